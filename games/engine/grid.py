@@ -1,0 +1,71 @@
+"""Geometry. People see a `Point`, counted from 1; the code uses row-major indexes from 0."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+MIN_SIDE = 2
+MAX_SIDE = 100
+
+
+class Point(NamedTuple):
+    x: int
+    y: int
+
+    def __str__(self) -> str:
+        return f"{self.x} {self.y}"
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    width: int
+    height: int
+
+    def __post_init__(self) -> None:
+        if not (MIN_SIDE <= self.width <= MAX_SIDE and MIN_SIDE <= self.height <= MAX_SIDE):
+            raise ValueError(
+                f"A board's sides are from {MIN_SIDE} to {MAX_SIDE} cells, "
+                f"not {self.width} × {self.height}."
+            )
+
+    @property
+    def area(self) -> int:
+        return self.width * self.height
+
+    def __contains__(self, point: Point) -> bool:
+        return 1 <= point.x <= self.width and 1 <= point.y <= self.height
+
+    def index(self, point: Point) -> int:
+        if point not in self:
+            raise ValueError(
+                f"{point} is off the board: x is from 1 to {self.width} "
+                f"and y from 1 to {self.height}."
+            )
+        return (point.y - 1) * self.width + point.x - 1
+
+    def point(self, index: int) -> Point:
+        row, column = divmod(index, self.width)
+        return Point(column + 1, row + 1)
+
+    def neighbours(self, index: int) -> tuple[int, ...]:
+        """The cells that touch this one, in reading order."""
+        width = self.width
+        row, column = divmod(index, width)
+        if 0 < column < width - 1 and 0 < row < self.height - 1:
+            up, down = index - width, index + width
+            return (up - 1, up, up + 1, index - 1, index + 1, down - 1, down, down + 1)
+        return tuple(
+            y * width + x
+            for y in range(max(row - 1, 0), min(row + 2, self.height))
+            for x in range(max(column - 1, 0), min(column + 2, width))
+            if x != column or y != row
+        )
+
+    def rows(self, cells: str) -> list[str]:
+        return [cells[start : start + self.width] for start in range(0, self.area, self.width)]
+
+    def check_mine_count(self, mine_count: int) -> None:
+        if not 1 <= mine_count < self.area:
+            raise ValueError(
+                f"A {self.width} × {self.height} board holds from 1 to {self.area - 1} mines, "
+                f"not {mine_count}."
+            )

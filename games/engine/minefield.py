@@ -1,0 +1,134 @@
+"""A game in play: moves go in, changed cells come out."""
+
+from collections.abc import Callable, Iterable
+
+from games.engine import position
+from games.engine.grid import Grid
+from games.engine.layout import Layout
+from games.engine.moves import Action, Move
+from games.engine.position import Position
+from games.engine.rules import Rules
+
+_COVERED = ord(position.COVERED)
+_MARKED = ord(position.MARKED)
+_QUESTION = ord(position.QUESTION)
+_HIT = ord(position.HIT)
+_NUMBERS = position.NUMBERS.encode()
+_OPENABLE = (_COVERED, _QUESTION)
+
+
+class GameOverError(Exception):
+    """An ended game takes no moves."""
+
+
+class Minefield:
+    """The cells are the whole state: health, counters and the outcome all follow from them.
+
+    `mines` is the layout, or a function that lays one around the first cell revealed.
+    """
+
+    def __init__(
+        self,
+        grid: Grid,
+        mine_count: int,
+        rules: Rules,
+        mines: Layout | Callable[[int], Layout],
+        cells: str | None = None,
+    ) -> None:
+        self.grid = grid
+        self.mine_count = mine_count
+        self.rules = rules
+        self._mines = mines
+        self._cells = bytearray(cells or position.COVERED * grid.area, "ascii")
+        self.marks = self._cells.count(_MARKED)
+        self.hits = self._cells.count(_HIT)
+        unmarked = self._cells.count(_COVERED) + self._cells.count(_QUESTION)
+        self.revealed = grid.area - unmarked - self.marks - self.hits
+
+    @classmethod
+    def on(cls, layout: Layout, rules: Rules) -> "Minefield":
+        return cls(layout.grid, layout.mine_count, rules, layout)
+
+    @property
+    def cells(self) -> str:
+        return self._cells.decode()
+
+    @property
+    def position(self) -> Position:
+        return Position(self.grid, self.mine_count, self.cells)
+
+    @property
+    def health(self) -> int:
+        return max(self.rules.health - self.hits, 0)
+
+    @property
+    def started(self) -> bool:
+        return self.revealed + self.hits > 0
+
+    @property
+    def lost(self) -> bool:
+        return self.hits >= self.rules.health
+
+    @property
+    def won(self) -> bool:
+        if self.lost or self.revealed < self.grid.area - self.mine_count:
+            return False
+        # With every safe cell revealed, a mark can only be on a mine.
+        return not self.rules.must_mark_mines or self.marks + self.hits == self.mine_count
+
+    @property
+    def ended(self) -> bool:
+        return self.lost or self.won
+
+    def apply(self, move: Move) -> list[int]:
+        """Make a move, and return the cells that it changed."""
+        if self.ended:
+            raise GameOverError
+        index = self.grid.index(move.point)
+        match move.action:
+            case Action.REVEAL:
+                return self._reveal([index])
+            case Action.CHORD:
+                return self._chord(index)
+            case Action.MARK:
+                return self._toggle(index, _MARKED)
+            case Action.QUESTION:
+                return self._toggle(index, _QUESTION)
+
+    def _toggle(self, index: int, note: int) -> list[int]:
+        before = self._cells[index]
+        if before not in (_COVERED, _MARKED, _QUESTION):
+            return []
+        after = self._cells[index] = _COVERED if before == note else note
+        self.marks += (after == _MARKED) - (before == _MARKED)
+        return [index]
+
+    def _chord(self, index: int) -> list[int]:
+        around = self.grid.neighbours(index)
+        marks = sum(self._cells[cell] in (_MARKED, _HIT) for cell in around)
+        return self._reveal(around) if self._cells[index] == _NUMBERS[marks] else []
+
+    def _reveal(self, targets: Iterable[int]) -> list[int]:
+        cells, neighbours = self._cells, self.grid.neighbours
+        changed = [index for index in targets if cells[index] in _OPENABLE]
+        if not changed:
+            return changed
+        if not isinstance(self._mines, Layout):
+            self._mines = self._mines(changed[0])
+        is_mine = self._mines.mined.__getitem__
+        queued = set(changed)
+        for index in changed:  # grows as the flood spreads: no recursion, whatever the size
+            if is_mine(index):
+                cells[index] = _HIT
+                self.hits += 1
+                continue
+            around = neighbours(index)
+            number = sum(map(is_mine, around))
+            cells[index] = _NUMBERS[number]
+            self.revealed += 1
+            if number == 0:
+                for cell in around:
+                    if cell not in queued and cells[cell] in _OPENABLE:
+                        queued.add(cell)
+                        changed.append(cell)
+        return changed

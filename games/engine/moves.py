@@ -1,0 +1,19 @@
+from enum import StrEnum
+from typing import NamedTuple
+
+from games.engine.grid import Point
+
+
+class Action(StrEnum):
+    REVEAL = "r"
+    MARK = "m"
+    CHORD = "c"
+    QUESTION = "q"
+
+
+class Move(NamedTuple):
+    point: Point
+    action: Action
+
+    def __str__(self) -> str:
+        return f"{self.point} {self.action}"

@@ -1,0 +1,1 @@
+"""Text and files that people and programs exchange with the site. No Django."""

@@ -1,0 +1,8 @@
+class FormatError(ValueError):
+    """Input that cannot be read. The message is for the person who gave it, and says why."""
+
+
+def quoted(text: str, limit: int = 30) -> str:
+    """A piece of someone's input, short and printable enough for a one-line message."""
+    shown = "".join(letter if letter.isprintable() else " " for letter in text[:limit])
+    return f"“{shown}{'…' if len(text) > limit else ''}”"

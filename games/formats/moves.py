@@ -1,0 +1,57 @@
+"""Typed moves, such as `3 4 r`."""
+
+import re
+
+from games.engine.grid import Grid, Point
+from games.engine.moves import Action, Move
+from games.formats.errors import FormatError, quoted
+
+MAX_MOVES = 500
+
+_ACTIONS = {
+    **{action.value: action for action in Action},
+    **{action.name.lower(): action for action in Action},
+    "f": Action.MARK,
+    "flag": Action.MARK,
+}
+_LONGEST_MOVE = 100
+_BRACKETS = {"": "", "(": ")", "[": "]", "{": "}"}
+_MOVE = re.compile(
+    r"(?P<before>[a-z]*) ?(?P<open>[(\[{]?) ?(?P<x>-?[0-9]+) (?P<y>-?[0-9]+)"
+    r" ?(?P<close>[)\]}]?) ?(?P<after>[a-z]*)"
+)
+
+
+def read_moves(text: str, grid: Grid) -> list[Move]:
+    """All of the moves, or a `FormatError` about the first that is wrong."""
+    parts = [part for part in map(str.strip, re.split(r"[;\r\n]", text)) if part]
+    if not parts:
+        raise FormatError("Type a move as column, row and action, such as 3 4 r.")
+    if len(parts) > MAX_MOVES:
+        raise FormatError(f"Send at most {MAX_MOVES} moves at a time, not {len(parts)}.")
+    return [_read_move(part, grid) for part in parts]
+
+
+def _read_move(text: str, grid: Grid) -> Move:
+    words = " ".join(text.lower().replace(",", " ").split())
+    found = _MOVE.fullmatch(words) if len(words) <= _LONGEST_MOVE else None
+    if (
+        not found
+        or _BRACKETS[found["open"]] != found["close"]
+        or bool(found["before"]) == bool(found["after"])
+    ):
+        raise FormatError(
+            f"{quoted(text)} is not a move. Type column, row and action, such as 3 4 r."
+        )
+    word = found["before"] or found["after"]
+    if word not in _ACTIONS:
+        raise FormatError(
+            f"{quoted(word)} is not an action. "
+            "Use r to reveal, m to mark, c to chord or q for a question mark."
+        )
+    point = Point(int(found["x"]), int(found["y"]))
+    try:
+        grid.index(point)
+    except ValueError as error:
+        raise FormatError(str(error)) from None
+    return Move(point, _ACTIONS[word])

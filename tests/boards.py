@@ -1,0 +1,58 @@
+"""Known boards, and helpers that draw games as text."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from games.engine.grid import Grid
+from games.engine.layout import Layout
+from games.engine.minefield import Minefield
+from games.engine.rules import Rules
+from games.formats.moves import read_moves
+
+A = "........ ........ ..*..... ........ ........ *..*..** .*....*. *..*.*.*"
+B = "*....... ........ **...... ........ ........ ........ ........ ........"
+C = "..*..... ..*..... ***..... ........ ........ ........ ........ ........"
+T = "******..* ****.*... ..*...*.* *.*...*.. *.....*** *.....*.. *.*.**... ..***.... ..****..."
+
+# Recorded games and board files from other programs. They are not ours to distribute.
+SAMPLES = Path(__file__).resolve().parents[2] / "shared" / "data"
+needs_samples = pytest.mark.skipif(not SAMPLES.is_dir(), reason="the outside samples are absent")
+
+
+def recorded_games():
+    return [json.loads(line) for line in (SAMPLES / "games.jsonl").read_text().splitlines()]
+
+
+def rows(drawing):
+    return drawing.split()
+
+
+def layout(drawing):
+    lines = rows(drawing)
+    mines = (index for index, cell in enumerate("".join(lines)) if cell == "*")
+    return Layout.of(Grid(len(lines[0]), len(lines)), mines)
+
+
+def play(drawing, moves="", rules="health", health=3):
+    field = Minefield.on(layout(drawing), Rules.named(rules, health))
+    for move in read_moves(moves, field.grid) if moves else []:
+        field.apply(move)
+    return field
+
+
+def picture(field):
+    return field.grid.rows(field.cells)
+
+
+def winning_moves(board):
+    """The fewest reveals that clear a layout: its openings, then the numbers left over."""
+    field = Minefield.on(board, Rules())
+    safe = [index for index, mined in enumerate(board.mined) if not mined]
+    moves = []
+    for index in sorted(safe, key=lambda index: board.number(index) > 0):
+        text = f"{board.grid.point(index)} r"
+        if not field.ended and field.apply(*read_moves(text, board.grid)):
+            moves.append(text)
+    return moves
