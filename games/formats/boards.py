@@ -1,0 +1,83 @@
+"""Board files in and out. The format of a file is recognised from its content."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from games.engine.layout import Layout
+from games.formats.decoding import decode, tidy
+from games.formats.errors import FormatError
+from games.formats.lines import filled_lines
+from games.formats.maps import write_layout
+from games.formats.mbf import read_mbf, resembles_mbf, write_mbf
+from games.formats.mbf_hex import read_mbf_hex, resembles_mbf_hex
+from games.formats.rawvf import read_rawvf, resembles_rawvf
+from games.formats.tatham import read_tatham, resembles_tatham, write_tatham
+from games.formats.text_grid import read_text_grid, resembles_text_grid
+
+MAX_FILE_BYTES = 4 * 1024 * 1024
+
+
+@dataclass(frozen=True, slots=True)
+class BoardFile:
+    layout: Layout
+    start: int | None = None  # the safe cell that the file says to reveal first
+
+
+@dataclass(frozen=True, slots=True)
+class Export:
+    label: str
+    extension: str  # without the dot
+    content_type: str
+    write: Callable[[Layout, int | None], bytes]
+
+
+EXPORTS = {
+    "text": Export(
+        label="Text",
+        extension="txt",
+        content_type="text/plain; charset=utf-8",
+        write=lambda layout, start: write_layout(layout).encode(),
+    ),
+    "mbf": Export(
+        label="MBF",
+        extension="mbf",
+        content_type="application/octet-stream",
+        write=lambda layout, start: write_mbf(layout),
+    ),
+    "tatham": Export(
+        label="Tatham game ID",
+        extension="txt",
+        content_type="text/plain; charset=utf-8",
+        write=lambda layout, start: write_tatham(layout, start).encode(),
+    ),
+}
+
+
+def read_board(data: bytes | str) -> BoardFile:
+    """The board in an uploaded file or in pasted text, or a `FormatError` that says why not."""
+    if _is_too_large(data):
+        raise FormatError("The file is over 4 MB, which is too large for a board.")
+    if isinstance(data, str):
+        return _read_text(tidy(data))
+    if resembles_mbf(data):
+        return BoardFile(read_mbf(data))
+    return _read_text(decode(data))
+
+
+def _is_too_large(data: bytes | str) -> bool:
+    if isinstance(data, str) and len(data) <= MAX_FILE_BYTES:
+        data = data.encode(errors="replace")
+    return len(data) > MAX_FILE_BYTES
+
+
+def _read_text(text: str) -> BoardFile:
+    if resembles_rawvf(text):
+        return BoardFile(read_rawvf(text))
+    lines = filled_lines(text)
+    if not lines:
+        raise FormatError("There is no board: the text is empty.")
+    if resembles_tatham(lines):
+        return BoardFile(*read_tatham(lines))
+    if resembles_mbf_hex(lines) and not resembles_text_grid(lines):
+        return BoardFile(read_mbf_hex(lines))
+    return BoardFile(read_text_grid(lines))

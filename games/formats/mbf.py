@@ -1,0 +1,50 @@
+"""MBF: width, height, a 16-bit mine count, then x and y for each mine, counted from 0."""
+
+import struct
+
+from games.engine.grid import Grid
+from games.engine.layout import Layout
+from games.formats.errors import FormatError
+
+_HEADER = struct.Struct(">BBH")
+
+
+def resembles_mbf(data: bytes) -> bool:
+    """MBF has no signature: go by a sane header, and a length or a byte that text would lack."""
+    if len(data) < _HEADER.size:
+        return False
+    width, height, mine_count = _HEADER.unpack_from(data)
+    is_whole = len(data) == _HEADER.size + 2 * mine_count
+    return 0 < mine_count < width * height and (is_whole or data[2] < ord("\t"))
+
+
+def read_mbf(data: bytes) -> Layout:
+    if len(data) < _HEADER.size:
+        raise FormatError("The MBF board is cut short: it ends before its mine count.")
+    width, height, mine_count = _HEADER.unpack_from(data)
+    try:
+        grid = Grid(width, height)
+        grid.check_mine_count(mine_count)
+    except ValueError as error:
+        raise FormatError(f"Read as MBF, this is not a playable board. {error}") from None
+    length = _HEADER.size + 2 * mine_count
+    if len(data) != length:
+        raise FormatError(
+            f"The MBF board is {'cut short' if len(data) < length else 'too long'}: "
+            f"with a mine count of {mine_count} it takes {length} bytes, not {len(data)}."
+        )
+    mines: set[int] = set()
+    for number, (x, y) in enumerate(struct.iter_unpack("BB", data[_HEADER.size :]), 1):
+        place = f"Mine {number} of the MBF board, at column {x + 1}, row {y + 1},"
+        if x >= width or y >= height:
+            raise FormatError(f"{place} is off the {width} × {height} board.")
+        if y * width + x in mines:
+            raise FormatError(f"{place} is listed twice.")
+        mines.add(y * width + x)
+    return Layout.of(grid, mines)
+
+
+def write_mbf(layout: Layout) -> bytes:
+    grid = layout.grid
+    places = (bytes((point.x - 1, point.y - 1)) for point in map(grid.point, layout.mines))
+    return _HEADER.pack(grid.width, grid.height, layout.mine_count) + b"".join(places)

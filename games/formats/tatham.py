@@ -1,0 +1,126 @@
+"""Game IDs of Mines, from Simon Tatham's puzzle collection: `WxH[nMINES]:[x,y,]mHEX`."""
+
+import hashlib
+import re
+
+from games.engine.grid import Grid, Point
+from games.engine.layout import Layout
+from games.formats.errors import quoted
+from games.formats.lines import Line
+
+# The lookahead tells an ID from a title such as "16x16:medium".
+_ID = re.compile(
+    r"(?<![0-9a-z])(?P<width>[0-9]{1,9})x(?P<height>[0-9]{1,9})(?:n(?P<mines>[0-9]{1,9}))?a?"
+    r"(?=#[0-9a-z]|:r[0-9]|: ?[0-9]+,|:[mu][0-9a-f]*(?![0-9a-z])|:[mu][0-9a-f]{4})"
+)
+_DESCRIPTION = re.compile(
+    r": ?(?:(?P<x>[0-9]{1,9}), ?(?P<y>[0-9]{1,9}), ?)?(?P<kind>[mu])(?P<digits>[0-9a-z]*)"
+)
+_NOT_HEX = re.compile(r"[^0-9a-f]")
+
+
+def resembles_tatham(lines: list[Line]) -> bool:
+    return any(_ID.search(_unescaped(line)) for line in lines)
+
+
+def read_tatham(lines: list[Line]) -> tuple[Layout, int | None]:
+    """The layout and the start cell of the one ID among the lines."""
+    (line, size), *others = (
+        (line, found) for line in lines for found in _ID.finditer(_unescaped(line))
+    )
+    if others:
+        raise others[0][0].error("this is a second game ID. Import one board at a time.")
+    if size.string.startswith(("#", ":r"), size.end()):
+        raise line.error(
+            "this game ID holds a random seed and no layout. In Mines, reveal a cell "
+            "and then copy the ID from Game › Specific."
+        )
+    with line.blamed():
+        grid = Grid(int(size["width"]), int(size["height"]))
+    description = _DESCRIPTION.match(size.string, size.end())
+    if not description:
+        raise line.error("the game ID is damaged or cut short. Expected WxH:x,y,m and hex digits.")
+
+    digits = _with_wrapped_digits(description["digits"], lines[lines.index(line) + 1 :], grid)
+    layout = _layout(line, grid, digits, masked=description["kind"] == "m")
+    if size["mines"] and int(size["mines"]) != layout.mine_count:
+        raise line.error(
+            f"the game ID gives a mine count of {size['mines']} but holds {layout.mine_count}."
+        )
+    if description["x"] is None:
+        return layout, None
+    start = Point(int(description["x"]) + 1, int(description["y"]) + 1)
+    if start not in grid:
+        raise line.error("the game ID's start cell is off the board.")
+    if layout.mined[grid.index(start)]:
+        raise line.error("the game ID's start cell is a mine, so the ID is damaged.")
+    return layout, grid.index(start)
+
+
+def write_tatham(layout: Layout, start: int | None) -> str:
+    grid = layout.grid
+    first, second = _halves(layout.pack())
+    first = _xor(first, seed=second)
+    second = _trimmed(_xor(second, seed=first), grid)
+    digits = (first + second).hex()[: _digit_count(grid)]
+    if start is None or layout.mined[start]:
+        return f"{grid.width}x{grid.height}:m{digits}\n"
+    y, x = divmod(start, grid.width)
+    return f"{grid.width}x{grid.height}:{x},{y},m{digits}\n"
+
+
+def _unescaped(line: Line) -> str:
+    """The web version's links carry the ID percent-encoded."""
+    return line.content.lower().replace("%3a", ":").replace("%2c", ",").replace("%23", "#")
+
+
+def _with_wrapped_digits(digits: str, following: list[Line], grid: Grid) -> str:
+    """Mail programs break a long ID over several lines."""
+    for line in following:
+        more = line.content.lower()
+        if len(digits) >= _digit_count(grid) or _NOT_HEX.search(more):
+            break
+        digits += more
+    return digits
+
+
+def _layout(line: Line, grid: Grid, digits: str, *, masked: bool) -> Layout:
+    if stray := _NOT_HEX.search(digits):
+        raise line.error(f"{quoted(stray[0])} in the game ID is not a hex digit.")
+    expected = _digit_count(grid)
+    if len(digits) != expected:
+        raise line.error(
+            f"the game ID is {'cut short' if len(digits) < expected else 'too long'}: a "
+            f"{grid.width} × {grid.height} board takes {expected} hex digits, not {len(digits)}."
+        )
+    bitmap = bytes.fromhex(digits + "0" * (expected % 2))
+    if bitmap != _trimmed(bitmap, grid):
+        raise line.error("the game ID's last digit runs past the end of the board.")
+    if masked:
+        first, second = _halves(bitmap)
+        second = _trimmed(_xor(second, seed=first), grid)
+        bitmap = _xor(first, seed=second) + second
+    with line.blamed():
+        return Layout.unpack(grid, bitmap)
+
+
+def _digit_count(grid: Grid) -> int:
+    return (grid.area + 3) // 4
+
+
+def _halves(bitmap: bytes) -> tuple[bytes, bytes]:
+    return bitmap[: len(bitmap) // 2], bitmap[len(bitmap) // 2 :]
+
+
+def _trimmed(bitmap: bytes, grid: Grid) -> bytes:
+    """Zeroes the bits of the last byte that lie past the last cell."""
+    spare = -grid.area % 8
+    return bitmap[:-1] + bytes([bitmap[-1] >> spare << spare])
+
+
+def _xor(half: bytes, seed: bytes) -> bytes:
+    stream = b"".join(
+        hashlib.sha1(b"%b%d" % (seed, block), usedforsecurity=False).digest()
+        for block in range(len(half) // 20 + 1)
+    )
+    return bytes(byte ^ mask for byte, mask in zip(half, stream, strict=False))
