@@ -1,0 +1,1 @@
+"""Probabilities, no-guess boards, hints and reviews. No Django; see docs/solver.md."""

@@ -1,0 +1,77 @@
+"""Sets of cells as integers, a bit for each cell, so that a neighbourhood is a few shifts."""
+
+from collections.abc import Iterable
+from random import Random
+
+from games.engine.grid import Grid
+from games.engine.layout import Layout
+
+_FROM_DIGITS = bytes.maketrans(b"01", b"\0\1")
+_DENSITY_BITS = 6
+
+
+class Bitboard:
+    def __init__(self, grid: Grid) -> None:
+        self.grid = grid
+        # An empty column keeps a shift from wrapping into the next row. Two overlapping clues
+        # span five columns, which must all be different ones.
+        self.stride = max(grid.width + 1, 5)
+        self.length = self.stride * grid.height
+        first_column = ((1 << self.length) - 1) // ((1 << self.stride) - 1)
+        self.everything = first_column * ((1 << grid.width) - 1)
+
+    def of(self, cells: Iterable[int]) -> int:
+        width = self.grid.width
+        padding = self.stride - width
+        bits = 0
+        for cell in cells:
+            bits |= 1 << cell + cell // width * padding
+        return bits
+
+    def layout(self, mines: int) -> Layout:
+        digits = f"{mines:0{self.length}b}"[::-1].encode().translate(_FROM_DIGITS)
+        rows = (digits[at : at + self.grid.width] for at in range(0, self.length, self.stride))
+        return Layout(self.grid, b"".join(rows))
+
+    def around(self, cells: int) -> int:
+        """The cells and all that touch them."""
+        across = cells | cells << 1 | cells >> 1
+        return (across | across << self.stride | across >> self.stride) & self.everything
+
+    def sample(self, cells: int, count: int, random: Random) -> int:
+        """`count` of the cells, uniformly at random.
+
+        A few random words give each cell nearly the right chance, and single cells then mend the
+        count. No step favours any cell, so every subset of that size is equally likely.
+        """
+        size = cells.bit_count()
+        if 2 * count > size:
+            return cells ^ self.sample(cells, size - count, random)
+        # Aim low: a free cell to add is quicker to find than a chosen one to drop.
+        density = (count << _DENSITY_BITS) // size if count else 0
+        chosen = 0
+        for digit in range(_DENSITY_BITS):
+            word = random.getrandbits(self.length)
+            chosen = chosen | word if density >> digit & 1 else chosen & word
+        chosen &= cells
+        excess = chosen.bit_count() - count
+        pool = chosen if excess > 0 else cells ^ chosen
+        place_bits = self.length.bit_length()
+        for _ in range(abs(excess)):
+            while not pool >> (place := random.getrandbits(place_bits)) & 1:
+                pass
+            pool ^= 1 << place
+        return pool if excess > 0 else cells ^ pool
+
+    def pick(self, cells: int, random: Random) -> int:
+        """One of the cells, uniformly at random, found by halving."""
+        rank = random.randrange(cells.bit_count())
+        place, span = 0, cells.bit_length()
+        while span > 1:
+            half = span // 2
+            low = cells & (1 << half) - 1
+            if rank < (below := low.bit_count()):
+                cells, span = low, half
+            else:
+                cells, span, place, rank = cells >> half, span - half, place + half, rank - below
+        return 1 << place

@@ -1,0 +1,139 @@
+"""Arguments by cases, for cells that counting has proven safe and no simple rule explains."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import TypeVar
+
+from games.solver.budget import Budget, OutOfBudgetError
+from games.solver.counting import Tally, components
+from games.solver.deduction import Deduction
+from games.solver.frontier import Clue
+from games.solver.inference import Inference, Kind, Link
+
+STEPS = 150_000
+
+_MOST_SUPPOSED = 40
+_MOST_LINKS = 60
+_MOST_ENUMERATED = 4
+
+
+def safe_by_cases(deduction: Deduction, safe: Sequence[int]) -> list[Inference]:
+    """At least one inference for one of `safe`, all of which must be proven safe already."""
+    beside_clues = [cell for cell in safe if cell in deduction.touching]
+    chains = [_suppose_a_mine(deduction, cell) for cell in beside_clues[:_MOST_SUPPOSED]]
+    if found := [chain for chain in chains if chain]:
+        return found
+    enumeration = _Enumeration(deduction)
+    with suppress(OutOfBudgetError):
+        for cell in beside_clues:
+            if inference := enumeration.from_nearby_clues(cell):
+                found.append(inference)
+            if len(found) == _MOST_ENUMERATED:
+                break
+    return found or [enumeration.from_total(safe[0])]
+
+
+def _suppose_a_mine(deduction: Deduction, start: int) -> Inference | None:
+    """Follow a supposed mine from clue to clue, nearest first, until one cannot be met."""
+    supposed = {start: True}
+    links: list[Link] = []
+    rests_on: list[list[int]] = []  # for each link, the earlier cells that force it
+    queue = [start]
+    for changed in queue:
+        for clue in deduction.touching[changed]:
+            mines = [c for c in clue.cells if c in deduction.mines or supposed.get(c)]
+            safe = [c for c in clue.cells if supposed.get(c) is False]
+            free = tuple(c for c in clue.cells if c not in mines and c not in safe)
+            short = clue.need - len(mines)
+            if not 0 <= short <= len(free):
+                links.append(Link(clue, (), wants_mines=short > 0))
+                rests_on.append(safe if short > 0 else mines)
+                return _trace_back(deduction, start, links, rests_on)
+            if free and short in (0, len(free)):
+                links.append(Link(clue, free, wants_mines=short > 0))
+                rests_on.append(safe if short else mines)
+                supposed.update(dict.fromkeys(free, short > 0))
+                queue += free
+        if len(links) > _MOST_LINKS:
+            break
+    return None
+
+
+def _trace_back(
+    deduction: Deduction, start: int, links: list[Link], rests_on: list[list[int]]
+) -> Inference:
+    """Keep only the links, and the cells in them, that the contradiction needs."""
+    kept = [links.pop()]
+    wanted = set(rests_on.pop())
+    for link, causes in zip(reversed(links), reversed(rests_on), strict=True):
+        if cells := tuple(cell for cell in link.cells if cell in wanted):
+            kept.insert(0, link._replace(cells=cells))
+            wanted.update(causes)
+    clues = tuple(dict.fromkeys(link.clue for link in kept))
+    premises = frozenset(wanted & deduction.mines)
+    return Inference(Kind.CASES, clues, premises, (start,), links=tuple(kept))
+
+
+class _Enumeration:
+    """Looks for a small set of clues that no placement with a mine on the cell can satisfy."""
+
+    def __init__(self, deduction: Deduction) -> None:
+        self._deduction = deduction
+        self._budget = Budget(STEPS)
+
+    def from_nearby_clues(self, cell: int) -> Inference | None:
+        touching, mines = self._deduction.touching, self._deduction.mines
+        clues = list(touching[cell])
+        while self._totals(clues, mines | {cell}):
+            reach = [c for clue in clues for c in clue.cells if c not in mines]
+            wider = list(dict.fromkeys(clues + [clue for c in reach for clue in touching[c]]))
+            if len(wider) == len(clues):
+                return None
+            clues = wider
+        clues = _fewest(clues, lambda fewer: not self._totals(fewer, mines | {cell}))
+        beside = sorted({c for clue in clues for c in clue.cells} & mines)
+        premises = _fewest(beside, lambda fewer: not self._totals(clues, {cell, *fewer}))
+        return Inference(Kind.CASES, tuple(sorted(clues)), frozenset(premises), (cell,))
+
+    def from_total(self, cell: int) -> Inference:
+        deduction = self._deduction
+        mines = deduction.mines | {cell}
+        others, others_mines = len(deduction.unknown()) - 1, deduction.mines_left - 1
+
+        def refutes(clues: list[Clue]) -> bool:
+            inland = others - len({c for clue in clues for c in clue.cells} - mines)
+            totals = self._totals(clues, mines)
+            return not any(0 <= others_mines - total <= inland for total in totals)
+
+        clues = _fewest(deduction.open_clues(), refutes)
+        return Inference(Kind.CASES_WITH_TOTAL, tuple(clues), frozenset(deduction.mines), (cell,))
+
+    def _totals(self, clues: list[Clue], mines: set[int]) -> set[int]:
+        """How many more mines there can be around the clues. Empty if nothing fits."""
+        self._budget.spend(15 * len(clues) + len(mines) // 20 + 1)
+        rests = []
+        for clue in clues:
+            cells = tuple([cell for cell in clue.cells if cell not in mines])
+            need = clue.need - len(clue.cells) + len(cells)
+            if need < 0:
+                return set()
+            rests.append(Clue(clue.cell, need, cells))
+        totals = {0}
+        for part in components(rests):
+            more = Tally(part, self._budget).totals
+            self._budget.spend(len(totals) * len(more) // 10)
+            totals = {so_far + total for so_far in totals for total in more}
+        return totals
+
+
+_Item = TypeVar("_Item")
+
+
+def _fewest(items: list[_Item], suffice: Callable[[list[_Item]], bool]) -> list[_Item]:
+    """Drop each item that the rest can do without, the last first, while the budget lasts."""
+    with suppress(OutOfBudgetError):
+        for place in reversed(range(len(items))):
+            fewer = items[:place] + items[place + 1 :]
+            if suffice(fewer):
+                items = fewer
+    return items

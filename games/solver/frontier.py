@@ -1,0 +1,164 @@
+"""Turning a position into clues, with the cells that one clue settles taken out.
+
+A set of cells is held as one big integer with a byte for each cell, so that one addition or
+comparison works on the whole board at once.
+"""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import compress
+from typing import NamedTuple
+
+from games.engine.grid import Grid
+from games.engine.position import HIT, NUMBERS, UNREVEALED, Position
+from games.solver.errors import ContradictionError
+
+# Only a contrived chain needs more rounds, and counting settles whatever is left.
+_MOST_ROUNDS = 200
+
+_IS_COVERED = bytes(chr(code) in UNREVEALED for code in range(256))
+_IS_HIT = bytes(chr(code) == HIT for code in range(256))
+_NUMBER = bytes(max(NUMBERS.find(chr(code)), 0) for code in range(256))
+
+
+class Clue(NamedTuple):
+    """The number at `cell` says that exactly `need` of `cells` are mines."""
+
+    cell: int
+    need: int
+    cells: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Frontier:
+    """The covered cells split three ways, and the clues that touch the unknown ones."""
+
+    safe: list[int]
+    mines: list[int]
+    unknown: list[int]
+    clues: list[Clue]
+    mines_left: int  # among the unknown cells
+
+
+def read_clues(position: Position) -> list[Clue]:
+    """Every number that touches a covered cell, with nothing deduced yet."""
+    return _Reading(position).clues()
+
+
+def settle(position: Position, assumed_safe: Collection[int] = ()) -> Frontier:
+    """Apply the one-clue rule until it gives nothing more."""
+    reading = _Reading(position)
+    lanes, covered, hit = reading.lanes, reading.unknown, reading.mines
+    for cell in assumed_safe:
+        reading.unknown &= ~(1 << 8 * cell)
+    for _ in range(_MOST_ROUNDS):
+        if not reading.apply_one_clue_rule():
+            break
+    mines = reading.mines ^ hit
+    return Frontier(
+        safe=list(lanes.members(covered ^ mines ^ reading.unknown)),
+        mines=list(lanes.members(mines)),
+        unknown=list(lanes.members(reading.unknown)),
+        clues=reading.clues(),
+        mines_left=position.mine_count - reading.mines.bit_count(),
+    )
+
+
+class _Lanes:
+    """Arithmetic on a board of bytes."""
+
+    def __init__(self, grid: Grid) -> None:
+        width, height = grid.width, grid.height
+        self.area = grid.area
+        self.row = 8 * width
+        self.ones = _pack(b"\1" * grid.area)
+        self.high = self.ones << 7
+        self._indexes = list(range(grid.area))
+        self._has_left = _pack((b"\0" + b"\xff" * (width - 1)) * height)
+        self._has_right = _pack((b"\xff" * (width - 1) + b"\0") * height)
+        around = (-width - 1, -width, -width + 1, -1, 1, width - 1, width, width + 1)
+        self.offsets = [
+            tuple(offset for bit, offset in enumerate(around) if pattern >> bit & 1)
+            for pattern in range(256)
+        ]
+
+    def count_around(self, cells: int) -> int:
+        """For each cell, how many of the 3 × 3 block around it are in the set."""
+        across = cells + (cells << 8 & self._has_left) + (cells >> 8 & self._has_right)
+        return across + (across << self.row) + (across >> self.row)
+
+    def pattern_around(self, cells: int) -> int:
+        """For each cell, a bit for each neighbour in the set: an index into `offsets`."""
+        left, right = cells << 8 & self._has_left, cells >> 8 & self._has_right
+        across = left | cells << 1 | right << 2
+        return across << self.row | left << 3 | right << 4 | across >> self.row << 5
+
+    def nonzero(self, counts: int) -> int:
+        return (counts + self.high - self.ones) >> 7 & self.ones
+
+    def unpack(self, counts: int) -> bytes:
+        # Shifts spill at most a row past the end of the board.
+        return counts.to_bytes(self.area + self.row // 8, "little")
+
+    def members(self, cells: int) -> Iterator[int]:
+        return compress(self._indexes, self.unpack(cells) if cells else b"")
+
+
+_lanes_for = lru_cache(maxsize=6)(_Lanes)
+
+
+class _Reading:
+    def __init__(self, position: Position) -> None:
+        text = position.cells.encode()
+        self.grid = position.grid
+        self.lanes = _lanes_for(position.grid)
+        self.unknown = _pack(text.translate(_IS_COVERED))
+        self.mines = _pack(text.translate(_IS_HIT))
+        self._numbers = _pack(text.translate(_NUMBER))
+        self._revealed = self.lanes.ones ^ self.unknown ^ self.mines
+        self._revealed_bytes = self._revealed * 255
+
+    def apply_one_clue_rule(self) -> bool:
+        lanes = self.lanes
+        need, room = self._need_and_room()
+        live = lanes.nonzero(room)
+        satisfied = live & ~lanes.nonzero(need)
+        full = live & ~lanes.nonzero(room - need)
+        if not (satisfied or full):
+            return False
+        # A cell called both a mine and safe becomes a mine, and the next check reports it.
+        self.mines |= lanes.nonzero(lanes.count_around(full)) & self.unknown
+        self.unknown &= ~lanes.nonzero(lanes.count_around(satisfied | full))
+        return True
+
+    def clues(self) -> list[Clue]:
+        lanes = self.lanes
+        need, room = self._need_and_room()
+        needs, offsets = lanes.unpack(need), lanes.offsets
+        patterns = lanes.unpack(lanes.pattern_around(self.unknown))
+        return [
+            Clue(cell, needs[cell], tuple([cell + offset for offset in offsets[patterns[cell]]]))
+            for cell in lanes.members(room)
+        ]
+
+    def _need_and_room(self) -> tuple[int, int]:
+        """For each number, the mines that it still needs and the unknown cells that it touches."""
+        lanes, high = self.lanes, self.lanes.high
+        found = lanes.count_around(self.mines) & self._revealed_bytes
+        room = lanes.count_around(self.unknown) & self._revealed_bytes
+        # A byte keeps its high bit unless the subtraction goes below zero.
+        fits = ((self._numbers | high) - found) & ((found + room | high) - self._numbers) & high
+        if fits != high:
+            raise unsatisfiable(self.grid, next(lanes.members(fits ^ high)))
+        return self._numbers - found, room
+
+
+def unsatisfiable(grid: Grid, cell: int) -> ContradictionError:
+    return ContradictionError(
+        f"This position is impossible: no layout of mines fits the numbers near {grid.point(cell)}."
+    )
+
+
+def _pack(cells: bytes) -> int:
+    return int.from_bytes(cells, "little")

@@ -1,0 +1,131 @@
+"""Laying boards that follow from their first cell by logic alone."""
+
+from random import Random
+
+from games.engine.grid import Grid
+from games.engine.laying import Start, has_room_for_opening, lay_mines
+from games.engine.layout import Layout
+from games.solver.bitboard import Bitboard
+from games.solver.budget import Budget, OutOfBudgetError
+from games.solver.errors import NoBoardError
+from games.solver.sweep import Sweep
+
+STEPS = 1_000_000
+
+# Fresh layouts have no bias, but beyond these limits hardly any of them is solvable.
+_FRESH_TRIES = 200
+_FRESH_STEPS = 100_000
+_FRESH_DENSITY = 0.25
+# A board that this many passes of repair have not cured is dropped for a new one.
+_REPAIR_PASSES = 60
+
+
+def lay(grid: Grid, mine_count: int, first: int, start: Start, random: Random) -> Layout:
+    """A layout for any of the four starts."""
+    if start is Start.NO_GUESS:
+        return lay_no_guess(grid, mine_count, first, random)
+    return lay_mines(grid, mine_count, first, start, random)
+
+
+def most_no_guess_mines(grid: Grid) -> int:
+    """The most mines with which `lay_no_guess` is dependable, wherever the first cell is."""
+    opening = min(grid.width, 3) * min(grid.height, 3)
+    return min(grid.area - opening, int(grid.area * 0.36))
+
+
+def lay_no_guess(grid: Grid, mine_count: int, first: int, random: Random) -> Layout:
+    """A layout with an opening at `first` that needs no guess, or else `NoBoardError`."""
+    grid.check_mine_count(mine_count)
+    if not has_room_for_opening(grid, mine_count, first):
+        raise NoBoardError(
+            f"A no-guess board starts with an opening, and there is no room for one at "
+            f"{grid.point(first)}. Choose fewer mines, or an ordinary board."
+        )
+    search = _Search(grid, mine_count, first, random)
+    try:
+        return search.board.layout(search.fresh() or search.repaired())
+    except OutOfBudgetError:
+        raise NoBoardError(
+            f"No {grid.width} × {grid.height} board with this many mines was found that needs "
+            "no guess. Choose fewer mines, or an ordinary board."
+        ) from None
+
+
+class _Search:
+    def __init__(self, grid: Grid, mine_count: int, first: int, random: Random) -> None:
+        self.board = Bitboard(grid)
+        self._mine_count = mine_count
+        self._random = random
+        self._opening = self.board.around(self.board.of([first]))
+        self._allowed = self.board.everything ^ self._opening
+        self._budget = Budget(STEPS)
+        self._round_price = 2 + grid.area // 1000
+
+    def fresh(self) -> int | None:
+        """Draw layouts until one is solvable, if that is likely to be soon."""
+        if self._mine_count > _FRESH_DENSITY * self.board.grid.area:
+            return None
+        for _ in range(_FRESH_TRIES):
+            mines = self._draw()
+            if self._solve(self._open(mines), mines):
+                return mines
+            if self._budget.spent > _FRESH_STEPS:
+                break
+        return None
+
+    def repaired(self) -> int:
+        """Move a mine wherever logic gets stuck, until a pass from the start needs no move."""
+        while True:
+            mines = self._draw()
+            for _ in range(_REPAIR_PASSES):
+                sweep = self._open(mines)
+                if self._solve(sweep, mines):
+                    return mines
+                mines = self._move_a_mine(sweep, mines)
+                while not self._solve(sweep, mines):
+                    mines = self._move_a_mine(sweep, mines)
+
+    def _draw(self) -> int:
+        self._budget.spend(15 * self._round_price)
+        return self.board.sample(self._allowed, self._mine_count, self._random)
+
+    def _open(self, mines: int) -> Sweep:
+        sweep = Sweep(self.board, mines)
+        sweep.learn(self._opening)
+        return sweep
+
+    def _solve(self, sweep: Sweep, mines: int) -> bool:
+        """Go on as far as logic does, revealing each safe cell as soon as it is known."""
+        safe = self.board.everything ^ mines
+        # When only mines or only safe cells are left, the total says which.
+        while sweep.hidden_safe and sweep.hidden_mines:
+            self._budget.spend(self._round_price)
+            clues = safe ^ sweep.hidden_safe
+            if not sweep.use_one_clue(clues):
+                self._budget.spend(10 * self._round_price)
+                if not sweep.use_two_clues(clues):
+                    return False
+        return True
+
+    def _move_a_mine(self, sweep: Sweep, mines: int) -> int:
+        """Take a mine from where logic is stuck, and put it where it does least harm."""
+        board, random = self.board, self._random
+        self._budget.spend(10 * self._round_price)
+        revealed = board.everything ^ mines ^ sweep.hidden_safe
+        in_sight = board.around(revealed)
+        hidden = sweep.hidden_mines | sweep.hidden_safe
+        # With no hidden mine in sight, a wall of known mines is in the way.
+        source = board.pick(
+            sweep.hidden_mines & in_sight or mines & in_sight & board.around(hidden), random
+        )
+        # Out of sight, a mine cannot spoil what has been deduced. In solved ground it may,
+        # which the next pass finds out.
+        target = board.pick(
+            sweep.hidden_safe & ~in_sight or revealed & self._allowed or sweep.hidden_safe, random
+        )
+        sweep.hidden_mines &= ~source
+        sweep.hidden_safe |= source
+        if target & sweep.hidden_safe:
+            sweep.hidden_safe ^= target
+            sweep.hidden_mines |= target
+        return mines ^ source ^ target

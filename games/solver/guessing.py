@@ -1,0 +1,16 @@
+"""Choosing among guesses."""
+
+from games.engine.position import MARKED, Position
+from games.solver.probabilities import Analysis
+
+
+def best_guess(position: Position, analysis: Analysis) -> int:
+    """A cell of the lowest risk; among equals, the one likeliest to lead somewhere."""
+    risk = analysis.risk
+    lowest = min(risk.values())
+
+    def promise(cell: int) -> tuple[int, bool, int]:
+        undecided = sum(0 < risk.get(other, 0) < 1 for other in position.grid.neighbours(cell))
+        return undecided, position.cells[cell] == MARKED, cell
+
+    return min((cell for cell in risk if risk[cell] == lowest), key=promise)

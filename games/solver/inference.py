@@ -1,0 +1,37 @@
+"""The parts of an argument, before they are put into words."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from games.solver.frontier import Clue
+
+
+class Kind(StrEnum):
+    ONE_CLUE = "one-clue"
+    TWO_CLUES = "two-clues"
+    TOTAL = "total"
+    CASES = "cases"
+    CASES_WITH_TOTAL = "cases-with-total"
+    GUESS = "guess"
+    WRONG_MARK = "wrong-mark"
+
+
+class Link(NamedTuple):
+    """Under a supposition, a clue forces `cells`. With no cells, it cannot be met."""
+
+    clue: Clue
+    cells: tuple[int, ...]
+    wants_mines: bool  # the clue is short of mines, as opposed to having its fill
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Inference:
+    """`safe` and `mines` follow from `clues`, given that the `premises` are mines."""
+
+    kind: Kind
+    clues: tuple[Clue, ...]
+    premises: frozenset[int] = frozenset()
+    safe: tuple[int, ...] = ()
+    mines: tuple[int, ...] = ()
+    links: tuple[Link, ...] = ()  # how a mine on the safe cell would lead to a contradiction

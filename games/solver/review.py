@@ -1,0 +1,189 @@
+"""A verdict on each reveal and chord of a game, from what the player could know at the time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from games.engine.layout import Layout
+from games.engine.minefield import Minefield
+from games.engine.moves import Action, Move
+from games.engine.position import COVERED, HIT, Position
+from games.engine.rules import Rules
+from games.solver.bitboard import Bitboard
+from games.solver.counting import doubtful
+from games.solver.hints import hint
+from games.solver.probabilities import Analysis, analyse
+from games.solver.sweep import Sweep
+from games.solver.wording import percent
+
+# For counting, over the whole game. Moves that one or two clues justify need none.
+STEPS = 2_500_000
+
+
+class Verdict(StrEnum):
+    FIRST = "first"
+    SAFE = "safe"
+    FORCED_GUESS = "forced-guess"  # no safe cell existed
+    NEEDLESS_GUESS = "needless-guess"  # one did
+    BLUNDER = "blunder"  # certain to hit a mine
+    UNKNOWN = "unknown"  # the work bound left it undecided, and the risks are estimates
+
+
+@dataclass(frozen=True, slots=True)
+class MoveReview:
+    number: int  # the move's place in the game, from 1
+    move: Move
+    verdict: Verdict
+    risk: float  # the chance of hitting a mine; for a chord, of hitting any
+    best_risk: float  # the lowest risk of any covered cell
+    hit: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    moves: list[MoveReview]
+    loss: str  # one sentence if the game was lost, else empty
+
+
+def review(layout: Layout, rules: Rules, moves: Sequence[Move], first_is_safe: bool) -> Review:
+    """Judge each move that uncovered something. `first_is_safe` is what the start promised."""
+    grid = layout.grid
+    field = Minefield.on(layout, rules)
+    judge = _Judge(layout)
+    reviewed: list[MoveReview] = []
+    loss = ""
+    for number, move in enumerate(moves, start=1):
+        if field.ended:
+            break
+        changed = field.apply(move)
+        if not changed or move.action not in (Action.REVEAL, Action.CHORD):
+            continue
+        # What a flood uncovers beyond the cells that were aimed at was never at risk.
+        index = grid.index(move.point)
+        aimed_at = grid.neighbours(index) if move.action is Action.CHORD else (index,)
+        targets = [cell for cell in aimed_at if cell in changed]
+        if reviewed:
+            judgement = judge.judge(targets, fatal=field.lost)
+        else:
+            risk = 0.0 if first_is_safe else layout.mine_count / grid.area
+            judgement = _Judgement(Verdict.FIRST, risk, risk)
+        hit = any(layout.mined[cell] for cell in targets)
+        reviewed.append(MoveReview(number, move, *judgement, hit))
+        if field.lost:
+            loss = _explain_loss(reviewed[-1], judge.position())
+        judge.see(changed, field.cells)
+    return Review(reviewed, loss)
+
+
+class _Judgement(NamedTuple):
+    verdict: Verdict
+    risk: float
+    best_risk: float
+
+
+_SAFE = _Judgement(Verdict.SAFE, 0.0, 0.0)
+
+
+class _Judge:
+    """Follows what is provable. A proof stays good, so most moves need no new work."""
+
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._board = Bitboard(layout.grid)
+        self._mines = self._board.of(layout.mines)
+        self._sweep = Sweep(self._board, self._mines)
+        self._uncovered = 0
+        self._cells = COVERED * layout.grid.area
+        self._spent = 0
+
+    def position(self) -> Position:
+        return Position(self._layout.grid, self._layout.mine_count, self._cells)
+
+    def see(self, changed: list[int], cells: str) -> None:
+        self._uncovered |= self._board.of(changed)
+        self._sweep.learn(self._uncovered)
+        self._cells = cells
+
+    def judge(self, targets: list[int], fatal: bool) -> _Judgement:
+        if self._plainly_safe(self._board.of(targets)):
+            return _SAFE
+        # The move that lost the game is the one that the player will ask about.
+        if self._spent > STEPS and not fatal:
+            return self._without_counting(targets)
+        analysis = self._analyse()
+        risks = analysis.risk
+        self._sweep.learn(self._board.of(cell for cell in risks if risks[cell] == 0))
+        risk, best_risk = self._risk_of_any(targets, analysis), min(risks.values())
+        if risk == 0:
+            return _SAFE
+        if risk == 1:
+            verdict = Verdict.BLUNDER
+        elif not analysis.complete:
+            verdict = Verdict.UNKNOWN
+        else:
+            verdict = Verdict.FORCED_GUESS if best_risk else Verdict.NEEDLESS_GUESS
+        return _Judgement(verdict, risk, best_risk)
+
+    def _plainly_safe(self, targets: int) -> bool:
+        sweep, clues = self._sweep, self._uncovered & ~self._mines
+        while targets & (sweep.hidden_safe | sweep.hidden_mines):
+            if not (sweep.use_one_clue(clues) or sweep.use_two_clues(clues)):
+                return False
+        return not targets & self._mines
+
+    def _analyse(self, assumed_safe: Sequence[int] = ()) -> Analysis:
+        analysis = analyse(self.position(), assumed_safe)
+        self._spent += analysis.work
+        return analysis
+
+    def _risk_of_any(self, targets: list[int], analysis: Analysis) -> float:
+        """Multiply each cell's chance of being safe, given that those before it are."""
+        riskiest = max(analysis.risk[cell] for cell in targets)
+        at_risk = [cell for cell in targets if analysis.risk[cell]]
+        if len(at_risk) < 2 or riskiest == 1:
+            return riskiest
+        survival = 1.0
+        for place, cell in enumerate(at_risk):
+            if place:
+                analysis = self._analyse(at_risk[:place])
+            if analysis.risk[cell] == 1:
+                return 1.0
+            if not analysis.complete or self._spent > STEPS:
+                return riskiest
+            survival *= 1 - analysis.risk[cell]
+        return doubtful(1 - survival)
+
+    def _without_counting(self, targets: list[int]) -> _Judgement:
+        sweep, board = self._sweep, self._board
+        hidden = sweep.hidden_mines | sweep.hidden_safe
+        mines_left = self._layout.mine_count - self._cells.count(HIT)
+        density = doubtful(mines_left / (board.everything ^ self._uncovered).bit_count())
+        best_risk = 0.0 if board.everything & ~(self._uncovered | hidden | self._mines) else density
+        if board.of(targets) & self._mines & ~hidden:
+            return _Judgement(Verdict.BLUNDER, 1.0, best_risk)
+        return _Judgement(Verdict.UNKNOWN, density, best_risk)
+
+
+def _explain_loss(last: MoveReview, before: Position) -> str:
+    point = last.move.point
+    if last.verdict is Verdict.FIRST:
+        return "Bad luck: the first reveal hit a mine, with no numbers to go by."
+    if last.verdict is Verdict.FORCED_GUESS:
+        best, taken = percent(1 - last.best_risk), percent(1 - last.risk)
+        # At evens it does not matter whether the figure is read as the risk or the chance.
+        odds = f"{best} at best" if best == "50%" else f"{best} safe at best"
+        yours = "" if taken == best else f"; your move was {taken} safe"
+        return f"A forced guess, {odds}{yours}."
+    way_out = ""
+    if last.best_risk == 0:
+        advice = hint(before)
+        way_out = f"{before.grid.point(advice.cell)} was safe, because {advice.reason}"
+    if last.verdict is Verdict.BLUNDER:
+        blunder = f"{point} was certain to be a mine"
+        if last.move.action is Action.CHORD:
+            blunder = f"The chord at {point} was certain to hit a mine"
+        return f"{blunder}, while {way_out}." if way_out else f"{blunder}."
+    if way_out:
+        return f"{way_out}."
+    return "This position was too tangled to work out whether a safe cell existed."

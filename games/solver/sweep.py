@@ -1,0 +1,87 @@
+"""What a player could deduce, worked out quickly by one who knows the layout.
+
+Knowing the answer turns counting into mask tests. A clue has all its mines exactly when no
+unknown mine touches it, and has just enough room exactly when no unknown safe cell does. Nothing
+is concluded that the numbers alone would not give.
+"""
+
+from games.solver.bitboard import Bitboard
+
+_OFFSETS = range(-2, 3)
+
+
+class Sweep:
+    """`hidden_mines` and `hidden_safe` are the cells that logic has not settled yet."""
+
+    __slots__ = ("board", "hidden_mines", "hidden_safe")
+
+    def __init__(self, board: Bitboard, mines: int) -> None:
+        self.board = board
+        self.hidden_mines = mines
+        self.hidden_safe = board.everything ^ mines
+
+    def learn(self, cells: int) -> bool:
+        """Settle the cells, and say whether any of them was news."""
+        mines, safe = self.hidden_mines & cells, self.hidden_safe & cells
+        self.hidden_mines ^= mines
+        self.hidden_safe ^= safe
+        return bool(mines or safe)
+
+    def use_one_clue(self, clues: int) -> bool:
+        around = self.board.around
+        undecided = around(self.hidden_mines) & around(self.hidden_safe)
+        return self.learn(around(clues ^ (clues & undecided)))
+
+    def use_two_clues(self, clues: int) -> bool:
+        """Settle the cells that two overlapping clues do not share, wherever that is possible.
+
+        The rule applies when one clue's own cells are all mines and the other's are all safe:
+        only then do the numbers differ by as much as they can.
+        """
+        stride = self.board.stride
+        live = clues & self.board.around(self.hidden_mines)
+        high_rows, high_columns = _clear_sides(live, self.hidden_safe, stride)
+        low_rows, low_columns = _clear_sides(live, self.hidden_mines, stride)
+        settled = 0
+        for down in _OFFSETS:
+            high_row, low_row = high_rows[down], low_rows[-down]
+            if not (high_row and low_row):
+                continue
+            for right in _OFFSETS:
+                if (down or right) and (high := high_row & high_columns[right]):
+                    shift = down * stride + right
+                    if low := _moved(high, shift) & low_row & low_columns[-right]:
+                        settled |= _own_cells(_moved(low, -shift), down, right, stride)
+                        settled |= _own_cells(low, -down, -right, stride)
+        return self.learn(settled)
+
+
+def _clear_sides(clues: int, cells: int, stride: int) -> tuple[list[int], list[int]]:
+    """The clues with none of `cells` in the rows, and the columns, that a partner cannot reach.
+
+    Both lists are indexed by the partner's offset, from -2 to 2.
+    """
+    sides = []
+    for along, across in ((1, stride), (stride, 1)):
+        lines = cells | cells << along | cells >> along
+        middle = clues ^ (clues & lines)
+        before = clues ^ (clues & lines << across)
+        after = clues ^ (clues & lines >> across)
+        sides.append([clues, before, before & middle, after & middle, after])
+    return sides[0], sides[1]
+
+
+def _own_cells(clues: int, down: int, right: int, stride: int) -> int:
+    """The cells around the clues that a partner at this offset cannot reach."""
+    own = 0
+    for offset, along, across in ((down, 1, stride), (right, stride, 1)):
+        if offset:
+            lines = clues | clues << along | clues >> along
+            own |= lines >> across if offset > 0 else lines << across
+            if offset in (-2, 2):
+                own |= lines
+    return own
+
+
+def _moved(cells: int, shift: int) -> int:
+    return cells << shift if shift > 0 else cells >> -shift
