@@ -19,6 +19,8 @@ class Bitboard:
         self.length = self.stride * grid.height
         first_column = ((1 << self.length) - 1) // ((1 << self.stride) - 1)
         self.everything = first_column * ((1 << grid.width) - 1)
+        self._block = 7 | 7 << self.stride | 7 << 2 * self.stride
+        self._offsets: dict[int, list[int]] = {}  # for each pattern of neighbours seen so far
 
     def of(self, cells: Iterable[int]) -> int:
         width = self.grid.width
@@ -37,6 +39,15 @@ class Bitboard:
         """The cells and all that touch them."""
         across = cells | cells << 1 | cells >> 1
         return (across | across << self.stride | across >> self.stride) & self.everything
+
+    def count_beside(self, place: int, cells: int) -> int:
+        return (cells << self.stride + 1 >> place & self._block).bit_count()
+
+    def places_beside(self, place: int, cells: int) -> tuple[int, ...]:
+        pattern = cells << self.stride + 1 >> place & self._block
+        if pattern not in self._offsets:
+            self._offsets[pattern] = [bit - self.stride - 1 for bit in places(pattern)]
+        return tuple([place + offset for offset in self._offsets[pattern]])
 
     def sample(self, cells: int, count: int, random: Random) -> int:
         """`count` of the cells, uniformly at random.
@@ -75,3 +86,12 @@ class Bitboard:
             else:
                 cells, span, place, rank = cells >> half, span - half, place + half, rank - below
         return 1 << place
+
+
+def places(cells: int) -> list[int]:
+    """Where the set bits are, highest first."""
+    found = []
+    while cells:
+        found.append(place := cells.bit_length() - 1)
+        cells ^= 1 << place
+    return found

@@ -146,6 +146,7 @@ class Tally:
             self._layers.append(layer)
             layer = following
         self.totals = layer
+        self.size = bits // bits_for_a_cell  # in cells
 
     def write_risks(self, weights: dict[int, int], risk: dict[int, float]) -> None:
         """Give each cell its risk, where `weights` says how likely each total is elsewhere."""

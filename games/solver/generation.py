@@ -1,5 +1,6 @@
 """Laying boards that follow from their first cell by logic alone."""
 
+from contextlib import suppress
 from random import Random
 
 from games.engine.grid import Grid
@@ -7,13 +8,13 @@ from games.engine.laying import Start, has_room_for_opening, lay_mines
 from games.engine.layout import Layout
 from games.solver.bitboard import Bitboard
 from games.solver.budget import Budget, OutOfBudgetError
+from games.solver.coin_tosses import has_coin_toss
 from games.solver.errors import NoBoardError
 from games.solver.sweep import Sweep
 
 STEPS = 1_000_000
 
 # Fresh layouts have no bias, but beyond these limits hardly any of them is solvable.
-_FRESH_TRIES = 200
 _FRESH_STEPS = 100_000
 _FRESH_DENSITY = 0.25
 # A board that this many passes of repair have not cured is dropped for a new one.
@@ -62,19 +63,23 @@ class _Search:
         self._round_price = 2 + grid.area // 1000
 
     def fresh(self) -> int | None:
-        """Draw layouts until one is solvable, if that is likely to be soon."""
+        """Draw layouts until one is solvable, if that is likely to be soon.
+
+        Every layout that logic can solve is accepted, so each is equally likely.
+        """
         if self._mine_count > _FRESH_DENSITY * self.board.grid.area:
             return None
-        for _ in range(_FRESH_TRIES):
-            mines = self._draw()
-            if self._solve(self._open(mines), mines):
-                return mines
-            if self._budget.spent > _FRESH_STEPS:
-                break
+        self._budget = Budget(_FRESH_STEPS)
+        with suppress(OutOfBudgetError):
+            while True:
+                mines = self._draw()
+                if not has_coin_toss(self.board, mines) and self._solvable(mines):
+                    return mines
         return None
 
     def repaired(self) -> int:
         """Move a mine wherever logic gets stuck, until a pass from the start needs no move."""
+        self._budget = Budget(STEPS - _FRESH_STEPS)
         while True:
             mines = self._draw()
             for _ in range(_REPAIR_PASSES):
@@ -94,8 +99,15 @@ class _Search:
         sweep.learn(self._opening)
         return sweep
 
+    def _solvable(self, mines: int) -> bool:
+        sweep, safe = self._open(mines), self.board.everything ^ mines
+        while not self._solve(sweep, mines):
+            if not sweep.use_counting(safe ^ sweep.hidden_safe, self._budget):
+                return False
+        return True
+
     def _solve(self, sweep: Sweep, mines: int) -> bool:
-        """Go on as far as logic does, revealing each safe cell as soon as it is known."""
+        """Go as far as one or two clues lead, revealing each safe cell once it is known."""
         safe = self.board.everything ^ mines
         # When only mines or only safe cells are left, the total says which.
         while sweep.hidden_safe and sweep.hidden_mines:
@@ -115,9 +127,8 @@ class _Search:
         in_sight = board.around(revealed)
         hidden = sweep.hidden_mines | sweep.hidden_safe
         # With no hidden mine in sight, a wall of known mines is in the way.
-        source = board.pick(
-            sweep.hidden_mines & in_sight or mines & in_sight & board.around(hidden), random
-        )
+        wall = mines & in_sight & board.around(hidden)
+        source = board.pick(sweep.hidden_mines & in_sight or wall or sweep.hidden_mines, random)
         # Out of sight, a mine cannot spoil what has been deduced. In solved ground it may,
         # which the next pass finds out.
         target = board.pick(

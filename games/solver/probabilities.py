@@ -2,14 +2,14 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from math import perm
 
 from games.engine.position import Position
 from games.solver.budget import Budget, OutOfBudgetError
-from games.solver.counting import Component, Tally, components, ratio
+from games.solver.counting import Component, Tally, components
 from games.solver.errors import ContradictionError
 from games.solver.frontier import Frontier, settle, unsatisfiable
 from games.solver.pairs import settle_pairs
+from games.solver.totals import weigh
 
 # Memory sets these, more than time: a step can leave a state of about 100 bytes behind.
 EXACT_STEPS = 300_000
@@ -60,75 +60,13 @@ def analyse(position: Position, assumed_safe: Collection[int] = ()) -> Analysis:
 def _exact_risks(
     position: Position, frontier: Frontier, parts: list[Component], budget: Budget
 ) -> dict[int, float]:
-    beside_clues: dict[int, float] = {}
-    mines_left = frontier.mines_left
-    inland = len(frontier.unknown)  # cells that touch no clue
-    varying = []
-    for part in parts:
-        tally = _tally(position, part, budget)
-        inland -= sum([len(group.cells) for group in part.groups])
-        if len(tally.totals) > 1:
-            varying.append(tally)
-        else:  # it always holds the same number of mines, so the others cannot sway it
-            (total,) = tally.totals
-            mines_left -= total
-            tally.write_risks({total: 1}, beside_clues)
-
-    running = _running_totals(varying, budget)
-    weights = _inland_weights(running[-1], mines_left, inland)
-    everything = inland_mines = 0
-    for total, ways in running.pop().items():
-        weight = ways * weights[total]
-        everything += weight
-        inland_mines += weight * (mines_left - total)
-    if not everything:
+    tallies = [_tally(position, part, budget) for part in parts]
+    risks = weigh(tallies, len(frontier.unknown), frontier.mines_left, budget)
+    if risks is None:
         raise _wrong_total(position)
-
-    # Going backwards, `weights` covers the inland cells and every later component.
-    for tally, before in zip(reversed(varying), reversed(running), strict=True):
-        own = {
-            total: sum([ways * weights[total + so_far] for so_far, ways in before.items()])
-            for total in tally.totals
-        }
-        tally.write_risks(own, beside_clues)
-        weights = {
-            so_far: sum([ways * weights[total + so_far] for total, ways in tally.totals.items()])
-            for so_far in before
-        }
-
-    inland_risk = ratio(inland_mines, everything * inland) if inland else 0.0
-    risk = dict.fromkeys(frontier.unknown, inland_risk)
-    risk.update(beside_clues)
+    risk = dict.fromkeys(frontier.unknown, risks.inland)
+    risk.update(risks.beside_clues)
     return risk
-
-
-def _running_totals(tallies: list[Tally], budget: Budget) -> list[dict[int, int]]:
-    """The ways to place each number of mines in the first 0, 1, 2… of the components."""
-    running = [{0: 1}]
-    # The integers grow with the spread of the totals, and multiplying them costs its square.
-    spread = sum([len(tally.totals) - 1 for tally in tallies])
-    price = 1 + spread * spread // 20_000
-    for tally in tallies:
-        budget.spend(len(running[-1]) * len(tally.totals) * price)
-        combined: dict[int, int] = {}
-        for so_far, ways in running[-1].items():
-            for total, more_ways in tally.totals.items():
-                combined[so_far + total] = combined.get(so_far + total, 0) + ways * more_ways
-        running.append(combined)
-    return running
-
-
-def _inland_weights(totals: Collection[int], mines: int, inland: int) -> dict[int, int]:
-    """For each total beside the clues, the ways to put the other mines inland, to scale."""
-    weights = dict.fromkeys(totals, 0)
-    fewest, most = max(mines - max(totals), 0), min(mines - min(totals), inland)
-    if fewest <= most:
-        # Binomials of thousands of cells are huge. This start is small, yet divides exactly.
-        weight = perm(most, most - fewest)
-        for placed in range(fewest, most + 1):
-            weights[mines - placed] = weight
-            weight = weight * (inland - placed) // (placed + 1)
-    return weights
 
 
 def _estimated_risks(

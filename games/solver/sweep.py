@@ -5,7 +5,11 @@ unknown mine touches it, and has just enough room exactly when no unknown safe c
 is concluded that the numbers alone would not give.
 """
 
-from games.solver.bitboard import Bitboard
+from games.solver.bitboard import Bitboard, places
+from games.solver.budget import Budget
+from games.solver.counting import Tally, components
+from games.solver.frontier import Clue
+from games.solver.totals import weigh
 
 _OFFSETS = range(-2, 3)
 
@@ -54,6 +58,23 @@ class Sweep:
                         settled |= _own_cells(_moved(low, -shift), down, right, stride)
                         settled |= _own_cells(low, -down, -right, stride)
         return self.learn(settled)
+
+    def use_counting(self, clues: int, budget: Budget) -> bool:
+        """Settle every cell that is safe in all layouts that fit. False means a forced guess."""
+        board, mines = self.board, self.hidden_mines
+        hidden = mines | self.hidden_safe
+        live = clues & board.around(hidden)
+        budget.spend(20 + (10 + board.length // 1000) * live.bit_count())
+        # Here a cell goes by the place of its bit: counting only needs to tell cells apart.
+        frontier = [
+            Clue(place, board.count_beside(place, mines), board.places_beside(place, hidden))
+            for place in places(live)
+        ]
+        tallies = [Tally(part, budget) for part in components(frontier)]
+        risks = weigh(tallies, hidden.bit_count(), mines.bit_count(), budget)
+        assert risks is not None, "the real layout always fits"
+        safe = sum([1 << place for place, risk in risks.beside_clues.items() if not risk])
+        return self.learn(safe if risks.inland else safe | hidden & ~board.around(live))
 
 
 def _clear_sides(clues: int, cells: int, stride: int) -> tuple[list[int], list[int]]:
