@@ -1,5 +1,6 @@
 """Board files in and out. The format of a file is recognised from its content."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -15,6 +16,8 @@ from games.formats.tatham import read_tatham, resembles_tatham, write_tatham
 from games.formats.text_grid import read_text_grid, resembles_text_grid
 
 MAX_FILE_BYTES = 4 * 1024 * 1024
+
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x1f]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,9 +62,16 @@ def read_board(data: bytes | str) -> BoardFile:
         raise FormatError("The file is over 4 MB, which is too large for a board.")
     if isinstance(data, str):
         return _read_text(tidy(data))
-    if resembles_mbf(data):
+    # MBF has no signature, and its zeros can pass for UTF-16. But no text has the exact length
+    # and the distinct, in-range pairs of a valid MBF, so that is tried first.
+    try:
         return BoardFile(read_mbf(data))
-    return _read_text(decode(data))
+    except FormatError as error:
+        mbf_error = error
+    try:
+        return _read_text(decode(data))
+    except FormatError as text_error:
+        raise (mbf_error if resembles_mbf(data) else text_error) from None
 
 
 def _is_too_large(data: bytes | str) -> bool:
@@ -73,11 +83,16 @@ def _is_too_large(data: bytes | str) -> bool:
 def _read_text(text: str) -> BoardFile:
     if resembles_rawvf(text):
         return BoardFile(read_rawvf(text))
+    if _CONTROL_CHARACTER.search(text):
+        raise FormatError("This is not a board file: it is neither text nor MBF.")
     lines = filled_lines(text)
     if not lines:
         raise FormatError("There is no board: the text is empty.")
+    has_grid = resembles_text_grid(lines)
     if resembles_tatham(lines):
+        if has_grid:
+            raise FormatError("The text holds both a game ID and a grid. Keep only one of them.")
         return BoardFile(*read_tatham(lines))
-    if resembles_mbf_hex(lines) and not resembles_text_grid(lines):
+    if not has_grid and resembles_mbf_hex(lines):
         return BoardFile(read_mbf_hex(lines))
     return BoardFile(read_text_grid(lines))

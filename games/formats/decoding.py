@@ -47,7 +47,8 @@ def _wide_encoding(data: bytes) -> str | None:
         if data.startswith(mark):
             return encoding
     # With no mark, UTF-16 shows in the zero half of each ASCII character.
+    # A few zeros prove nothing: old programs leave them in names.
     even, odd = data[::2].count(0), data[1::2].count(0)
-    if max(even, odd) * 256 <= len(data):
+    if max(even, odd) <= 1 + len(data) // 256:
         return None
     return "utf-16-be" if even > odd else "utf-16-le"

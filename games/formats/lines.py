@@ -8,8 +8,12 @@ from games.formats.errors import FormatError
 
 # Room for the largest board in the wordiest form, and small enough to go through line by line.
 MAX_CHARACTERS = 200_000
+MAX_LINES = 25_000
 # What editors and spreadsheets leave around a line's content.
 PADDING = ' \t,;|"'
+
+# East Asian keyboards type full-width ASCII, and word processors join three dots into one mark.
+_PLAIN = {code + 0xFEE0: chr(code) for code in range(ord("!"), ord("~") + 1)} | {ord("…"): "..."}
 
 
 class Line(NamedTuple):
@@ -34,7 +38,8 @@ class Line(NamedTuple):
 
 def filled_lines(text: str) -> list[Line]:
     """The lines that hold more than padding."""
-    if len(text.rstrip(PADDING + "\n")) > MAX_CHARACTERS:
+    text = text.rstrip("\n")
+    if len(text) > MAX_CHARACTERS or text.count("\n") > MAX_LINES:
         raise FormatError("There is too much text for one board: sides are at most 100 cells.")
-    numbered = enumerate(text[: MAX_CHARACTERS + 1].split("\n"), 1)
+    numbered = enumerate(text.translate(_PLAIN).split("\n"), 1)
     return [Line(number, line) for number, line in numbered if line.strip(PADDING)]

@@ -1,21 +1,23 @@
 """MBF: width, height, a 16-bit mine count, then x and y for each mine, counted from 0."""
 
+import codecs
 import struct
 
-from games.engine.grid import Grid
+from games.engine.grid import MAX_SIDE, Grid
 from games.engine.layout import Layout
 from games.formats.errors import FormatError
 
 _HEADER = struct.Struct(">BBH")
+# These would pass for a header. The last is ZIP, and so any spreadsheet workbook.
+_OTHER_SIGNATURES = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, b"PK\3\4")
 
 
 def resembles_mbf(data: bytes) -> bool:
-    """MBF has no signature: go by a sane header, and a length or a byte that text would lack."""
-    if len(data) < _HEADER.size:
+    """Whether bytes that are no readable board at least begin as MBF does, and text does not."""
+    if len(data) < _HEADER.size or data.startswith(_OTHER_SIGNATURES):
         return False
     width, height, mine_count = _HEADER.unpack_from(data)
-    is_whole = len(data) == _HEADER.size + 2 * mine_count
-    return 0 < mine_count < width * height and (is_whole or data[2] < ord("\t"))
+    return 0 not in (width, height) and mine_count <= MAX_SIDE**2 and min(data[2:]) < ord("\t")
 
 
 def read_mbf(data: bytes) -> Layout:

@@ -1,7 +1,7 @@
 """The bytes of an MBF file written out as hex, such as `1e 10 00 63 …`."""
 
 import re
-from itertools import dropwhile
+from itertools import dropwhile, takewhile
 
 from games.engine.layout import Layout
 from games.formats.errors import FormatError, quoted
@@ -9,23 +9,15 @@ from games.formats.lines import Line
 from games.formats.mbf import read_mbf
 
 _WORD = re.compile(r'[^ \t,;|"]+')
-_BYTES = re.compile(r"(?:0x)?((?:[0-9a-f]{2})+)")
-_HEADER_BYTES = 4
+_DIGITS = re.compile(r"[0-9a-f]{2,}")
+_HEADER_DIGITS = 8
 
 
 def resembles_mbf_hex(lines: list[Line]) -> bool:
     """Whether the text, once past any title, opens with enough bytes for a header."""
-    words = [word for line in _body(lines) for word in _words(line)]
-    # One `0x` word on each line is a grid, with 0 for safe cells and x for mines.
-    if all(len(_words(line)) == 1 for line in lines) and any("x" in word for word in words[:1]):
-        return False
-    opening = b""
-    for word in words:
-        found = _BYTES.fullmatch(word)
-        if not found or len(opening) >= _HEADER_BYTES:
-            break
-        opening += bytes.fromhex(found[1])
-    return len(opening) >= _HEADER_BYTES
+    words = (word for line in _body(lines) for word in _words(line))
+    opening = "".join(takewhile(_DIGITS.fullmatch, words))
+    return len(opening) >= _HEADER_DIGITS
 
 
 def read_mbf_hex(lines: list[Line]) -> Layout:
@@ -38,15 +30,14 @@ def read_mbf_hex(lines: list[Line]) -> Layout:
     data = bytearray()
     for line in body:
         for word in _words(line):
-            found = _BYTES.fullmatch(word)
-            if not found:
-                raise line.error(f"{quoted(word)} is not a hex byte, such as 1e.")
-            data += bytes.fromhex(found[1])
+            if not _DIGITS.fullmatch(word) or len(word) % 2:
+                raise line.error(f"{quoted(word)} is not whole bytes of hex, such as 1e 10.")
+            data += bytes.fromhex(word)
     return read_mbf(bytes(data))
 
 
 def _words(line: Line) -> list[str]:
-    return _WORD.findall(line.text.lower())
+    return [word.removeprefix("0x") for word in _WORD.findall(line.text.lower())]
 
 
 def _body(lines: list[Line]) -> list[Line]:
@@ -58,7 +49,7 @@ def _body(lines: list[Line]) -> list[Line]:
 def _is_prose(line: Line) -> bool:
     # A line that is mostly bytes is data with a slip in it, and must not be passed over.
     words = _words(line)
-    return 2 * sum(1 for word in words if _BYTES.fullmatch(word)) <= len(words)
+    return 2 * sum(1 for word in words if _DIGITS.fullmatch(word)) <= len(words)
 
 
 def _could_be_digit_grid(body: list[Line]) -> bool:

@@ -22,6 +22,8 @@ def resembles_rawvf(text: str) -> bool:
 
 def read_rawvf(text: str) -> Layout:
     events = _EVENTS.search(text, 0, MAX_CHARACTERS)
+    if events and _BOARD.search(text, events.end()):
+        raise FormatError("The RAWVF file holds a second board. Import one board at a time.")
     lines = filled_lines(text[: events.start()] if events else text)
     board = next((index for index, line in enumerate(lines) if _key(line) == "board"), None)
     if board is None:

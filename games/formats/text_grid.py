@@ -12,6 +12,7 @@ from games.formats.lines import Line
 from games.formats.text_rows import BLANKS, CLUES, MINES, Row
 
 _SIZE = re.compile(r"([0-9]{1,9}) ?[x×] ?([0-9]{1,9})(?: ?[x×] ?([0-9]{1,9}))?", re.IGNORECASE)
+_SIZE_LIKE = re.compile(r"-?[0-9]+ ?[x×][-0-9x× ]*", re.IGNORECASE)
 _SETTLE_IT = "put the size above the rows, as in 9x9x10"
 
 
@@ -27,8 +28,8 @@ def resembles_text_grid(lines: list[Line]) -> bool:
     """Whether two lines in a row are cells, with a mine among them."""
     return any(
         len(upper.cells) == len(lower.cells) >= MIN_SIDE
-        and upper.has_only_cells
-        and lower.has_only_cells
+        and upper.is_well_formed
+        and lower.is_well_formed
         and not MINES.isdisjoint(upper.cells + lower.cells)
         for upper, lower in pairwise(map(Row.of, lines))
     )
@@ -74,43 +75,48 @@ def read_rows(lines: list[Line], size: Size) -> Layout:
 
 
 def _size_lines(rows: list[Row]) -> list[tuple[Line, re.Match[str]]]:
-    """With x for a mine, `2x3x2` is also a row. It is one where it fits the rows around it."""
     sizes = []
     for index, row in enumerate(rows):
+        if not _SIZE_LIKE.fullmatch(row.line.content) or _is_row_of_x_mines(rows, index):
+            continue
         found = _SIZE.fullmatch(row.line.content)
         if not found:
-            continue
-        around = rows[max(index - 1, 0) : index] + rows[index + 1 : index + 2]
-        fits = row.has_only_cells and any(
-            len(other.cells) == len(row.cells) and other.has_only_cells for other in around
-        )
-        # A corner touches three cells, so no top row starts with a higher number.
-        is_inner = index > 0 and "x" in rows[index - 1].cells and rows[index - 1].has_only_cells
-        if not (fits and (row.cells[0] <= "3" or is_inner)):
-            sizes.append((row.line, found))
-    # A title such as "9x9" may stand right above the full size line.
-    if len(sizes) > 1 and not sizes[0][1][3] and sizes[0][1].group(1, 2) == sizes[1][1].group(1, 2):
-        between = [row.line for row in rows if sizes[0][0] < row.line < sizes[1][0]]
-        if not between:
-            del sizes[0]
-    return sizes
+            raise row.line.error(
+                f"{quoted(row.line.content)} is neither a size, such as 9x9x10, "
+                "nor a row that fits the others."
+            )
+        sizes.append((row.line, found))
+    # Beside a full size line, a bare "9x9" is only a title.
+    return [(line, found) for line, found in sizes if found[3]] or sizes
 
 
-def _read_unsized(lines: list[Row]) -> Layout:
-    widths: Counter[int] = Counter()
-    for row in lines:
-        if row.has_only_cells:
-            widths[len(row.cells)] += 1
+def _is_row_of_x_mines(rows: list[Row], index: int) -> bool:
+    """With x for a mine, `2x3x2` and `00x00` are rows that look like sizes."""
+    cells = rows[index].cells
+    if set(cells) <= {"0", "x"}:
+        return True
+    above, below = (
+        any(row.has_only_cells and len(row.cells) == len(cells) for row in neighbour)
+        for neighbour in (rows[max(index - 1, 0) : index], rows[index + 1 : index + 2])
+    )
+    if above and "x" in rows[index - 1].cells:
+        return True
+    # With no mine above it, an edge cell touches at most three; and a 0 touches none.
+    return (above or below) and cells[0] <= "3" and "0x" not in cells
+
+
+def _read_unsized(candidates: list[Row]) -> Layout:
+    widths = Counter(len(row.cells) for row in candidates if row.has_only_cells)
     if not widths:
-        for row in lines:
-            if row.cells.count("#") > len(row.cells) // 2:
+        for row in candidates:
+            if row.is_mostly_cells:
                 row.check_cells()
         raise FormatError(
             "No board was found. Give rows of * for mines and . for safe cells, "
             "an MBF or RAWVF file, or a game ID from Simon Tatham's Mines."
         )
     [(width, _)] = widths.most_common(1)
-    rows = _without_prose(lines, width)
+    rows = _without_prose(candidates, width)
     _check_rows(rows, width, "other rows have")
     with rows[0].line.blamed():
         grid = Grid(width, len(rows))
@@ -127,7 +133,13 @@ def _without_prose(rows: list[Row], width: int) -> list[Row]:
         symbols |= CLUES
     symbols = symbols or MINES | BLANKS
     kept = [index for index, row in enumerate(rows) if not row.is_prose(symbols, width)]
-    return rows[kept[0] : kept[-1] + 1] if kept else []
+    if not kept:
+        return []
+    end = kept[-1] + 1
+    # What is left of a last row that was cut short may have no symbol in common with the rest.
+    if end < len(rows) and rows[end].has_only_cells and len(rows[end].cells) < width:
+        end += 1
+    return rows[kept[0] : end]
 
 
 def _symbols(rows: list[Row]) -> frozenset[str]:
@@ -151,7 +163,8 @@ def _check_ends_belong(rows: list[Row]) -> None:
     """A title, or a rule of dashes, can be as wide as the board and spelt with cell symbols."""
     for end, others in ((rows[0], rows[1:]), (rows[-1], rows[:-1])):
         own, usual = _symbols([end]), _symbols(others)
-        if own.isdisjoint(usual) and any(own & kind and usual & kind for kind in (MINES, BLANKS)):
+        is_foreign = any((own - usual) & kind and usual & kind for kind in (MINES, BLANKS))
+        if is_foreign and (own.isdisjoint(usual) or end.cells.isalpha()):
             raise end.line.error(
                 f"{quoted(end.line.content)} could be a row or a title, as its symbols are not "
                 "those of the other rows. Remove it, or write it as they are written."

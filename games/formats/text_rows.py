@@ -32,6 +32,18 @@ class Row:
         return _CELLS.issuperset(self.cells)
 
     @property
+    def is_well_formed(self) -> bool:
+        return self.has_only_cells and len(self._fields) in (1, len(self.cells))
+
+    @property
+    def is_mostly_cells(self) -> bool:
+        return 2 * sum(cell in _CELLS or cell in _COVERED for cell in self.cells) > len(self.cells)
+
+    @property
+    def _fields(self) -> list[str]:
+        return _SEPARATOR.split(_plain(self.line))
+
+    @property
     def margin(self) -> int:
         """How many empty spreadsheet columns come before the first cell."""
         before = self.line.text.partition(self.line.content)[0]
@@ -39,14 +51,27 @@ class Row:
 
     def is_prose(self, symbols: frozenset[str], width: int) -> bool:
         """Whether this is surely no row, not even a mistyped one, of a grid of those symbols."""
-        marks = "".join("c" if cell in symbols or cell in _COVERED else " " for cell in self.cells)
+        # When in doubt it is a row: that ends in a refusal, where a dropped row ends in
+        # a different board.
+        known = symbols | _COVERED
+        fields = self._fields
+        if (
+            len(fields) >= max(width - 1, 2)
+            and sum(field in known for field in fields) * 2 >= width
+        ):
+            return False
+        runs = "".join(cell if cell in known else " " for cell in self.cells).split()
+        share = sum(map(len, runs)) / max(len(self.cells), 1)
+        is_as_wide = len(self.cells) == width
         letters = {cell for cell in self.cells if cell.isalpha()}
-        has_word = len(letters) > 2 and not letters <= _CELLS
-        if not has_word and 2 * marks.count("c") >= len(marks):
-            return False
-        if "c" * max(width - 1, 3) in marks or 4 * marks.count("c") >= 3 * len(marks):
-            return False
-        return has_word or len(self.cells) != width or _DECORATION.issuperset(self.cells)
+        if len(letters) > 2 and not letters <= _CELLS:
+            around_word = "".join(runs) if {self.cells[0], self.cells[-1]} <= symbols else ""
+            if len(around_word) >= width - 1 and not MINES.issuperset(around_word):
+                return False
+            if any(_could_be_row(run, width) for run in runs):
+                return False
+            return share < (0.5 if is_as_wide else 0.75)
+        return share < 0.5 and (not is_as_wide or _DECORATION.issuperset(self.cells))
 
     def check_cells(self) -> None:
         for cell in self.cells:
@@ -60,10 +85,9 @@ class Row:
                     f"{quoted(cell)} in {quoted(self.line.content)} is not a cell. "
                     "Write * for a mine and . for a safe cell."
                 )
-        text = _plain(self.line)
-        if _EMPTY_CELL.search(text):
+        if _EMPTY_CELL.search(_plain(self.line)):
             raise self.line.error("a cell is empty. Write . in each safe cell.")
-        if len(_SEPARATOR.split(text)) not in (1, len(self.cells)):
+        if not self.is_well_formed:
             raise self.line.error(
                 "only some cells have a separator between them, so a gap might be a cell. "
                 "Separate all of them or none, and write . for each safe cell."
@@ -71,5 +95,11 @@ class Row:
 
 
 def _plain(line: Line) -> str:
-    # Word processors turn three dots into an ellipsis.
-    return line.content.lower().replace('"', "").replace("…", "...")
+    return line.content.lower().replace('"', "")
+
+
+def _could_be_row(run: str, width: int) -> bool:
+    """Whether cell symbols amid words are a row with a label, and not a number or a date."""
+    if MINES.isdisjoint(run) and not CLUES.isdisjoint(run):
+        return len(run) == width and not run.isdigit()
+    return len(run) >= max(width - 1, 3)
