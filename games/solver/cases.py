@@ -97,16 +97,22 @@ class _Enumeration:
 
     def from_total(self, cell: int) -> Inference:
         deduction = self._deduction
-        mines = deduction.mines | {cell}
-        others, others_mines = len(deduction.unknown()) - 1, deduction.mines_left - 1
+        known = deduction.mines
+        covered, hidden = len(deduction.unknown()) + len(known), deduction.mines_left + len(known)
 
-        def refutes(clues: list[Clue]) -> bool:
-            inland = others - len({c for clue in clues for c in clue.cells} - mines)
+        def refutes(clues: list[Clue], premises: set[int]) -> bool:
+            mines = premises | {cell}
+            inland = covered - len(mines.union(*(clue.cells for clue in clues)))
             totals = self._totals(clues, mines)
-            return not any(0 <= others_mines - total <= inland for total in totals)
+            return not any(0 <= hidden - len(mines) - total <= inland for total in totals)
 
-        clues = _fewest(deduction.open_clues(), refutes)
-        return Inference(Kind.CASES_WITH_TOTAL, tuple(clues), frozenset(deduction.mines), (cell,))
+        clues = _fewest(deduction.open_clues(), lambda fewer: refutes(fewer, known))
+        elsewhere = known.difference(*(clue.cells for clue in clues))
+        beside = _fewest(
+            sorted(known - elsewhere), lambda few: refutes(clues, elsewhere.union(few))
+        )
+        premises = frozenset(elsewhere.union(beside))
+        return Inference(Kind.CASES_WITH_TOTAL, tuple(clues), premises, (cell,))
 
     def _totals(self, clues: list[Clue], mines: set[int]) -> set[int]:
         """How many more mines there can be around the clues. Empty if nothing fits."""

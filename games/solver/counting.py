@@ -124,7 +124,8 @@ class Tally:
         self._groups = component.groups
         self._choices = _weighted_binomials(*odds) if odds else _BINOMIALS
         self._counted = counted = 0 if odds else 1
-        self._layers: list[dict[int, int]] = []
+        # The states before each group, and the ways to reach them: lists take less room than dicts.
+        self._layers: list[tuple[list[int], list[int]]] = []
         layer = {0: 1}
         bits, bits_for_a_cell = 0, sum(odds).bit_length() if odds else 1
         for cells, one_mine, too_many, enough, finished in self._groups:
@@ -143,7 +144,7 @@ class Tally:
                         after = state - finished
                         following[after] = following.get(after, 0) + ways * choice
                     state += one_mine
-            self._layers.append(layer)
+            self._layers.append(([*layer], [*layer.values()]))
             layer = following
         self.totals = layer
         self.size = bits // bits_for_a_cell  # in cells
@@ -158,7 +159,7 @@ class Tally:
             choices = self._choices[len(cells)]
             earlier = {}
             mined = 0
-            for state, ways in layer.items():
+            for state, ways in zip(*layer):  # noqa: B905 (the keyword costs time here)
                 after = state - finished
                 future = future_mines = mines = 0
                 for choice in choices:

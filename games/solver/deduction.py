@@ -5,6 +5,7 @@ A hint stops at the first safe cell, so every earlier step of an argument only f
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
 
 from games.engine.position import HIT, UNREVEALED, Position
@@ -84,7 +85,10 @@ class Deduction:
             if needed == self.mines_left and (
                 safe := tuple(cell for cell in self.unknown() if cell not in taken)
             ):
-                return [Inference(Kind.TOTAL, tuple(sorted(cited)), frozenset(self.mines), safe)]
+                # A mine beside just one of the clues is counted once, proven or not.
+                beside = Counter(cell for clue in cited for cell in clue.cells)
+                premises = frozenset(mine for mine in self.mines if beside[mine] != 1)
+                return [Inference(Kind.TOTAL, tuple(sorted(cited)), premises, safe)]
         return []
 
     def argument(self, last: Inference) -> list[Inference]:
@@ -95,6 +99,10 @@ class Deduction:
             for inference in _cover(wanted & proofs.keys(), proofs):
                 steps.append(inference)
                 wanted |= inference.premises
+        if last.kind in (Kind.TOTAL, Kind.CASES_WITH_TOTAL):
+            # The reader counts every mine that was shown, needed or not.
+            proven = frozenset(mine for inference in steps for mine in inference.mines)
+            steps[0] = replace(last, premises=proven)
         return steps[::-1]
 
     def _record(self, inferences: Iterable[Inference]) -> list[int]:

@@ -12,7 +12,7 @@ from games.solver.coin_tosses import has_coin_toss
 from games.solver.errors import NoBoardError
 from games.solver.sweep import Sweep
 
-STEPS = 1_000_000
+REPAIR_STEPS = 1_500_000
 
 # Fresh layouts have no bias, but beyond these limits hardly any of them is solvable.
 _FRESH_STEPS = 100_000
@@ -29,9 +29,12 @@ def lay(grid: Grid, mine_count: int, first: int, start: Start, random: Random) -
 
 
 def most_no_guess_mines(grid: Grid) -> int:
-    """The most mines with which `lay_no_guess` is dependable, wherever the first cell is."""
+    """The most mines with which `lay_no_guess` is dependable, wherever the first cell is.
+
+    Denser boards can often be found, but they are mostly one solid block of mines.
+    """
     opening = min(grid.width, 3) * min(grid.height, 3)
-    return min(grid.area - opening, int(grid.area * 0.36))
+    return min(grid.area - opening, grid.area // 2)
 
 
 def lay_no_guess(grid: Grid, mine_count: int, first: int, random: Random) -> Layout:
@@ -59,7 +62,7 @@ class _Search:
         self._random = random
         self._opening = self.board.around(self.board.of([first]))
         self._allowed = self.board.everything ^ self._opening
-        self._budget = Budget(STEPS)
+        self._budget = Budget(_FRESH_STEPS)
         self._round_price = 2 + grid.area // 1000
 
     def fresh(self) -> int | None:
@@ -69,7 +72,6 @@ class _Search:
         """
         if self._mine_count > _FRESH_DENSITY * self.board.grid.area:
             return None
-        self._budget = Budget(_FRESH_STEPS)
         with suppress(OutOfBudgetError):
             while True:
                 mines = self._draw()
@@ -79,7 +81,7 @@ class _Search:
 
     def repaired(self) -> int:
         """Move a mine wherever logic gets stuck, until a pass from the start needs no move."""
-        self._budget = Budget(STEPS - _FRESH_STEPS)
+        self._budget = Budget(REPAIR_STEPS)
         while True:
             mines = self._draw()
             for _ in range(_REPAIR_PASSES):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from games.engine.layout import Layout
 from games.engine.minefield import Minefield
 from games.engine.moves import Action, Move
-from games.engine.position import COVERED, HIT, Position
+from games.engine.position import COVERED, Position
 from games.engine.rules import Rules
 from games.solver.bitboard import Bitboard
 from games.solver.counting import doubtful
@@ -18,7 +18,8 @@ from games.solver.sweep import Sweep
 from games.solver.wording import percent
 
 # For counting, over the whole game. Moves that one or two clues justify need none.
-STEPS = 2_500_000
+STEPS = 3_000_000
+_STEPS_FOR_THE_LOSS = 500_000
 
 
 class Verdict(StrEnum):
@@ -108,26 +109,26 @@ class _Judge:
     def judge(self, targets: list[int], fatal: bool) -> _Judgement:
         if self._plainly_safe(self._board.of(targets)):
             return _SAFE
-        # The move that lost the game is the one that the player will ask about.
-        if self._spent > STEPS and not fatal:
+        if fatal:  # the move that the player will ask about has an allowance of its own
+            self._spent = min(self._spent, STEPS - _STEPS_FOR_THE_LOSS)
+        if self._spent >= STEPS:
             return self._without_counting(targets)
         analysis = self._analyse()
         risks = analysis.risk
         self._sweep.learn(self._board.of(cell for cell in risks if risks[cell] == 0))
-        risk, best_risk = self._risk_of_any(targets, analysis), min(risks.values())
-        if risk == 0:
+        riskiest, best_risk = max(risks[cell] for cell in targets), min(risks.values())
+        if riskiest == 0:
             return _SAFE
-        if risk == 1:
-            verdict = Verdict.BLUNDER
-        elif not analysis.complete:
-            verdict = Verdict.UNKNOWN
-        else:
-            verdict = Verdict.FORCED_GUESS if best_risk else Verdict.NEEDLESS_GUESS
-        return _Judgement(verdict, risk, best_risk)
+        risk = 1.0 if riskiest == 1 else self._risk_of_any(targets, analysis)
+        if risk is None:
+            return _Judgement(Verdict.UNKNOWN, riskiest, best_risk)
+        guess = Verdict.FORCED_GUESS if best_risk else Verdict.NEEDLESS_GUESS
+        return _Judgement(Verdict.BLUNDER if risk == 1 else guess, risk, best_risk)
 
     def _plainly_safe(self, targets: int) -> bool:
         sweep, clues = self._sweep, self._uncovered & ~self._mines
-        while targets & (sweep.hidden_safe | sweep.hidden_mines):
+        # With no hidden mine left, the total makes every other cell safe.
+        while sweep.hidden_mines and targets & (sweep.hidden_safe | sweep.hidden_mines):
             if not (sweep.use_one_clue(clues) or sweep.use_two_clues(clues)):
                 return False
         return not targets & self._mines
@@ -137,28 +138,26 @@ class _Judge:
         self._spent += analysis.work
         return analysis
 
-    def _risk_of_any(self, targets: list[int], analysis: Analysis) -> float:
-        """Multiply each cell's chance of being safe, given that those before it are."""
-        riskiest = max(analysis.risk[cell] for cell in targets)
+    def _risk_of_any(self, targets: list[int], analysis: Analysis) -> float | None:
+        """Add up each cell's chance of being the first mine. None if a bound gets in the way."""
         at_risk = [cell for cell in targets if analysis.risk[cell]]
-        if len(at_risk) < 2 or riskiest == 1:
-            return riskiest
-        survival = 1.0
+        risk = 0.0
         for place, cell in enumerate(at_risk):
             if place:
-                analysis = self._analyse(at_risk[:place])
+                if self._spent >= STEPS:
+                    return None
+                analysis = self._analyse(assumed_safe=at_risk[:place])
             if analysis.risk[cell] == 1:
                 return 1.0
-            if not analysis.complete or self._spent > STEPS:
-                return riskiest
-            survival *= 1 - analysis.risk[cell]
-        return doubtful(1 - survival)
+            if not analysis.complete:
+                return None
+            risk += (1 - risk) * analysis.risk[cell]
+        return doubtful(risk)
 
     def _without_counting(self, targets: list[int]) -> _Judgement:
         sweep, board = self._sweep, self._board
         hidden = sweep.hidden_mines | sweep.hidden_safe
-        mines_left = self._layout.mine_count - self._cells.count(HIT)
-        density = doubtful(mines_left / (board.everything ^ self._uncovered).bit_count())
+        density = doubtful(sweep.hidden_mines.bit_count() / max(hidden.bit_count(), 1))
         best_risk = 0.0 if board.everything & ~(self._uncovered | hidden | self._mines) else density
         if board.of(targets) & self._mines & ~hidden:
             return _Judgement(Verdict.BLUNDER, 1.0, best_risk)
@@ -186,4 +185,4 @@ def _explain_loss(last: MoveReview, before: Position) -> str:
         return f"{blunder}, while {way_out}." if way_out else f"{blunder}."
     if way_out:
         return f"{way_out}."
-    return "This position was too tangled to work out whether a safe cell existed."
+    return "The position was too tangled to work out whether a safe cell existed."

@@ -38,7 +38,7 @@ class Narrator:
                 text = self._supposition(inference)
             case _:
                 text = self._every_placement(inference)
-        return text[0].upper() + text[1:]
+        return _sentence(text)
 
     def reason(self, last: Inference) -> str:
         """An argument's last step as a clause in the past tense, to follow "because"."""
@@ -90,13 +90,13 @@ class Narrator:
         low_needs = self._needs(low, inference.premises)
         if inference.mines:
             return (
-                f"{low_needs}, so there can be only {taken} among {self.cells(shared)}. "
+                f"{low_needs}, so there can be at most {taken} among {self.cells(shared)}. "
                 f"{_sentence(self._needs(high))}, so the rest must go in its other covered "
                 f"{'cell' if len(own) == 1 else 'cells'}: {self._are_mines(own)}."
             )
         if own:
             forced = (
-                f"{self._needs(high)}. Only {len(own)} can go at {self.cells(own)}, so at least "
+                f"{self._needs(high)}. At most {len(own)} can go at {self.cells(own)}, so at least "
                 f"{taken} must be among {self.cells(shared)}."
             )
         else:
@@ -147,9 +147,9 @@ class Narrator:
         outcome = f"none puts a mine at {cell}, so it is safe."
         if inference.kind is Kind.CASES:
             return f"Try every way to place mines that fits {clues}: {outcome}"
-        left = _count(self._mines_left(inference), "mine")
+        left = "it" if self._mines_left(inference) == 1 else "them all"
         return (
-            f"{self._stock(inference)} Try every way to place exactly {left} "
+            f"{self._stock(inference)} Try every way to place {left} in the undecided cells "
             f"that fits {clues}: {outcome}"
         )
 

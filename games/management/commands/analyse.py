@@ -3,21 +3,21 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.management.base import CommandError, CommandParser
 from tqdm import tqdm
 
 from games.engine.position import Position
 from games.formats.errors import FormatError
 from games.formats.positions import numbered_positions
+from games.management.base import StandaloneCommand
 from games.solver.errors import ContradictionError
 from games.solver.probabilities import analyse
 
 
-class Command(BaseCommand):
+class Command(StandaloneCommand):
     help = (
         "Reads positions, and prints a line of JSON for each with the risk of every covered cell."
     )
-    requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", help="positions as text; - is standard input")

@@ -3,29 +3,22 @@ import sys
 from random import Random, SystemRandom
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.management.base import CommandError, CommandParser
 from tqdm import tqdm
 
 from games.engine.grid import Grid, Point
 from games.engine.laying import Start, has_room_for_opening
 from games.formats.errors import quoted
 from games.formats.maps import write_layout
+from games.management.base import StandaloneCommand
 from games.solver.errors import NoBoardError
 from games.solver.generation import lay
 
 _POINT = re.compile(r" *(-?[0-9]{1,9}) *[, ] *(-?[0-9]{1,9}) *")
 
 
-class Command(BaseCommand):
+class Command(StandaloneCommand):
     help = "Prints layouts of mines, with an empty line between them."
-    requires_system_checks = []
-
-    def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
-        parser = super().create_parser(prog_name, subcommand, **kwargs)
-        # One line for a bad option, as for any other error, in place of the whole usage.
-        if parser.called_from_command_line:
-            parser.error = lambda message: parser.exit(2, f"{message}\n")  # type: ignore[method-assign]
-        return parser
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--width", type=int, required=True)

@@ -1,0 +1,34 @@
+"""Prints the table of figures in docs/solver.md. All times are CPU time.
+
+uv run python -m tests.benchmarks.solver [speed] [check] [bounds] [bot]
+"""
+
+import sys
+
+from tests.benchmarks import solver_bot, solver_bounds, solver_speed
+
+PARTS = {
+    "speed": [solver_speed.generation, solver_speed.probabilities, solver_speed.hints_and_reviews],
+    "check": [solver_speed.independent_check],
+    "bounds": [
+        solver_bounds.worst_positions,
+        solver_bounds.worst_boards,
+        solver_bounds.densest_boards,
+        solver_bounds.largest_reviews,
+    ],
+    "bot": [solver_bot.no_guess_games, solver_bot.ordinary_games],
+}
+
+
+def main(names):
+    if not set(names) <= PARTS.keys():
+        sys.exit(f"The parts are {', '.join(PARTS)}.")
+    print("| Measure | Result |\n|---|---|")
+    for name in names or PARTS:
+        for benchmark in PARTS[name]:
+            for measure, result in benchmark():
+                print(f"| {measure} | {result} |", flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

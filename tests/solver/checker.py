@@ -1,0 +1,161 @@
+"""A second opinion that shares no code and no method with the solver.
+
+A constraint is `(cells, mines)`: so many of those cells are mines. The checker branches on one
+cell at a time, and only ever asks which totals of mines are possible.
+"""
+
+from collections import Counter
+from functools import lru_cache
+from itertools import combinations
+
+
+@lru_cache(maxsize=4)
+def neighbourhoods(width, height):
+    return [
+        frozenset(
+            (y + dy) * width + x + dx
+            for dy in (-1, 0, 1)
+            for dx in (-1, 0, 1)
+            if (dx or dy) and 0 <= x + dx < width and 0 <= y + dy < height
+        )
+        for y in range(height)
+        for x in range(width)
+    ]
+
+
+def brute_force(position):
+    """Every layout that fits a small position, as a set of the covered cells that are mines."""
+    covered = covered_cells(position)
+    rules = constraints(position, numbered_cells(position))
+    count = position.mine_count - position.cells.count("*")
+    layouts = map(frozenset, combinations(covered, count)) if count >= 0 else []
+    return [mines for mines in layouts if all(len(mines & cells) == n for cells, n in rules)]
+
+
+def covered_cells(position):
+    return {cell for cell, shown in enumerate(position.cells) if shown in "#m?"}
+
+
+def numbered_cells(position):
+    return [cell for cell, shown in enumerate(position.cells) if shown in ".12345678"]
+
+
+def constraints(position, clues):
+    around = neighbourhoods(position.grid.width, position.grid.height)
+    shown = position.cells
+    return [
+        (
+            frozenset(cell for cell in around[clue] if shown[cell] in "#m?"),
+            ".12345678".index(shown[clue]) - sum(shown[cell] == "*" for cell in around[clue]),
+        )
+        for clue in clues
+    ]
+
+
+def given(rules, mines=frozenset(), safe=frozenset()):
+    return [(cells - mines - safe, n - len(cells & mines)) for cells, n in rules]
+
+
+def possible(rules, unknown=None, total=None):
+    """Whether a placement meets the constraints and, if given, puts `total` mines in `unknown`."""
+    totals = _totals(frozenset(rules))
+    if total is None:
+        return bool(totals)
+    elsewhere = len(unknown.difference(*(cells for cells, _ in rules)))
+    return any(0 <= total - placed <= elsewhere for placed in totals)
+
+
+@lru_cache(maxsize=20_000)
+def _totals(rules):
+    if any(not 0 <= n <= len(cells) for cells, n in rules):
+        return frozenset()
+    rules = [rule for rule in rules if rule[0]]
+    if not rules:
+        return frozenset({0})
+    for cells, n in rules:
+        if n in (0, len(cells)):
+            rest = given(rules, mines=cells) if n else given(rules, safe=cells)
+            return frozenset(n + placed for placed in _totals(frozenset(rest)))
+    joined, apart = _split(rules)
+    if apart:
+        here = _totals(frozenset(joined))
+        return frozenset(a + b for a in here for b in _totals(frozenset(apart)))
+    [(busiest, _)] = Counter(cell for cells, _ in rules for cell in cells).most_common(1)
+    if_mine = _totals(frozenset(given(rules, mines={busiest})))
+    return _totals(frozenset(given(rules, safe={busiest}))) | {placed + 1 for placed in if_mine}
+
+
+def _split(rules):
+    joined, apart = [rules[0]], rules[1:]
+    for cells, _ in joined:
+        joined += [rule for rule in apart if rule[0] & cells]
+        apart = [rule for rule in apart if not rule[0] & cells]
+    return joined, apart
+
+
+def clears(layout, first):
+    """Whether logic alone clears a layout. It looks under a cell only after proving it safe."""
+    around = neighbourhoods(layout.grid.width, layout.grid.height)
+    unknown, mines, numbers = set(range(layout.grid.area)), set(), {}
+    safe = {first}
+    while True:
+        for cell in safe:
+            assert not layout.mined[cell], "the checker revealed a mine"
+            numbers[cell] = sum(layout.mined[other] for other in around[cell])
+        unknown -= safe
+        left = layout.mine_count - len(mines)
+        if left == len(unknown):
+            return True
+        numbers = {cell: n for cell, n in numbers.items() if not unknown.isdisjoint(around[cell])}
+        rules = {(around[c] & unknown, n - len(around[c] & mines)) for c, n in numbers.items()}
+        found, safe = _obvious(rules)
+        if not (found or safe):
+            found, safe = _obvious(_differences(rules))
+        if not (found or safe):
+            safe = _refuted(rules, unknown, left)
+        if not (found or safe):
+            return False
+        mines |= found
+        unknown -= found
+
+
+def _obvious(rules):
+    mines = {cell for cells, n in rules if n == len(cells) for cell in cells}
+    return mines, {cell for cells, n in rules if n == 0 for cell in cells}
+
+
+def _differences(rules):
+    return [(big - small, m - n) for small, n in rules for big, m in rules if small < big]
+
+
+def _refuted(rules, unknown, left):
+    """Cells that cannot be mines."""
+    beside = {cell for cells, _ in rules for cell in cells}
+    inland = unknown - beside
+
+    def can_be_mine(cell):
+        return possible(given(rules, mines={cell}), unknown - {cell}, left - 1)
+
+    if inland and not can_be_mine(min(inland)):
+        return inland
+    return next(({cell} for cell in beside if not can_be_mine(cell)), set())
+
+
+def check_steps(position, steps, uses_total):
+    """Each conclusion must follow from its step's clues and the conclusions before it."""
+    mines, safe = frozenset(), frozenset()
+    for step in steps:
+        rules = given(constraints(position, step.clues), mines, safe)
+        unknown = covered_cells(position) - mines - safe
+        left = position.mine_count - position.cells.count("*") - len(mines)
+        assert possible(rules, unknown, left), "anything would follow from a contradiction"
+        for cell in set(step.safe) - safe:
+            total = left - 1 if uses_total(step) else None
+            assert cell in unknown, step
+            assert not possible(given(rules, mines={cell}), unknown - {cell}, total), step
+        for cell in set(step.mines) - mines:
+            total = left if uses_total(step) else None
+            assert cell in unknown, step
+            assert not possible(given(rules, safe={cell}), unknown - {cell}, total), step
+        mines, safe = mines.union(step.mines), safe.union(step.safe)
+    return safe

@@ -1,0 +1,146 @@
+from collections import Counter
+from random import Random
+
+import pytest
+
+from games.engine.grid import Grid
+from games.engine.minefield import Minefield
+from games.engine.moves import Action, Move
+from games.engine.rules import Rules
+from games.formats.moves import read_moves
+from games.solver import probabilities
+from games.solver import review as reviewing
+from games.solver.review import Verdict, review
+from tests import boards
+from tests.solver.checker import brute_force, covered_cells
+from tests.solver.positions import random_layout, recorded
+
+
+def reviewed(drawing, moves, health=1, first_is_safe=True):
+    layout = boards.layout(drawing)
+    return review(layout, Rules(health), read_moves(moves, layout.grid), first_is_safe)
+
+
+def random_game(random):
+    """A careless game, and for each later move that uncovered something, the truth about it."""
+    grid = Grid(random.randint(3, 5), random.randint(3, 4))
+    layout = random_layout(grid, random.randint(2, 4), random)
+    field = Minefield.on(layout, Rules(3))
+    moves, truths = [], {}
+    while not field.ended:
+        cell, before = random.randrange(grid.area), field.position
+        if before.cells[cell] not in "#m":
+            action, aimed_at = Action.CHORD, grid.neighbours(cell)
+        else:
+            action, aimed_at = random.choice([Action.REVEAL, Action.MARK]), [cell]
+        started = field.started
+        moves.append(Move(grid.point(cell), action))
+        if field.apply(moves[-1]) and action is not Action.MARK and started:
+            truths[len(moves)] = truth(before, {c for c in aimed_at if before.cells[c] == "#"})
+    return layout, moves, truths
+
+
+def truth(position, targets):
+    layouts = brute_force(position)
+    mined = Counter(cell for mines in layouts for cell in mines)
+    risk = sum(bool(mines & targets) for mines in layouts) / len(layouts)
+    best = min(mined[cell] for cell in covered_cells(position)) / len(layouts)
+    guess = Verdict.FORCED_GUESS if best else Verdict.NEEDLESS_GUESS
+    return {0: Verdict.SAFE, 1: Verdict.BLUNDER}.get(risk, guess), risk, best
+
+
+def test_verdicts_and_risks_equal_brute_force():
+    random = Random(1)
+    seen = set()
+    for _ in range(400):
+        layout, moves, truths = random_game(random)
+        result = review(layout, Rules(3), moves, first_is_safe=False)
+        first, *rest = result.moves
+        assert first.verdict is Verdict.FIRST
+        assert [move.number for move in rest] == list(truths)
+        for move in rest:
+            verdict, *risks = truths[move.number]
+            assert move.verdict is verdict
+            assert [move.risk, move.best_risk] == pytest.approx(risks, abs=1e-12)
+            seen.add((move.move.action, verdict))
+    assert len(seen) == 8  # four verdicts, for reveals and for chords
+
+
+@pytest.mark.parametrize(
+    ("module", "bound"), [(reviewing, "STEPS"), (probabilities, "EXACT_STEPS")]
+)
+def test_past_a_bound_a_verdict_is_right_or_unknown(monkeypatch, module, bound):
+    monkeypatch.setattr(module, bound, 0)
+    random = Random(2)
+    verdicts = Counter()
+    for _ in range(150):
+        layout, moves, truths = random_game(random)
+        for move in review(layout, Rules(3), moves, first_is_safe=False).moves[1:]:
+            verdicts[move.verdict] += 1
+            if move.verdict is Verdict.UNKNOWN:
+                assert 0 < move.risk < 1
+            else:
+                assert move.verdict is truths[move.number][0]
+    assert min(verdicts[Verdict.UNKNOWN], verdicts[Verdict.SAFE]) > 50
+
+
+@boards.needs_samples
+def test_recorded_wins_have_no_blunder_and_nothing_undecided():
+    for layout, moves in recorded():
+        result = review(layout, Rules(1), moves, first_is_safe=True)
+        assert result.loss == ""
+        assert not {move.verdict for move in result.moves} & {Verdict.BLUNDER, Verdict.UNKNOWN}
+
+
+def test_only_moves_that_uncovered_something_are_reviewed():
+    result = reviewed(boards.A, "8 1 r; 8 1 r; 4 4 c; 3 3 m; 4 4 c")
+    assert [(move.number, move.verdict, move.hit) for move in result.moves] == [
+        (1, Verdict.FIRST, False),
+        (5, Verdict.SAFE, False),
+    ]
+    assert result.loss == ""
+
+
+def test_a_mine_that_does_not_end_the_game_is_no_loss():
+    result = reviewed(boards.A, "8 1 r; 3 3 r", health=3)
+    assert (result.moves[-1].hit, result.loss) == (True, "")
+
+
+def test_the_first_reveal_has_the_risk_that_its_start_allows():
+    assert reviewed(boards.A, "8 1 r").moves[0].risk == 0
+    assert reviewed(boards.A, "8 1 r", first_is_safe=False).moves[0].risk == 11 / 64
+
+
+@pytest.mark.parametrize(
+    ("board", "moves", "sentence"),
+    [
+        (boards.A, "3 3 r", "Bad luck: the first reveal hit a mine, with no numbers to go by."),
+        (boards.B, "8 8 r; 1 1 r", "A forced guess, 50% at best."),
+        (".* ..", "1 1 r; 2 1 r", "A forced guess, 67% safe at best."),
+        (
+            ".*.. .... .... ..**",
+            "1 1 r; 2 1 r",
+            "A forced guess, 83% safe at best; your move was 67% safe.",
+        ),
+        (boards.B, "8 8 r; 1 3 r", "1 3 was certain to be a mine."),
+        (
+            boards.C,
+            "8 8 r; 3 3 r",
+            "3 3 was certain to be a mine, while 1 1 was safe, "
+            "because the total of mines was already accounted for elsewhere.",
+        ),
+        (
+            boards.A,
+            "8 1 r; 1 8 r",
+            "3 4 was safe, because the 1 at 2 3 already had its mine, at 3 3.",
+        ),
+        (
+            boards.A,
+            "8 1 r; 3 4 m; 4 4 c",
+            "The chord at 4 4 was certain to hit a mine, while 3 4 was safe, "
+            "because the 1 at 2 3 already had its mine, at 3 3.",
+        ),
+    ],
+)
+def test_a_loss_is_explained_in_a_sentence(board, moves, sentence):
+    assert reviewed(board, moves).loss == sentence
