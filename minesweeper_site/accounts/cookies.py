@@ -1,0 +1,40 @@
+"""The cookies that let someone play with no account."""
+
+import hashlib
+import re
+import secrets
+from datetime import timedelta
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+
+LIFETIME = timedelta(days=365)
+GUEST_COOKIE = "guest"
+
+_TOKEN = re.compile(r"[\w-]{43}", re.ASCII)
+
+
+def set_lasting_cookie(response: HttpResponse, name: str, value: str) -> None:
+    response.set_cookie(
+        name,
+        value,
+        max_age=LIFETIME,
+        httponly=True,
+        samesite="Lax",
+        secure=settings.SESSION_COOKIE_SECURE,
+    )
+
+
+def guest_key(request: HttpRequest) -> str:
+    """What the database knows a guest by: a hash, so that a copy of it opens nobody's games."""
+    token = request.COOKIES.get(GUEST_COOKIE, "")
+    return hashlib.sha256(token.encode()).hexdigest()[:32] if _TOKEN.fullmatch(token) else ""
+
+
+def ensure_guest(request: HttpRequest) -> None:
+    if not guest_key(request):
+        request.COOKIES[GUEST_COOKIE] = secrets.token_urlsafe(32)
+
+
+def renew_guest(request: HttpRequest, response: HttpResponse) -> None:
+    set_lasting_cookie(response, GUEST_COOKIE, request.COOKIES[GUEST_COOKIE])

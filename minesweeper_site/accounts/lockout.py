@@ -1,0 +1,22 @@
+"""What django-axes needs to know about this site."""
+
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+
+from minesweeper_site.accounts.models import fold_name
+from minesweeper_site.error_pages import refusal_response
+from minesweeper_site.refusals import TooManyError
+
+
+def attempted_name(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
+    """Folded, so that changing the letter case earns no more guesses."""
+    name = (credentials or request.POST).get("username") or ""
+    return fold_name(name.strip().replace("\0", ""))
+
+
+def locked_out(request: HttpRequest, *_: object) -> HttpResponse:
+    seconds = int(settings.AXES_COOLOFF_TIME.total_seconds())
+    message = f"Too many wrong passwords for this name. Try again in {seconds // 60} minutes."
+    return refusal_response(request, TooManyError(message, retry_after=seconds))

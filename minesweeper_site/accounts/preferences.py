@@ -1,0 +1,62 @@
+"""Preferences live in a signed cookie, and for a signed-in player in their account too."""
+
+from dataclasses import asdict, dataclass, field, fields
+from typing import Any
+
+from django.core import signing
+from django.http import HttpRequest, HttpResponse
+from django.utils.functional import SimpleLazyObject
+
+from minesweeper_site.accounts.cookies import set_lasting_cookie
+from minesweeper_site.accounts.models import User
+
+_COOKIE = "preferences"
+
+
+@dataclass(frozen=True)
+class Preferences:
+    theme: str = "system"
+    cell_size: str = "auto"
+    click_chords: bool = True
+    question_marks: bool = False
+    coordinates: bool = True
+    sound: bool = False
+    hold_ms: int = 350
+    mode: str = "reveal"
+    new_game: dict[str, Any] = field(default_factory=lambda: {"size": "small"})
+
+
+def _known(stored: dict[str, Any]) -> Preferences:
+    return Preferences(**{f.name: stored[f.name] for f in fields(Preferences) if f.name in stored})
+
+
+def from_cookie(request: HttpRequest) -> dict[str, Any]:
+    try:
+        return dict(signing.loads(request.COOKIES.get(_COOKIE, ""), salt=_COOKIE))
+    except signing.BadSignature:
+        return {}
+
+
+def peek(request: HttpRequest) -> Preferences:
+    """This browser's preferences, without asking the database."""
+    return _known(from_cookie(request))
+
+
+def read(request: HttpRequest) -> Preferences:
+    user = getattr(request, "user", None)
+    return _known(user.preferences) if isinstance(user, User) else peek(request)
+
+
+def update(request: HttpRequest, response: HttpResponse, **changes: Any) -> None:
+    before = asdict(read(request))
+    after = {**before, **changes}
+    if after == before:
+        return
+    if isinstance(request.user, User):
+        request.user.preferences = after
+        request.user.save(update_fields=["preferences"])
+    set_lasting_cookie(response, _COOKIE, signing.dumps(after, salt=_COOKIE))
+
+
+def context(request: HttpRequest) -> dict[str, Any]:
+    return {"prefs": SimpleLazyObject(lambda: read(request))}

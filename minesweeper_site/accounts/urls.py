@@ -1,0 +1,28 @@
+from django.contrib.auth import views as auth_views
+from django.urls import path
+
+from minesweeper_site.accounts import views
+
+urlpatterns = [
+    path("accounts/", views.account, name="account"),
+    path("accounts/signup/", views.sign_up, name="signup"),
+    path("accounts/login/", views.SignInView.as_view(), name="login"),
+    path("accounts/logout/", auth_views.LogoutView.as_view(), name="logout"),
+    path("accounts/email/", views.change_email, name="email_change"),
+    path("accounts/password/", views.PasswordChangeView.as_view(), name="password_change"),
+    path("accounts/reset/", views.PasswordResetView.as_view(), name="password_reset"),
+    path(
+        "accounts/reset/sent/",
+        auth_views.PasswordResetDoneView.as_view(template_name="accounts/password_reset_sent.html"),
+        name="password_reset_done",
+    ),
+    path(
+        "accounts/reset/<uidb64>/<token>/",
+        views.PasswordResetConfirmView.as_view(),
+        name="password_reset_confirm",
+    ),
+    path("accounts/data.json", views.download, name="account_download"),
+    path("accounts/delete/", views.delete, name="account_delete"),
+    path("preferences/", views.edit_preferences, name="preferences"),
+    path("preferences/mode/", views.set_mode, name="set_mode"),
+]

@@ -1,0 +1,1 @@
+"""Running the site: the server, the database, limits, health and backups."""

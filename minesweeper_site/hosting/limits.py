@@ -1,0 +1,46 @@
+"""Rate limits, set so that a classroom of 40 behind one address never meets them."""
+
+import math
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from minesweeper_site.hosting.models import Usage
+from minesweeper_site.refusals import TooManyError
+
+
+@dataclass(frozen=True)
+class Limit:
+    what: str
+    most: int
+    window: timedelta
+
+    def spend(self, client: str, cost: int = 1) -> None:
+        """Count a use by an address or an account, or refuse it."""
+        if not settings.RATE_LIMITS:
+            return
+        now = timezone.now()
+        with transaction.atomic():
+            usage, _ = Usage.objects.select_for_update().get_or_create(
+                key=f"{self.what}:{client}", defaults={"used": 0, "resets_at": now}
+            )
+            if usage.resets_at <= now:
+                usage.used, usage.resets_at = 0, now + self.window
+            if usage.used + cost > self.most:
+                wait = math.ceil((usage.resets_at - now).total_seconds())
+                raise TooManyError(
+                    f"Too many {self.what} in a short time. Try again in {wait} s.",
+                    retry_after=wait,
+                )
+            usage.used += cost
+            usage.save(force_update=True)
+
+
+NEW_GAMES = Limit("new games", 4000, timedelta(minutes=10))
+IMPORTS = Limit("imports", 1000, timedelta(minutes=10))
+SOLVER_CALLS = Limit("solver calls", 6000, timedelta(minutes=1))
+SIGN_UPS = Limit("sign-ups", 200, timedelta(hours=1))
+RESET_EMAILS = Limit("password resets", 100, timedelta(hours=1))

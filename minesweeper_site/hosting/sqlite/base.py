@@ -1,0 +1,86 @@
+"""Django's SQLite backend in WAL mode, made safe and fair for several busy workers."""
+
+import sqlite3
+import threading
+import time
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+
+from django.db import OperationalError
+from django.db.backends.sqlite3 import base
+
+WAL_LIMIT_BYTES = 8 * 1024 * 1024
+_SECONDS_BETWEEN_CHECKPOINTS = 0.5
+
+# SQLite makes a waiting writer sleep and try again, which favours newcomers. The threads of a
+# process queue here instead, so that only one of them at a time contends.
+_turn = threading.Lock()
+
+
+class DatabaseWrapper(base.DatabaseWrapper):
+    _has_turn = False
+    _next_checkpoint = 0.0
+
+    def get_new_connection(self, conn_params: dict[str, Any]) -> sqlite3.Connection:
+        connection: sqlite3.Connection = super().get_new_connection(conn_params)
+        connection.execute("PRAGMA journal_mode=WAL")
+        connection.execute("PRAGMA wal_autocheckpoint=0")  # see _checkpoint
+        connection.execute(f"PRAGMA journal_size_limit={WAL_LIMIT_BYTES}")
+        return connection
+
+    def _start_transaction_under_autocommit(self) -> None:
+        if not _turn.acquire(timeout=self.settings_dict["OPTIONS"]["timeout"]):
+            raise OperationalError("database is locked")
+        self._has_turn = True
+        try:
+            super()._start_transaction_under_autocommit()  # type: ignore[misc]
+        except BaseException:
+            self._end_turn()
+            raise
+
+    def _commit(self) -> None:
+        super()._commit()  # type: ignore[misc]  # on failure Django rolls back, ending the turn
+        try:
+            self._checkpoint()
+        finally:
+            self._end_turn()
+
+    def _rollback(self) -> None:
+        try:
+            super()._rollback()  # type: ignore[misc]
+        finally:
+            self._end_turn()
+
+    def _close(self) -> None:
+        try:
+            super()._close()  # type: ignore[misc]
+        finally:
+            self._end_turn()
+
+    def _end_turn(self) -> None:
+        if self._has_turn:
+            self._has_turn = False
+            _turn.release()
+
+    def _checkpoint(self) -> None:
+        """Fold a full write-ahead log into the database, while nobody can write.
+
+        Most SQLite releases before 3.51.3 can lose commits when one connection checkpoints as
+        another writes. So automatic checkpoints are off, and ours run on a second connection
+        while this one holds SQLite's own write lock, which binds every process.
+        """
+        path = self.settings_dict["NAME"]
+        if time.monotonic() < self._next_checkpoint:
+            return
+        self._next_checkpoint = time.monotonic() + _SECONDS_BETWEEN_CHECKPOINTS
+        # The commit has succeeded whatever happens here, and a later one will try again.
+        with suppress(OSError, sqlite3.OperationalError):
+            if Path(f"{path}-wal").stat().st_size <= WAL_LIMIT_BYTES:
+                return
+            self.connection.execute("BEGIN IMMEDIATE")
+            try:
+                with closing(sqlite3.connect(path)) as other:
+                    other.execute("PRAGMA wal_checkpoint(PASSIVE)")
+            finally:
+                self.connection.rollback()

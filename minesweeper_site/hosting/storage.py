@@ -1,0 +1,18 @@
+from whitenoise.storage import CompressedManifestStaticFilesStorage
+
+
+class StaticStorage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
+    """Hashed, compressed static files, with the imports between ES modules hashed too."""
+
+    # Django's own support for modules also takes comments in other apps' scripts for imports.
+    patterns = (
+        *CompressedManifestStaticFilesStorage.patterns,
+        (
+            "js/*.js",
+            ((r"""(?P<matched>from "(?P<url>\.{1,2}/[\w/]+\.js)";)""", 'from "%(url)s";'),),
+        ),
+    )
+
+    def stored_name(self, name: str) -> str:
+        # Pages also render where nothing has been collected, as in tests and the shell.
+        return str(super().stored_name(name)) if self.hashed_files else name

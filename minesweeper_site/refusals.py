@@ -1,0 +1,35 @@
+"""Ways to turn a request down. Raise one anywhere; its message is shown to the player."""
+
+
+class RefusedError(Exception):
+    status = 400
+
+    def __init__(self, message: str, *, retry_after: int | None = None) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+
+
+class ForbiddenError(RefusedError):
+    status = 403
+
+
+class NotFoundError(RefusedError):
+    status = 404
+
+
+class ConflictError(RefusedError):
+    """A fair request that the state of the game does not allow."""
+
+    status = 409
+
+
+class TooLargeError(RefusedError):
+    status = 413
+
+
+class TooManyError(RefusedError):
+    status = 429
+
+
+class UnavailableError(RefusedError):
+    status = 503

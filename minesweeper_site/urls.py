@@ -1,0 +1,16 @@
+from django.contrib import admin
+from django.urls import include, path
+
+from minesweeper_site.hosting.views import healthz
+
+urlpatterns = [
+    path("", include("games.urls")),
+    path("", include("minesweeper_site.accounts.urls")),
+    path("admin/", admin.site.urls),
+    path("healthz", healthz, name="healthz"),
+]
+
+handler400 = "minesweeper_site.error_pages.bad_request"
+handler403 = "minesweeper_site.error_pages.forbidden"
+handler404 = "minesweeper_site.error_pages.not_found"
+handler500 = "minesweeper_site.error_pages.server_error"
