@@ -53,6 +53,9 @@ class Minefield:
     def cells(self) -> str:
         return self._cells.decode()
 
+    def cell(self, index: int) -> str:
+        return chr(self._cells[index])
+
     @property
     def position(self) -> Position:
         return Position(self.grid, self.mine_count, self.cells)

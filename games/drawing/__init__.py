@@ -1,0 +1,1 @@
+"""Turns boards and figures into what templates print."""

@@ -1,0 +1,99 @@
+"""The geometry of charts, in percentages so that they stretch without stretching their text."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from django.utils.html import format_html_join
+from django.utils.safestring import SafeString
+
+_MOST_LABELS = 4
+_GRID_LINES = 4
+
+
+class Tick(NamedTuple):
+    at: float
+    text: str
+
+
+@dataclass(frozen=True)
+class Chart:
+    """One or more series over shared labels, drawn as stacked bars or as joined dots."""
+
+    title: str
+    label_heading: str
+    labels: Sequence[str]
+    series: Mapping[str, Sequence[float]]
+    dots: bool = False
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.labels or not (self.dots or any(map(any, self.series.values())))
+
+    @property
+    def headings(self) -> list[str]:
+        return [self.label_heading, *self.series]
+
+    @property
+    def rows(self) -> list[tuple[object, ...]]:
+        return list(zip(self.labels, *self.series.values(), strict=True))
+
+    @property
+    def table_body(self) -> SafeString:
+        """Joined here: a template loop over a long table costs more than the rest of its page."""
+        row = '<tr><th scope="row">{}</th>' + "<td>{}</td>" * len(self.series) + "</tr>"
+        return format_html_join("", row, self.rows)
+
+    @property
+    def _step(self) -> float:
+        """The round number between grid lines."""
+        stacks = zip(*self.series.values(), strict=True)
+        rough = max(max(map(max if self.dots else sum, stacks)) / _GRID_LINES, 1)
+        power: float = 10 ** math.floor(math.log10(rough))
+        return next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
+
+    @property
+    def value_ticks(self) -> list[Tick]:
+        step = self._step
+        return [
+            Tick(100 - 100 * line / _GRID_LINES, _short(step * line))
+            for line in range(_GRID_LINES + 1)
+        ]
+
+    @property
+    def label_ticks(self) -> list[Tick]:
+        count = len(self.labels)
+        every = 1 if sum(map(len, self.labels)) < 44 else math.ceil(count / _MOST_LABELS)
+        return [
+            Tick(round(100 * (place + 0.5) / count, 2), self.labels[place])
+            for place in range(every // 2, count, every)
+        ]
+
+    @property
+    def shapes(self) -> SafeString:
+        scale, slot = 100 / (self._step * _GRID_LINES), 100 / len(self.labels)
+        tops = [0.0] * len(self.labels)
+        shapes = []
+        for number, values in enumerate(self.series.values()):
+            shapes.append(f'<g class="series-{number}">')
+            previous = ""
+            for place, value in enumerate(values):
+                height = value * scale
+                if self.dots:
+                    x, y = f"{slot * (place + 0.5):.2f}%", f"{100 - height:.2f}%"
+                    shapes.append(f'<circle cx="{x}" cy="{y}" r="3"/>')
+                    shapes.append(f'<line {previous} x2="{x}" y2="{y}"/>' if previous else "")
+                    previous = f'x1="{x}" y1="{y}"'
+                elif value:
+                    tops[place] += height
+                    shapes.append(
+                        f'<rect x="{slot * (place + 0.12):.2f}%" y="{100 - tops[place]:.2f}%" '
+                        f'width="{slot * 0.76:.2f}%" height="{height:.2f}%"/>'
+                    )
+            shapes.append("</g>")
+        return SafeString("".join(shapes))
+
+
+def _short(number: float) -> str:
+    return f"{number / 1000:g}k" if number >= 10_000 else f"{number:g}"

@@ -1,0 +1,67 @@
+from django.db import models
+from django.utils import timezone
+
+from games.engine.grid import Grid
+from games.engine.laying import Start
+from games.engine.layout import Layout
+
+START_CHOICES = [
+    (Start.OPENING.value, "Opening"),
+    (Start.NO_GUESS.value, "No-guess"),
+    (Start.SAFE.value, "Safe"),
+    (Start.RANDOM.value, "Random"),
+]
+
+
+class Size(models.TextChoices):
+    SMALL = "small"
+    MEDIUM = "medium"
+    EXPERT = "expert"
+    CUSTOM = "custom"
+    SQUARE = "square"
+    IMPORTED = "imported"  # the only boards that the site did not lay
+
+
+class Board(models.Model):
+    """Where the mines are. Fixed once laid, and shared by every game on the same mines."""
+
+    width = models.PositiveSmallIntegerField()
+    height = models.PositiveSmallIntegerField()
+    mine_count = models.PositiveSmallIntegerField("mines")
+    start = models.CharField(max_length=8, choices=START_CHOICES, blank=True)  # blank: imported
+    bitmap = models.BinaryField(null=True)  # Layout.pack(); null until the first reveal
+    start_cell = models.PositiveSmallIntegerField(null=True)  # the cell that it was laid around
+    day = models.DateField("daily board of", null=True, unique=True)
+    created_at = models.DateTimeField("created", default=timezone.now)
+
+    class Meta:
+        indexes = [models.Index(fields=["created_at"], name="board_created")]
+        constraints = [
+            models.CheckConstraint(
+                name="board_has_mines_and_safe_cells",
+                condition=models.Q(
+                    mine_count__gt=0, mine_count__lt=models.F("width") * models.F("height")
+                ),
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.width} × {self.height}, {self.mine_count} mine{'s' * (self.mine_count > 1)}"
+
+    @property
+    def grid(self) -> Grid:
+        return Grid(self.width, self.height)
+
+    @property
+    def safe_count(self) -> int:
+        return self.width * self.height - self.mine_count
+
+    @property
+    def is_live_daily(self) -> bool:
+        return self.day is not None and self.day >= timezone.now().date()
+
+    def secret_layout(self) -> Layout:
+        """For services. Whatever shows a layout to anyone goes through `Game.shown_layout`."""
+        if self.bitmap is None:
+            raise ValueError("The mines are not laid yet.")
+        return Layout.unpack(self.grid, bytes(self.bitmap))

@@ -1,0 +1,209 @@
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+
+from games.engine.clock import Clock
+from games.engine.layout import Layout
+from games.engine.position import Position
+from games.engine.rules import Rules, RuleSet
+from games.models.board import Board, Size
+from games.models.ids import ID_LENGTH, random_id
+from games.models.indexes import GAME_INDEXES
+
+RULE_CHOICES = [
+    (RuleSet.HEALTH.value, "Health points"),
+    (RuleSet.CLASSIC.value, "Classic"),
+    (RuleSet.FLAG_ALL.value, "Flag-all"),
+]
+MAX_NAME_LENGTH = 60
+
+
+class Status(models.TextChoices):
+    READY = "ready"
+    PLAYING = "playing"
+    PAUSED = "paused"
+    WON = "won"
+    LOST = "lost"
+    GIVEN_UP = "given-up", "Given up"
+
+
+ENDED = (Status.WON, Status.LOST, Status.GIVEN_UP)
+
+
+class Origin(models.TextChoices):
+    NEW = "new", "New board"
+    IMPORT = "import", "Imported board"
+    RETRY = "retry", "Started over"
+    PRACTICE = "practice", "Practice"
+    DAILY = "daily", "Daily board"
+    CHALLENGE = "challenge", "Challenge"
+
+
+class Moderation(models.TextChoices):
+    NONE = "none", "Not needed"
+    HELD = "held", "Held for staff"
+    PASSED = "passed", "Passed by staff"
+    VOID = "void", "Voided"
+
+
+class Game(models.Model):
+    """One player's attempt at a board. Replaying its moves gives its cells."""
+
+    public_id = models.CharField("ID", max_length=ID_LENGTH, unique=True, default=random_id)
+    board = models.ForeignKey(Board, models.PROTECT, related_name="games")
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="games", db_index=False
+    )
+    guest_key = models.CharField(max_length=32, blank=True)
+    challenge = models.ForeignKey(
+        "Challenge", models.SET_NULL, null=True, related_name="attempts", db_index=False
+    )
+    name = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)  # set by Save
+    created_at = models.DateTimeField("created", default=timezone.now)
+    updated_at = models.DateTimeField("last played", default=timezone.now)
+
+    # The terms of play
+    origin = models.CharField(max_length=9, choices=Origin, default=Origin.NEW)
+    first_attempt = models.BooleanField(default=True)  # this player's first on these mines
+    size = models.CharField(max_length=8, choices=Size)
+    no_guess = models.BooleanField(default=False)  # the board's, copied for the indexes
+    rules = models.CharField(max_length=8, choices=RULE_CHOICES)
+    full_health = models.PositiveSmallIntegerField()
+    start_cell = models.PositiveSmallIntegerField(null=True)  # pointed out before the first reveal
+
+    # The state of play
+    status = models.CharField(max_length=8, choices=Status, default=Status.READY)
+    cells = models.TextField()  # a Position's; empty once deleted
+    version = models.PositiveIntegerField(default=0)  # grows with each change that a page shows
+    move_count = models.PositiveIntegerField(default=0)
+    clicks = models.PositiveIntegerField(default=0)
+    revealed = models.PositiveSmallIntegerField(default=0)
+    marks = models.PositiveSmallIntegerField(default=0)
+    hits = models.PositiveSmallIntegerField("mines hit", default=0)
+    first_cell = models.PositiveSmallIntegerField(null=True)
+    elapsed_ms = models.PositiveBigIntegerField(default=0)
+    running_since = models.DateTimeField(null=True)
+    interrupted = models.BooleanField("paused", default=False)
+    hinted = models.BooleanField(default=False)
+    shows_risks = models.BooleanField(default=False)
+    tabs = models.JSONField(default=list)  # [tab, number of its last move], most recent last
+
+    # The result
+    ended_at = models.DateTimeField("ended", null=True)
+    counted_on = models.DateField(null=True)  # the UTC day; null if unfinished, practice or void
+    bbbv = models.PositiveSmallIntegerField("3BV", null=True)
+    solved_bbbv = models.PositiveSmallIntegerField("solved 3BV", null=True)
+    ranked = models.BooleanField(default=False)
+    daily_entry = models.BooleanField(default=False)  # still in the running for the daily table
+    moderation = models.CharField(max_length=6, choices=Moderation, default=Moderation.NONE)
+    is_public = models.BooleanField("public replay", default=False)
+    is_deleted = models.BooleanField("deleted", default=False)
+
+    class Meta:
+        indexes = GAME_INDEXES
+        permissions = [
+            ("moderate_game", "Can pass or void results"),
+            ("view_statistics", "Can view the site's statistics"),
+        ]
+        constraints = [
+            models.CheckConstraint(
+                name="game_has_one_owner",
+                condition=Q(user__isnull=False, guest_key="")
+                | (Q(user__isnull=True) & ~Q(guest_key="")),
+            ),
+            models.CheckConstraint(
+                name="game_ends_at_a_time",
+                condition=Q(status__in=ENDED, ended_at__isnull=False)
+                | (~Q(status__in=ENDED) & Q(ended_at__isnull=True)),
+            ),
+            models.UniqueConstraint(
+                name="one_daily_entry_each", fields=["board", "user"], condition=Q(daily_entry=True)
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name or self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("game", args=[self.public_id])
+
+    @property
+    def title(self) -> str:
+        if day := self.board.day:
+            return f"Daily board, {day.day} {day:%B %Y}"
+        return f"{self.get_size_display()}{' no-guess' if self.no_guess else ''}"
+
+    @property
+    def engine_rules(self) -> Rules:
+        return Rules.named(self.rules, self.full_health)
+
+    @property
+    def position(self) -> Position:
+        return Position(self.board.grid, self.board.mine_count, self.cells)
+
+    @property
+    def clock(self) -> Clock:
+        return Clock(self.elapsed_ms, self.running_since, self.interrupted)
+
+    @clock.setter
+    def clock(self, clock: Clock) -> None:
+        self.elapsed_ms, self.running_since = clock.elapsed_ms, clock.running_since
+        self.interrupted = clock.interrupted
+
+    @property
+    def current_clock(self) -> Clock:
+        return self.clock.at(timezone.now())
+
+    @property
+    def health(self) -> int:
+        return max(self.full_health - self.hits, 0)
+
+    @property
+    def mines_left(self) -> int:
+        return self.board.mine_count - self.marks - self.hits
+
+    @property
+    def progress(self) -> int:
+        """Safe cells revealed, as a whole percentage that is 100 only when all are."""
+        return 100 * self.revealed // self.board.safe_count
+
+    @property
+    def has_started(self) -> bool:
+        return self.first_cell is not None
+
+    @property
+    def has_ended(self) -> bool:
+        return self.ended_at is not None
+
+    @property
+    def stands(self) -> bool:
+        """Whether staff have nothing against the result."""
+        return self.moderation in (Moderation.NONE, Moderation.PASSED)
+
+    @property
+    def may_show_layout(self) -> bool:
+        """The one check behind everything that could give the mines away."""
+        return self.has_ended and not self.is_deleted and not self.board.is_live_daily
+
+    @property
+    def shown_layout(self) -> Layout | None:
+        return self.board.secret_layout() if self.may_show_layout else None
+
+    @property
+    def shown_bbbv(self) -> int | None:
+        return self.bbbv if self.may_show_layout else None
+
+    @property
+    def bbbv_per_second(self) -> float | None:
+        if self.may_show_layout and self.solved_bbbv is not None and self.elapsed_ms:
+            return 1000 * self.solved_bbbv / self.elapsed_ms
+        return None
+
+    @property
+    def efficiency(self) -> int | None:
+        """Solved 3BV for each click, as a percentage."""
+        if self.may_show_layout and self.solved_bbbv is not None:
+            return round(100 * self.solved_bbbv / self.clicks)
+        return None

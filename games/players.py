@@ -1,0 +1,29 @@
+"""Who is playing: an account, a guest with a cookie, or so far nobody."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Q
+
+
+@dataclass(frozen=True, slots=True)
+class Player:
+    user_id: int | None = None
+    guest_key: str = ""
+    address: str = ""
+
+    @property
+    def ownership(self) -> dict[str, Any]:
+        """The fields of a game that make it this player's."""
+        return {"user_id": self.user_id, "guest_key": "" if self.user_id else self.guest_key}
+
+    @property
+    def games(self) -> Q:
+        if self.user_id:
+            return Q(user_id=self.user_id)
+        return Q(user=None, guest_key=self.guest_key) if self.guest_key else Q(pk__in=[])
+
+    @property
+    def client(self) -> str:
+        """Whom rate limits count against. A guest can drop a cookie, but not an address."""
+        return f"user {self.user_id}" if self.user_id else self.address

@@ -1,0 +1,1 @@
+"""Every read that takes more than a line."""

@@ -1,0 +1,44 @@
+"""What the solver makes of a position. It is handed what the player knows, never the layout."""
+
+from games.engine.grid import Point
+from games.engine.laying import Start
+from games.engine.position import MARKED, UNREVEALED
+from games.models import Game
+from games.solver.hints import Hint, Kind, Step, hint
+from games.solver.probabilities import analyse
+
+
+def hint_for(game: Game) -> Hint:
+    first = _promised_first_cell(game)
+    if first is None:
+        return hint(game.position)
+    point, is_marked = game.board.grid.point(first), game.cells[first] == MARKED
+    if game.board.bitmap is None:
+        text = f"Your first reveal is safe wherever it is. Try {point}."
+    else:
+        text = f"This board is meant to begin at {point}, which is safe."
+    steps = [Step(Kind.GUESS, text, safe=(first,))]
+    if is_marked:
+        steps.append(Step(Kind.GUESS, f"Remove the mark from {point} to reveal it."))
+    return Hint(first, risk=0.0, exact=True, steps=steps, wrong_mark=is_marked)
+
+
+def risks_of(game: Game) -> tuple[dict[int, float], bool]:
+    """Each unrevealed cell's chance of being a mine, and whether all of them are exact."""
+    first = _promised_first_cell(game)
+    if first is not None and game.board.bitmap is None:
+        return {index: 0.0 for index, cell in enumerate(game.cells) if cell in UNREVEALED}, True
+    analysis = analyse(game.position)
+    return analysis.risk if first is None else {**analysis.risk, first: 0.0}, analysis.complete
+
+
+def _promised_first_cell(game: Game) -> int | None:
+    """Before any reveal: a cell that the start, rather than logic, makes safe."""
+    board = game.board
+    if game.has_started or board.start == Start.RANDOM:
+        return None
+    if board.bitmap is not None:
+        return board.start_cell
+    # A corner most often opens up an ordinary board; the middle most often a no-guess one.
+    middle = Point((board.width + 1) // 2, (board.height + 1) // 2)
+    return board.grid.index(middle) if game.no_guess else 0

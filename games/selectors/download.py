@@ -1,0 +1,79 @@
+"""Everything that the site holds about an account, as JSON."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from django.core.serializers.json import DjangoJSONEncoder
+
+from games.formats.maps import write_layout, write_position
+from games.models import Game, Status
+from games.selectors.games import paced
+from minesweeper_site.accounts.models import User
+
+_GAMES_AT_A_TIME = 50
+
+
+def account_json(user: User) -> Iterator[str]:
+    """In pieces, so that a long record never has to fit in memory."""
+    account = {
+        "name": user.username,
+        "email": user.email,
+        "joined": user.date_joined,
+        "last_sign_in": user.last_login,
+        "hidden": user.is_hidden,
+        "preferences": user.preferences,
+    }
+    stats = user.stats.values("size", "wins", "losses", "ranked_wins", "streak", "best_streak")
+    times = user.best_times.values("size", "no_guess", "span", "since", "elapsed_ms")
+    yield (
+        f'{{"format": 1, "account": {_json(account)},\n"stats": {_json(list(stats))},\n'
+        f'"best_times": {_json(list(times))},\n"games": ['
+    )
+    games = user.games.select_related("board", "issued_challenge").prefetch_related("moves")
+    last_id, separator = 0, "\n"
+    # A query for each piece: an open cursor would hold the database for as long as the download.
+    while piece := list(games.filter(pk__gt=last_id).order_by("pk")[:_GAMES_AT_A_TIME]):
+        yield separator + ",\n".join(_json(_game(game)) for game in piece)
+        last_id, separator = piece[-1].pk, ",\n"
+    yield "\n]}\n"
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, cls=DjangoJSONEncoder)
+
+
+def _game(game: Game) -> dict[str, Any]:
+    board, layout = game.board, game.shown_layout
+    has_cells = not game.is_deleted and game.status != Status.PAUSED
+    challenge = getattr(game, "issued_challenge", None)
+    return {
+        "id": game.public_id,
+        "name": game.name,
+        "origin": game.origin,
+        "daily": board.day,
+        "size": game.size,
+        "width": board.width,
+        "height": board.height,
+        "mines": board.mine_count,
+        "start": board.start,
+        "rules": game.rules,
+        "full_health": game.full_health,
+        "health": game.health,
+        "status": game.status,
+        "created": game.created_at,
+        "ended": game.ended_at,
+        "seconds": game.current_clock.elapsed_ms / 1000,
+        "revealed": game.revealed,
+        "clicks": game.clicks,
+        "hinted": game.hinted,
+        "ranked": game.ranked,
+        "moderation": game.moderation,
+        "public": game.is_public,
+        "challenge": challenge.public_id if challenge else None,
+        "deleted": game.is_deleted,
+        "bbbv": game.shown_bbbv,
+        "position": write_position(game.position) if has_cells else None,
+        "layout": write_layout(layout) if layout else None,
+        "moves": [[at_ms, str(move)] for at_ms, move in paced(game.moves.all())],
+    }

@@ -1,0 +1,126 @@
+"""A player's win counts and best times. One tally serves both a new result and a rebuild."""
+
+from collections.abc import Iterable
+from datetime import date
+
+from django.db import transaction
+from django.db.models import Model
+
+from games.models import ALL_SIZES, BestTime, Game, PlayerStats, Size, Span, Status
+from minesweeper_site.accounts.models import User
+
+_FIGURES: dict[type[Model], tuple[str, ...]] = {
+    PlayerStats: ("wins", "losses", "ranked_wins", "streak", "best_streak"),
+    BestTime: ("since", "elapsed_ms", "game_id"),
+}
+_TALLIED_FIELDS = (
+    "status",
+    "size",
+    "no_guess",
+    "first_attempt",
+    "ranked",
+    "moderation",
+    "counted_on",
+    "elapsed_ms",
+)
+
+
+class Record:
+    """One player's rows, in memory. Add their results in the order in which they ended."""
+
+    def __init__(
+        self, user_id: int, stats: Iterable[PlayerStats] = (), times: Iterable[BestTime] = ()
+    ) -> None:
+        self.user_id = user_id
+        self.stats = {row.size: row for row in stats}
+        self.times = {(row.size, row.no_guess, row.span): row for row in times}
+
+    def add(self, game: Game) -> list[Model]:
+        """Count a result, and return the rows that it changed."""
+        if game.counted_on is None:
+            return []
+        won, ranked = game.status == Status.WON, game.ranked and game.stands
+        fair_try = game.first_attempt and game.size != Size.IMPORTED
+        changed: list[Model] = []
+        for size in (ALL_SIZES, game.size) if fair_try else (ALL_SIZES,):
+            if size not in self.stats:
+                self.stats[size] = PlayerStats(user_id=self.user_id, size=size)
+            row = self.stats[size]
+            row.wins += won
+            row.losses += not won
+            row.ranked_wins += ranked
+            if fair_try:
+                row.streak = row.streak + 1 if won else 0
+                row.best_streak = max(row.best_streak, row.streak)
+            changed.append(row)
+        return changed + self._add_time(game, game.counted_on) if ranked else changed
+
+    def _add_time(self, game: Game, day: date) -> list[Model]:
+        changed: list[Model] = []
+        for span in Span:
+            key, since = (game.size, game.no_guess, span.value), span.first_day(day)
+            row = self.times.get(key)
+            if row is None:
+                row = self.times[key] = BestTime(
+                    user_id=self.user_id, size=game.size, no_guess=game.no_guess, span=span.value
+                )
+            elif row.since == since and row.elapsed_ms <= game.elapsed_ms:
+                continue
+            row.since, row.elapsed_ms, row.game_id = since, game.elapsed_ms, game.pk
+            changed.append(row)
+        return changed
+
+    def figures(self) -> dict[str, object]:
+        """Every figure under a readable name, for comparing two records."""
+        rows: dict[str, Model] = {**self.stats}
+        for (size, no_guess, span), time in self.times.items():
+            rows[f"best time ({size}{', no-guess' * no_guess}, {span})"] = time
+        return {
+            f"{label} {name}": getattr(row, name)
+            for label, row in rows.items()
+            for name in _FIGURES[type(row)]
+        }
+
+
+def lock_record(user_id: int) -> None:
+    list(User.objects.select_for_update(no_key=True).filter(pk=user_id).values_list("pk"))
+
+
+def _stored_record(user_id: int) -> Record:
+    return Record(
+        user_id,
+        PlayerStats.objects.filter(user_id=user_id),
+        BestTime.objects.filter(user_id=user_id),
+    )
+
+
+def count_result(game: Game) -> None:
+    """Call once, in the transaction that ends the game, with the record locked."""
+    if game.user_id is None:
+        return
+    stats = PlayerStats.objects.filter(user_id=game.user_id, size__in=[ALL_SIZES, game.size])
+    times = BestTime.objects.filter(user_id=game.user_id, size=game.size) if game.ranked else ()
+    for row in Record(game.user_id, stats, times).add(game):
+        row.save()
+
+
+@transaction.atomic
+def rebuild(user_id: int, *, dry_run: bool = False) -> list[str]:
+    """Work a player's figures out again from their games, and describe each that was wrong."""
+    lock_record(user_id)
+    record = Record(user_id)
+    results = Game.objects.filter(user_id=user_id, counted_on__isnull=False)
+    for game in results.only(*_TALLIED_FIELDS).order_by("ended_at", "pk").iterator():
+        record.add(game)
+    stored, right = _stored_record(user_id).figures(), record.figures()
+    differences = [
+        f"{name}: {stored.get(name, 'nothing')} stored, {right.get(name, 'nothing')} by the games"
+        for name in sorted(stored.keys() | right.keys())
+        if stored.get(name) != right.get(name)
+    ]
+    if differences and not dry_run:
+        PlayerStats.objects.filter(user_id=user_id).delete()
+        BestTime.objects.filter(user_id=user_id).delete()
+        PlayerStats.objects.bulk_create(record.stats.values())
+        BestTime.objects.bulk_create(record.times.values())
+    return differences

@@ -1,0 +1,74 @@
+from datetime import date
+
+from django.urls import include, path, register_converter
+from django.urls.converters import StringConverter
+from django.views.generic import TemplateView
+
+from games.models.ids import ID_PATTERN
+from games.views import coaching, competition, library, menu, play, printing, profile, replay
+
+
+class IdConverter(StringConverter):
+    regex = ID_PATTERN
+
+
+class NameConverter(StringConverter):
+    regex = r"[^/\x00]+"
+
+
+class DayConverter:
+    regex = "[0-9]{4}-[0-9]{2}-[0-9]{2}"
+
+    def to_python(self, value: str) -> date:
+        return date.fromisoformat(value)
+
+    def to_url(self, value: date) -> str:
+        return str(value)
+
+
+register_converter(IdConverter, "id")
+register_converter(NameConverter, "name")
+register_converter(DayConverter, "day")
+
+game_routes = [
+    path("moves/", play.moves, name="moves"),
+    path("", play.game, name="game"),
+    path("save/", play.save, name="save"),
+    path("pause/", play.pause, name="pause"),
+    path("resume/", play.resume, name="resume"),
+    path("quit/", play.leave, name="quit"),
+    path("start-over/", play.start_over, name="start_over"),
+    path("ordinary/", play.ordinary_board, name="ordinary_board"),
+    path("print/", printing.print_page, name="print"),
+    path("map.txt", printing.map_text, name="map"),
+    path("score.json", printing.score_json, name="score"),
+    path("export/", printing.export, name="export"),
+    path("rename/", library.rename, name="rename"),
+    path("delete/", library.delete, name="delete"),
+    path("hint/", coaching.hint, name="hint"),
+    path("overlay/", coaching.overlay, name="overlay"),
+    path("risks/", coaching.risks, name="risks"),
+    path("replay/", replay.replay, name="replay"),
+    path("review.json", replay.review_json, name="review"),
+    path("loss/", replay.loss, name="loss"),
+    path("practice/", replay.practise, name="practice"),
+    path("publish/", replay.publish, name="publish"),
+    path("challenge/", competition.issue_challenge, name="issue_challenge"),
+]
+
+urlpatterns = [
+    path("games/<id:public_id>/", include(game_routes)),
+    path("", menu.home, name="home"),
+    path("games/", library.load, name="load"),
+    path("games/new/", menu.new_game, name="new_game"),
+    path("games/import/", menu.import_game, name="import_game"),
+    path("games/history/", library.history, name="history"),
+    path("leaderboard/", competition.leaderboard, name="leaderboard"),
+    path("leaderboard/wins/", competition.most_wins, name="most_wins"),
+    path("daily/", competition.daily_board, name="daily"),
+    path("daily/<day:day>/", competition.daily_board, name="daily"),
+    path("challenges/<id:challenge_id>/", competition.challenge, name="challenge"),
+    path("players/<name:name>/", profile.profile, name="profile"),
+    path("help/", TemplateView.as_view(template_name="games/help.html"), name="help"),
+    path("goodbye/", TemplateView.as_view(template_name="games/goodbye.html"), name="goodbye"),
+]

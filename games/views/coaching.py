@@ -1,0 +1,55 @@
+"""Help during a game: hints and the risk overlay."""
+
+import json
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from games.drawing.marks import cell_id, whole_percent
+from games.selectors.coaching import hint_for, risks_of
+from games.selectors.games import own_game, require_cells
+from games.services import coaching
+from games.services.solver_calls import spend_solver_call
+from games.views.common import is_htmx, player_of, private
+from games.views.pages import hint_context, whole_patch
+from minesweeper_site.error_pages import wants_json
+from minesweeper_site.refusals import ConflictError
+
+
+@private
+@require_POST
+def hint(request: HttpRequest, public_id: str) -> HttpResponse:
+    player = player_of(request)
+    game = coaching.allow_hint(player, public_id)
+    if wants_json(request):
+        found, point = hint_for(game), game.board.grid.point
+        steps = [{"text": step.text, "clues": list(map(point, step.clues))} for step in found.steps]
+        answer = {"risk": found.risk, "exact": found.exact, "steps": steps}
+        return JsonResponse({**point(found.cell)._asdict(), **answer})
+    if is_htmx(request):
+        return whole_patch(request, player, game, **hint_context(game, hint_for(game)))
+    return redirect(f"{game.get_absolute_url()}?hint={game.version}")
+
+
+@private
+@require_POST
+def overlay(request: HttpRequest, public_id: str) -> HttpResponse:
+    player = player_of(request)
+    game = coaching.set_overlay(player, public_id, request.POST.get("show") != "off")
+    return whole_patch(request, player, game) if is_htmx(request) else redirect(game)
+
+
+@private
+@require_safe
+def risks(request: HttpRequest, public_id: str) -> HttpResponse:
+    player = player_of(request)
+    game = own_game(player, public_id)
+    require_cells(game)
+    if not game.shows_risks:
+        raise ConflictError("The risk overlay is off.")
+    spend_solver_call(player, game.board)
+    found, exact = risks_of(game)
+    percents = {cell_id(game.board.grid, i): whole_percent(risk) for i, risk in found.items()}
+    context = {"game": game, "percents": json.dumps(percents), "exact": exact}
+    return render(request, "games/partials/risks.html", context)

@@ -1,0 +1,71 @@
+"""What the game's views share: who is asking, and how a change is answered."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec
+
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django_htmx.http import HttpResponseClientRedirect
+
+from games.players import Player
+from minesweeper_site.accounts import cookies
+from minesweeper_site.hosting.addresses import client_address
+from minesweeper_site.refusals import RefusedError
+
+P = ParamSpec("P")
+View = Callable[Concatenate[HttpRequest, P], HttpResponse]
+
+
+def player_of(request: HttpRequest) -> Player:
+    user_id = request.user.pk
+    guest_key = "" if user_id else cookies.guest_key(request)
+    return Player(user_id, guest_key, client_address(request))
+
+
+def is_htmx(request: HttpRequest) -> bool:
+    return bool(request.htmx)  # type: ignore[attr-defined]
+
+
+def private(view: View[P]) -> View[P]:
+    """No cache and no Back button may show an old board, or a fragment in place of a page."""
+
+    @wraps(view)
+    def uncached(request: HttpRequest, /, *args: P.args, **kwargs: P.kwargs) -> HttpResponse:
+        response = view(request, *args, **kwargs)
+        response["Cache-Control"] = "no-store"
+        response["Vary"] = "HX-Request"
+        return response
+
+    return uncached
+
+
+def keeps_guest(view: View[P]) -> View[P]:
+    """For a POST that starts or saves a game: give a guest their cookie, for another year."""
+
+    @wraps(view)
+    def keeping(request: HttpRequest, /, *args: P.args, **kwargs: P.kwargs) -> HttpResponse:
+        if request.method != "POST" or request.user.is_authenticated:
+            return view(request, *args, **kwargs)
+        cookies.ensure_guest(request)
+        response = view(request, *args, **kwargs)
+        if response.status_code < 400:
+            cookies.renew_guest(request, response)
+        return response
+
+    return keeping
+
+
+def go_to(request: HttpRequest, to: Any, *args: Any) -> HttpResponse:
+    """A redirect that takes the whole page along, also when htmx asked."""
+    response = redirect(to, *args)
+    return HttpResponseClientRedirect(response.url) if is_htmx(request) else response
+
+
+def cleaned(form: BaseForm) -> dict[str, Any]:
+    """The data of a form that has no page of its own to come back to."""
+    if not form.is_valid():
+        name, errors = next(iter(form.errors.items()))
+        raise RefusedError(f"{form[name].label}: {errors[0]}")
+    return form.cleaned_data

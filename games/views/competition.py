@@ -1,0 +1,96 @@
+"""Playing against others: leaderboards, the daily board and challenges."""
+
+from datetime import date, timedelta
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from games.drawing import words
+from games.engine.laying import Start
+from games.engine.sizes import PRESETS
+from games.forms import LeaderboardForm
+from games.models import Size, Span
+from games.selectors import daily, tables
+from games.selectors.games import owns
+from games.services import sharing
+from games.services.daily import start_daily
+from games.views.common import cleaned, go_to, keeps_guest, player_of, private
+
+
+@private
+@require_safe
+def leaderboard(request: HttpRequest) -> HttpResponse:
+    chosen = cleaned(LeaderboardForm(request.GET))
+    size, span = chosen["size"] or Size.SMALL.value, Span(chosen["period"] or Span.EVER)
+    no_guess = chosen["start"] == Start.NO_GUESS
+    page = request.GET.get("page", "")
+    context = {
+        "table": tables.best_times(size, no_guess, span, player_of(request), page),
+        "size": size,
+        "no_guess": no_guess,
+        "span": span,
+        "sizes": list(PRESETS),
+        "spans": list(Span),
+    }
+    return render(request, "games/leaderboard.html", context)
+
+
+@private
+@require_safe
+def most_wins(request: HttpRequest) -> HttpResponse:
+    table = tables.most_ranked_wins(player_of(request), request.GET.get("page", ""))
+    return render(request, "games/most_wins.html", {"table": table})
+
+
+@private
+@require_http_methods(["GET", "HEAD", "POST"])
+@keeps_guest
+def daily_board(request: HttpRequest, day: date | None = None) -> HttpResponse:
+    player, today = player_of(request), timezone.now().date()
+    day = day or today
+    if request.method == "POST":
+        return go_to(request, start_daily(player, day))
+    daily.require_playable_day(day)
+    attempt, streak = daily.attempt_on(day, player), daily.streak_of(player)
+    month_before = day.replace(day=1) - timedelta(days=1)
+    month_after = (day.replace(day=1) + timedelta(days=31)).replace(day=1)
+    context = {
+        "day": day,
+        "today": today,
+        "attempt": attempt,
+        "streak": streak,
+        "to_share": words.daily_result(attempt, streak) if attempt and attempt.has_ended else "",
+        "table": tables.daily_times(day, player, request.GET.get("page", "")),
+        "weeks": daily.month_of(day, player),
+        "month_before": month_before if month_before >= today - daily.ARCHIVE else None,
+        "month_after": month_after if month_after <= today else None,
+    }
+    return render(request, "games/daily.html", context)
+
+
+@private
+@require_POST
+def issue_challenge(request: HttpRequest, public_id: str) -> HttpResponse:
+    return go_to(request, sharing.issue_challenge(player_of(request), public_id))
+
+
+@private
+@require_http_methods(["GET", "HEAD", "POST"])
+@keeps_guest
+def challenge(request: HttpRequest, challenge_id: str) -> HttpResponse:
+    player, found = player_of(request), tables.find_challenge(challenge_id)
+    if request.method == "POST":
+        return go_to(request, sharing.accept_challenge(player, found))
+    attempts = Paginator(tables.first_attempts(found), tables.ROWS_ON_A_PAGE)
+    page = attempts.get_page(request.GET.get("page"))
+    context = {
+        "source": found.source,
+        "page": page,
+        "rows": [(n, game, owns(player, game)) for n, game in enumerate(page, page.start_index())],
+        "has_played": found.source.board.games.filter(player.games).exists(),
+        "link": request.build_absolute_uri(found.get_absolute_url()),
+    }
+    return render(request, "games/challenge.html", context)

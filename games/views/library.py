@@ -1,0 +1,70 @@
+"""A player's saved and ended games."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_http_methods, require_safe
+
+from games.forms import HistoryForm, RenameForm
+from games.models import Game
+from games.selectors.games import ended_games, own_game, unfinished_games
+from games.services import saves
+from games.views.common import cleaned, go_to, keeps_guest, player_of, private
+from minesweeper_site.pages import form_page, posted
+
+GAMES_ON_A_PAGE = 12
+RESULTS_ON_A_PAGE = 25
+
+
+def _list_of(game: Game) -> str:
+    return "history" if game.has_ended else "load"
+
+
+@private
+@require_safe
+def load(request: HttpRequest) -> HttpResponse:
+    games = unfinished_games(player_of(request))
+    page = Paginator(games, GAMES_ON_A_PAGE).get_page(request.GET.get("page"))
+    groups = {
+        "Saved games": [game for game in page if game.name],
+        "Unfinished games": [game for game in page if not game.name],
+    }
+    return render(request, "games/load.html", {"page": page, "groups": groups})
+
+
+@private
+@require_safe
+def history(request: HttpRequest) -> HttpResponse:
+    form = HistoryForm(request.GET)
+    filters = cleaned(form)
+    games = ended_games(player_of(request), **filters)
+    page = Paginator(games, RESULTS_ON_A_PAGE).get_page(request.GET.get("page"))
+    context = {"page": page, "form": form, "filtered": any(filters.values())}
+    return render(request, "games/history.html", context)
+
+
+@private
+@require_http_methods(["GET", "HEAD", "POST"])
+@keeps_guest
+def rename(request: HttpRequest, public_id: str) -> HttpResponse:
+    player = player_of(request)
+    game = own_game(player, public_id)
+    form = RenameForm(posted(request), initial={"name": game.name})
+    if not form.is_valid():
+        return form_page(request, "games/rename.html", form, game=game, back=_list_of(game))
+    game = saves.rename(player, public_id, form.cleaned_data["name"])
+    messages.success(request, f"Renamed to “{game.name}”.")
+    return go_to(request, _list_of(game))
+
+
+@private
+@require_http_methods(["GET", "HEAD", "POST"])
+def delete(request: HttpRequest, public_id: str) -> HttpResponse:
+    player = player_of(request)
+    if request.method != "POST":
+        game = own_game(player, public_id)
+        return render(request, "games/delete.html", {"game": game, "back": _list_of(game)})
+    game = saves.delete(player, public_id)
+    messages.success(request, "The game is deleted.")
+    return go_to(request, _list_of(game))
