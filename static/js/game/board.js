@@ -1,0 +1,104 @@
+// The cells on screen: what the server last said, with the moves still on their way drawn over it.
+
+const WORDS = JSON.parse(document.getElementById("state-words").textContent);
+const NOTES = { m: "marked", q: "question" };
+
+export const isNumber = (cell) => cell.dataset.state.length === 1;
+export const isOpenable = (cell) => ["covered", "question"].includes(cell.dataset.state);
+export const isUnrevealed = (cell) => isOpenable(cell) || cell.dataset.state === "marked";
+export const spoken = (cell) => WORDS[cell.dataset.state][0];
+export const pointOf = (cell) => cell.value.split(" ").map(Number);
+export const cellAt = (x, y) => document.getElementById(`c-${x}-${y}`);
+
+export function around(cell) {
+  const [x, y] = pointOf(cell);
+  return [-1, 0, 1].flatMap((down) => [-1, 0, 1].map((right) => cellAt(x + right, y + down)));
+}
+
+function label(cell) {
+  const [, x, y] = cell.id.split("-");
+  const risk = cell.getAttribute("data-risk");
+  const text = `${spoken(cell)}, column ${x}, row ${y}${risk ? `, ${risk}% risk` : ""}`;
+  cell.setAttribute("aria-label", text);
+}
+
+function draw(cell, state) {
+  const before = cell.getAttribute("data-state");
+  if (before === state) return;
+  cell.setAttribute("data-state", state);
+  if (WORDS[state][1] !== WORDS[before][1]) cell.textContent = WORDS[state][1];
+  if (cell.hasAttribute("data-risk") && !isUnrevealed(cell)) cell.removeAttribute("data-risk");
+  label(cell);
+}
+
+export class Board {
+  #confirmed = new Map(); // the server's word on each cell that a waiting move has redrawn
+  #pending = [];
+  #pressed = [];
+
+  constructor(element) {
+    this.element = element;
+    this.width = element.firstChild.children.length;
+    this.height = element.children.length;
+  }
+
+  cellOf(target) {
+    return target?.matches?.("button[data-state]") ? target : null;
+  }
+
+  patch(cells) {
+    this.#undoWaiting();
+    for (let patch = cells.firstElementChild; patch; patch = patch.nextElementSibling) {
+      draw(document.getElementById(patch.id), patch.getAttribute("data-state"));
+    }
+  }
+
+  // Returns how many more marks are on screen than the server knows of.
+  showWaiting(moves) {
+    this.#undoWaiting();
+    let extraMarks = 0;
+    for (const { cell: id, action } of moves.filter((move) => move.cell)) {
+      const cell = document.getElementById(id);
+      const before = cell.dataset.state;
+      if (!NOTES[action]) {
+        const targets = (action === "c" ? around(cell) : [cell]).filter(Boolean).filter(isOpenable);
+        for (const target of targets) target.dataset.pending = "";
+        this.#pending.push(...targets);
+      } else if (isUnrevealed(cell) && !("pending" in cell.dataset && this.#revealing(moves, id))) {
+        if (!this.#confirmed.has(cell)) this.#confirmed.set(cell, before);
+        draw(cell, before === NOTES[action] ? "covered" : NOTES[action]);
+        extraMarks += (cell.dataset.state === "marked") - (before === "marked");
+      }
+    }
+    return extraMarks;
+  }
+
+  #revealing(moves, id) {
+    return moves.some((move) => move.cell === id && move.action === "r");
+  }
+
+  #undoWaiting() {
+    for (const [cell, state] of this.#confirmed) draw(cell, state);
+    this.#confirmed.clear();
+    for (const cell of this.#pending.splice(0)) delete cell.dataset.pending;
+  }
+
+  // The look of cells under a finger or a held button.
+  press(cells) {
+    for (const cell of this.#pressed) cell.classList.remove("pressed");
+    this.#pressed = cells.filter(Boolean).filter(isOpenable);
+    for (const cell of this.#pressed) cell.classList.add("pressed");
+  }
+
+  // Sets `data-NAME` on the cells that `values` names by id, and takes it off all others.
+  annotate(name, values) {
+    const before = this.element.querySelectorAll(`[data-${name}]`);
+    const ids = new Set([...[...before].map((cell) => cell.id), ...Object.keys(values)]);
+    for (const id of ids) {
+      const cell = document.getElementById(id);
+      if (id in values) cell.dataset[name] = values[id];
+      else delete cell.dataset[name];
+      label(cell);
+    }
+  }
+}

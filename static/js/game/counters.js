@@ -1,0 +1,24 @@
+// The counters above the board, drawn from the figures that the server put on the game.
+
+import { Clock } from "./clock.js";
+
+const byId = (id) => document.getElementById(id);
+const clock = new Clock(byId("clock"));
+
+function setText(element, text) {
+  if (element.textContent !== String(text)) element.textContent = text;
+}
+
+export function showMinesLeft(count) {
+  setText(byId("mines-left"), count);
+}
+
+export function showCounters({ ms, status, health, wins }) {
+  clock.set(Number(ms), status === "playing");
+  if (wins) setText(byId("wins"), wins);
+  const hearts = [...byId("health").children];
+  hearts.forEach((heart, place) => {
+    heart.classList.toggle("spent", place >= health);
+  });
+  byId("health").setAttribute("aria-label", `Health: ${health} of ${hearts.length}`);
+}

@@ -1,0 +1,62 @@
+// The mouse, as desktop Minesweepers have it: reveal on release, mark on press, chord with both.
+
+import { around, isNumber } from "./board.js";
+
+const [LEFT, MIDDLE, RIGHT] = [0, 1, 2];
+const [LEFT_HELD, RIGHT_HELD] = [1, 2];
+
+export function listenToMouse(board, hands) {
+  // What releasing a button will do: "tap", "number" (a tap that began on one), "chord" or nothing.
+  let gesture = null;
+
+  function showPress(event) {
+    const cell = gesture && board.cellOf(event.target);
+    if (!cell) return board.press([]);
+    const chording = gesture === "chord" || (gesture === "number" && hands.tapChords(cell));
+    if (chording) board.press(around(cell));
+    else board.press(gesture === "tap" ? [cell] : []);
+  }
+
+  board.element.addEventListener("mousedown", (event) => {
+    const cell = board.cellOf(event.target);
+    if (!cell || event.button > RIGHT) return;
+    event.preventDefault(); // no selection, no drag, no middle-button scrolling
+    hands.focus(cell, { byPointer: true });
+    if (!hands.canPlay()) return;
+    const both = event.buttons & LEFT_HELD && event.buttons & RIGHT_HELD;
+    if (both || event.button === MIDDLE || (event.button === LEFT && event.shiftKey)) {
+      gesture = "chord";
+    } else if (event.button === RIGHT || event.ctrlKey) {
+      gesture = null;
+      hands.mark(cell);
+    } else {
+      gesture = isNumber(cell) ? "number" : "tap";
+    }
+    showPress(event);
+  });
+
+  document.addEventListener("mouseover", (event) => {
+    if (!gesture) return;
+    if (!event.buttons) gesture = null; // let go outside the window
+    showPress(event);
+  });
+
+  document.addEventListener("mouseup", (event) => {
+    if (!gesture || event.button > RIGHT) return;
+    const [ending, cell] = [gesture, board.cellOf(event.target)];
+    gesture = null; // so the second of two buttons does nothing
+    board.press([]);
+    if (!cell) return;
+    if (ending === "chord") hands.chord(cell);
+    else if ((ending === "number") === isNumber(cell)) hands.tap(cell);
+  });
+
+  addEventListener("blur", () => {
+    gesture = null;
+    board.press([]);
+  });
+
+  for (const type of ["contextmenu", "dragstart", "auxclick"]) {
+    board.element.closest(".window").addEventListener(type, (event) => event.preventDefault());
+  }
+}

@@ -1,0 +1,96 @@
+// Plays back the frames that the server worked out. It knows no rules: a frame lists its cells.
+
+import { clockText } from "./game/clock.js";
+
+const byId = (id) => document.getElementById(id);
+const frames = JSON.parse(byId("frames").textContent);
+const cells = [...byId("board").querySelectorAll("[data-state]")];
+const scrubber = byId("scrubber");
+
+let shown = 0;
+let timer = null;
+
+function seek(move, { pointAhead = false } = {}) {
+  shown = Math.max(0, Math.min(move, frames.length));
+  const states = cells.map(() => "covered");
+  for (const frame of frames.slice(0, shown)) {
+    for (const [index, state] of frame.changes) states[index] = state;
+  }
+  states.forEach((state, index) => {
+    if (cells[index].dataset.state === state) return;
+    cells[index].dataset.state = state;
+    cells[index].textContent = { 0: "", question: "?" }[state] ?? (state.length === 1 ? state : "");
+  });
+
+  const frame = frames[pointAhead ? shown : shown - 1];
+  document.querySelector(".current")?.classList.remove("current");
+  if (frame) byId(frame.cell).classList.add("current");
+  const caption = [
+    `Move ${shown} of ${frames.length}`,
+    clockText(frames[shown - 1]?.at ?? 0),
+    frame && `${pointAhead ? "Next: " : ""}${frame.text}`,
+    frame?.verdict,
+  ].filter(Boolean);
+  byId("caption").textContent = caption.join(" · ");
+  scrubber.value = shown;
+  scrubber.setAttribute("aria-valuetext", caption.join(", "));
+  // An ended game cannot be played on, so its last position stands for the one before.
+  if (byId("from-move")) byId("from-move").value = Math.min(shown, frames.length - 1);
+}
+
+function setPlaying(playing) {
+  clearTimeout(timer);
+  timer = null;
+  byId("toggle").textContent = playing ? "Pause" : "Play";
+  byId("caption").setAttribute("aria-live", playing ? "off" : "polite");
+}
+
+// Each move is due at a time counted from the start, so that late timers do not add up.
+function playFrom(due) {
+  if (shown === frames.length) return setPlaying(false);
+  const gap = frames[shown].at - (frames[shown - 1]?.at ?? 0);
+  const next = due + gap / byId("speed").value;
+  timer = setTimeout(() => {
+    seek(shown + 1);
+    playFrom(next);
+  }, next - performance.now());
+}
+
+function play() {
+  setPlaying(true);
+  if (shown === frames.length) seek(0);
+  playFrom(performance.now());
+}
+
+function jump(move, options) {
+  setPlaying(false);
+  seek(move, options);
+}
+
+const toggle = () => (timer ? setPlaying(false) : play());
+byId("toggle").addEventListener("click", toggle);
+byId("back").addEventListener("click", () => jump(shown - 1));
+byId("forward").addEventListener("click", () => jump(shown + 1));
+byId("speed").addEventListener("change", () => timer && play());
+scrubber.addEventListener("input", () => jump(scrubber.valueAsNumber));
+
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("[data-seek]");
+  if (!link) return;
+  event.preventDefault();
+  jump(Number(link.dataset.seek), { pointAhead: true });
+  scrubber.focus({ preventScroll: true });
+  byId("replay").scrollIntoView();
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.key === " " && !event.target.closest("button, a, select, summary")) {
+    event.preventDefault();
+    toggle();
+  }
+  const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  if (step && !event.target.closest("input, select, .window")) jump(shown + step);
+});
+
+seek(scrubber.valueAsNumber);
