@@ -93,6 +93,8 @@ class Game(models.Model):
     # The result
     ended_at = models.DateTimeField("ended", null=True)
     counted_on = models.DateField(null=True)  # the UTC day; null if unfinished, practice or void
+    # Null unless won. Indexes hold this in place of `status` and `elapsed_ms`, which moves write.
+    winning_seconds = models.PositiveIntegerField(null=True)
     bbbv = models.PositiveSmallIntegerField("3BV", null=True)
     solved_bbbv = models.PositiveSmallIntegerField("solved 3BV", null=True)
     ranked = models.BooleanField(default=False)

@@ -15,6 +15,7 @@ def end_game(game: Game, status: Status) -> None:
         stats.lock_record(game.user_id)  # before the time is read, so results count in time order
     game.status, game.ended_at = status, timezone.now()
     game.clock = game.clock.stopped()
+    game.winning_seconds = game.elapsed_ms // 1000 if status == Status.WON else None
     game.shows_risks = False
     game.bbbv, game.solved_bbbv = bbbv(game.board.secret_layout(), game.cells)
     game.counted_on = None if game.origin == Origin.PRACTICE else game.ended_at.date()

@@ -1,0 +1,41 @@
+from random import Random
+from typing import Any
+
+from django.core.management import call_command
+from django.core.management.base import CommandError, CommandParser
+from tqdm import tqdm
+
+from games.drawing.words import counted
+from games.management.base import StandaloneCommand
+from games.models import Game
+from games.selectors.daily import ARCHIVE
+from games.services.demo.population import enrol, has_real_players
+
+MOST_PLAYERS = 1000
+
+
+class Command(StandaloneCommand):
+    help = "Fills the database with demonstration players and their games."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--players", type=int, default=30, help="how many (default: 30)")
+        parser.add_argument("--days", type=int, default=42, help="how far back (default: 42)")
+        parser.add_argument("--force", action="store_true", help="even beside real players")
+
+    def handle(self, *args: Any, players: int, days: int, force: bool, **options: Any) -> None:
+        if not 1 <= players <= MOST_PLAYERS:
+            raise CommandError(f"--players is from 1 to {MOST_PLAYERS}, not {players}.")
+        if not 1 <= days <= ARCHIVE.days:
+            raise CommandError(f"--days is from 1 to {ARCHIVE.days}, not {days}.")
+        call_command("migrate", interactive=False, verbosity=0)
+        if has_real_players() and not force:
+            raise CommandError(
+                "This database has real players, whose leaderboards the demonstration would join. "
+                "Set MINESWEEPER_DATA_DIR to another folder, or add --force."
+            )
+        random, games_before = Random(), Game.objects.count()
+        visits = enrol(players, days, random)
+        for visit in tqdm(visits, "Playing", unit=" visits", disable=options["verbosity"] == 0):
+            visit.play(random)
+        games = Game.objects.count() - games_before
+        self.stdout.write(f"Added {counted(players, 'player')} and {counted(games, 'game')}.")

@@ -1,0 +1,1 @@
+"""Demonstration players, whose games go through the same services as anyone's."""
