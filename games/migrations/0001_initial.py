@@ -433,7 +433,49 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="game",
-            index=models.Index(fields=["created_at"], name="game_created"),
+            index=models.Index(
+                fields=[
+                    "created_at",
+                    "id",
+                    "size",
+                    "rules",
+                    "origin",
+                    "ranked",
+                    "moderation",
+                    "user",
+                ],
+                name="game_created",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="game",
+            index=models.Index(
+                condition=models.Q(("moderation", "held")), fields=["created_at"], name="game_held"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="game",
+            index=models.Index(
+                condition=models.Q(("counted_on__isnull", False)),
+                fields=["counted_on", "user", "guest_key", "winning_seconds"],
+                name="result_by_day",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="game",
+            index=models.Index(
+                condition=models.Q(("counted_on__isnull", False)),
+                fields=["size", "rules", "winning_seconds", "counted_on"],
+                name="result_by_kind",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="game",
+            index=models.Index(
+                condition=models.Q(("counted_on__isnull", False)),
+                fields=["user", "counted_on", "winning_seconds", "ranked", "moderation"],
+                name="result_by_user",
+            ),
         ),
         migrations.AddConstraint(
             model_name="game",

@@ -1,10 +1,33 @@
-"""Indexes on games. Most are partial, so that a move in play has none of them to update."""
+"""Indexes on games. None holds a column that a move in play writes, so a move updates none."""
 
 from django.db.models import Index, Q
+
+_COUNTED = Q(counted_on__isnull=False)
 
 GAME_INDEXES = [
     Index(name="game_of_user", fields=["user", "ended_at"]),
     Index(name="game_of_guest", fields=["guest_key", "ended_at"], condition=Q(user=None)),
     Index(name="game_of_challenge", fields=["challenge"], condition=Q(challenge__isnull=False)),
-    Index(name="game_created", fields=["created_at"]),
+    # The admin's list, with what it filters by: a rare choice is found without reading games.
+    Index(
+        name="game_created",
+        fields=["created_at", "id", "size", "rules", "origin", "ranked", "moderation", "user"],
+    ),
+    Index(name="game_held", fields=["created_at"], condition=Q(moderation="held")),
+    # Each holds all that one query of the statistics needs, in the order in which it groups.
+    Index(
+        name="result_by_day",
+        fields=["counted_on", "user", "guest_key", "winning_seconds"],
+        condition=_COUNTED,
+    ),
+    Index(
+        name="result_by_kind",
+        fields=["size", "rules", "winning_seconds", "counted_on"],
+        condition=_COUNTED,
+    ),
+    Index(
+        name="result_by_user",
+        fields=["user", "counted_on", "winning_seconds", "ranked", "moderation"],
+        condition=_COUNTED,
+    ),
 ]
