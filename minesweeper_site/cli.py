@@ -3,9 +3,11 @@
 import os
 import sys
 
+from django import db
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
-from django.db import DatabaseError
+
+_INTERRUPTED = 130
 
 
 def main() -> None:
@@ -14,7 +16,18 @@ def main() -> None:
         # Django hides a mistaken setting behind "Unknown command", so meet it first.
         __import__(os.environ["DJANGO_SETTINGS_MODULE"])
         execute_from_command_line()
-    except (ImproperlyConfigured, DatabaseError) as error:
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)
+    except (ImproperlyConfigured, db.Error, OSError) as error:
         if "--traceback" in sys.argv:
             raise
-        sys.exit("Error: " + " ".join(str(error).split()))
+        sys.exit("Error: " + " ".join(_explained(error).split()))
+
+
+def _explained(error: Exception) -> str:
+    if not isinstance(error, db.Error):
+        return str(error)
+    if db.connection.vendor == "postgresql":
+        return f"Cannot use the database that DATABASE_URL names: {error}"
+    hint = " Run `migrate` or `serve` first." if "no such table" in str(error) else ""
+    return f"Cannot use the database {db.connection.settings_dict['NAME']}: {error}.{hint}"

@@ -1,8 +1,10 @@
 """Reads the operator's environment variables, and says what is wrong with a mistaken one."""
 
+import difflib
 import os
 import secrets
 import tempfile
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, parse_qs, unquote, urlsplit
@@ -10,9 +12,37 @@ from urllib.parse import SplitResult, parse_qs, unquote, urlsplit
 import dj_database_url
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
+from django.http.request import split_domain_port
 
 # Set by `serve` for its workers when it listens beyond loopback.
 ANY_HOST = "_MINESWEEPER_ANY_HOST"
+
+NAMES = (
+    "DATABASE_URL",
+    "MINESWEEPER_DATA_DIR",
+    "MINESWEEPER_DEBUG",
+    "MINESWEEPER_DURABILITY",
+    "MINESWEEPER_EMAIL_FROM",
+    "MINESWEEPER_EMAIL_URL",
+    "MINESWEEPER_PUBLIC_URL",
+    "MINESWEEPER_RATE_LIMITS",
+    "MINESWEEPER_SECRET_KEY",
+    "MINESWEEPER_SPEED_LIMITS",
+    "MINESWEEPER_TRUSTED_PROXY",
+)
+_PREFIX = "MINESWEEPER_"
+_SECONDS_TO_WAIT_FOR_DATABASE = 3
+
+
+def refuse_misspelt_names() -> None:
+    """Only near misses: container platforms set names such as MINESWEEPER_PORT by themselves."""
+    by_ending = {name.removeprefix(_PREFIX): name for name in NAMES}
+    for name in os.environ:
+        if name.startswith(_PREFIX) and name not in NAMES:
+            for meant in difflib.get_close_matches(name.removeprefix(_PREFIX), by_ending, 1, 0.8):
+                raise ImproperlyConfigured(
+                    f"There is no setting {name}. Did you mean {by_ending[meant]}?"
+                )
 
 
 def text(name: str) -> str:
@@ -44,9 +74,12 @@ def secret_key(folder: Path) -> str:
     try:
         if not path.exists():
             _create_once(path, secrets.token_urlsafe(50))
-        return path.read_text().strip()
+        key = path.read_text().strip()
     except OSError as error:
         raise _unusable(folder, error) from None
+    if not key:
+        raise ImproperlyConfigured(f"{path} is empty. Delete it, and a new key will be made.")
+    return key
 
 
 def _create_once(path: Path, content: str) -> None:
@@ -72,9 +105,9 @@ def _unusable(folder: Path, error: OSError) -> ImproperlyConfigured:
 
 
 def database(folder: Path) -> dict[str, Any]:
+    durability = choice("MINESWEEPER_DURABILITY", "normal", "full")
     if url := text("DATABASE_URL"):
         return _postgresql(url)
-    durability = choice("MINESWEEPER_DURABILITY", "normal", "full")
     return {
         "ENGINE": "minesweeper_site.hosting.sqlite",
         "NAME": folder / "minesweeper.sqlite3",
@@ -82,8 +115,9 @@ def database(folder: Path) -> dict[str, Any]:
         "OPTIONS": {
             # SQLite has no row locks: a transaction must take the write lock before it reads.
             "transaction_mode": "IMMEDIATE",
-            "timeout": 3,
-            "init_command": f"PRAGMA synchronous={durability}",
+            "timeout": _SECONDS_TO_WAIT_FOR_DATABASE,
+            # On macOS only a "full" fsync reaches the disk.
+            "init_command": f"PRAGMA synchronous={durability}; PRAGMA fullfsync=on",
         },
     }
 
@@ -91,11 +125,20 @@ def database(folder: Path) -> dict[str, Any]:
 def _postgresql(url: str) -> dict[str, Any]:
     hint = "DATABASE_URL must look like postgres://user:password@host:5432/database."
     try:
-        config = dict(dj_database_url.parse(url, conn_max_age=None))
+        config: dict[str, Any] = dict(
+            dj_database_url.parse(url, conn_max_age=None, conn_health_checks=True)
+        )
     except ValueError:
         raise ImproperlyConfigured(hint) from None
     if config["ENGINE"] != "django.db.backends.postgresql" or not config["NAME"]:
         raise ImproperlyConfigured(hint)
+    # By default a request would wait without end for a locked row or a silent server.
+    config["OPTIONS"] = {
+        "connect_timeout": _SECONDS_TO_WAIT_FOR_DATABASE,
+        "options": f"-c lock_timeout={_SECONDS_TO_WAIT_FOR_DATABASE}s",
+        "tcp_user_timeout": 10_000,
+        **config.get("OPTIONS", {}),
+    }
     return config
 
 
@@ -112,7 +155,28 @@ def _url(name: str, schemes: tuple[str, ...], example: str) -> SplitResult | Non
 
 
 def public_url() -> SplitResult | None:
-    return _url("MINESWEEPER_PUBLIC_URL", ("http", "https"), "https://mines.example.org")
+    """In the form in which a browser names it as a request's origin."""
+    url = _url("MINESWEEPER_PUBLIC_URL", ("http", "https"), "https://mines.example.org")
+    if url is None:
+        return None
+    host = url.netloc.rpartition("@")[2].lower()
+    host = host.removesuffix(":443" if url.scheme == "https" else ":80")
+    if not split_domain_port(host)[0]:
+        raise ImproperlyConfigured(
+            "MINESWEEPER_PUBLIC_URL must name one host, in ASCII letters, digits, dots and hyphens."
+        )
+    return SplitResult(url.scheme, host, "", "", "")
+
+
+def trusted_proxies() -> list[IPv4Network | IPv6Network]:
+    entries = text("MINESWEEPER_TRUSTED_PROXY").replace(",", " ").split()
+    try:
+        return [ip_network(entry) for entry in entries]
+    except ValueError:
+        raise ImproperlyConfigured(
+            "MINESWEEPER_TRUSTED_PROXY must hold the proxy's IP address, such as 127.0.0.1, "
+            "or a list of addresses and networks, such as ::1,10.0.0.0/24."
+        ) from None
 
 
 def mail_server() -> dict[str, Any] | None:

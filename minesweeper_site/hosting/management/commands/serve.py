@@ -1,44 +1,63 @@
-import multiprocessing
 import os
-from argparse import ArgumentParser
+import threading
+import time
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Callable
 from typing import Any
 
-from django.core.management import BaseCommand, call_command
+from django.conf import settings
 from django.db import connections
-from granian import Granian
-from granian.constants import Interfaces
-from granian.log import LogLevels
 
+from games.management.base import StandaloneCommand
 from minesweeper_site import environment
+from minesweeper_site.hosting import locks, preparation, server
+from minesweeper_site.hosting.listening import Endpoint
 
 
-class Command(BaseCommand):
+def _up_to(most: int) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        if not (text.isdecimal() and 1 <= int(text) <= most):
+            raise ArgumentTypeError(f"give a whole number from 1 to {most}, not {text!r}")
+        return int(text)
+
+    return read
+
+
+class Command(StandaloneCommand):
     help = "Migrate, prepare the static files and serve the site."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--host", default="127.0.0.1")
-        parser.add_argument("--port", type=int, default=8000)
-        parser.add_argument("--workers", type=int, default=min(os.cpu_count() or 1, 4))
+        parser.add_argument(
+            "--host",
+            default="127.0.0.1",
+            help="the address to listen on; 0.0.0.0 lets your network in (default: %(default)s)",
+        )
+        parser.add_argument("--port", type=_up_to(65535), default=8000, help="default: %(default)s")
+        parser.add_argument(
+            "--workers",
+            type=_up_to(server.MOST_WORKERS),
+            default=server.DEFAULT_WORKERS,
+            help="how many processes answer requests (default here: %(default)s)",
+        )
 
     def handle(self, *args: Any, host: str, port: int, workers: int, **options: Any) -> None:
-        call_command("migrate", interactive=False, verbosity=0)
-        call_command("collectstatic", interactive=False, verbosity=0)
-        connections.close_all()
-        if host != "127.0.0.1":
-            os.environ[environment.ANY_HOST] = "1"
-        os.environ["MINESWEEPER_DEBUG"] = "off"
-        multiprocessing.set_start_method("spawn", force=True)
-        self.stdout.write(f"Minesweeper is at http://{host}:{port}/ (Ctrl+C stops it)")
+        environment.refuse_misspelt_names()
+        endpoint = Endpoint.find(host, port)
+        endpoint.require_free()  # before a running server's database is migrated under it
+        with locks.serving():
+            preparation.migrate()
+            preparation.collect_static_files()
+            connections.close_all()
+            # The workers read their settings afresh.
+            os.environ["MINESWEEPER_DEBUG"] = "off"
+            if str(endpoint.ip) not in ("127.0.0.1", "::1"):
+                os.environ[environment.ANY_HOST] = "1"
+            with endpoint.reserved():
+                threading.Thread(target=self._greet, args=[endpoint], daemon=True).start()
+                server.run(str(endpoint.ip), port, workers)
+
+    def _greet(self, endpoint: Endpoint) -> None:
+        while not endpoint.accepts_connections():
+            time.sleep(0.05)
+        self.stdout.write(endpoint.greeting(settings.PUBLIC_URL))
         self.stdout.flush()
-        Granian(
-            "minesweeper_site.wsgi:application",
-            address=host,
-            port=port,
-            interface=Interfaces.WSGI,
-            workers=workers,
-            blocking_threads=4,
-            backpressure=1024,
-            websockets=False,
-            respawn_failed_workers=True,
-            log_level=LogLevels.warning,
-        ).serve()
