@@ -6,6 +6,7 @@ from minesweeper_site.hosting.views import healthz
 urlpatterns = [
     path("", include("games.urls")),
     path("", include("minesweeper_site.accounts.urls")),
+    path("admin/", include("games.admin.pages")),
     path("admin/", admin.site.urls),
     path("healthz", healthz, name="healthz"),
 ]

@@ -209,7 +209,20 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "indexes": [models.Index(fields=["created_at"], name="board_created")],
+                "indexes": [
+                    models.Index(
+                        fields=[
+                            "created_at",
+                            "id",
+                            "width",
+                            "height",
+                            "mine_count",
+                            "start",
+                            "day",
+                        ],
+                        name="board_created",
+                    )
+                ],
                 "constraints": [
                     models.CheckConstraint(
                         condition=models.Q(

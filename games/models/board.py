@@ -35,7 +35,13 @@ class Board(models.Model):
     created_at = models.DateTimeField("created", default=timezone.now)
 
     class Meta:
-        indexes = [models.Index(fields=["created_at"], name="board_created")]
+        indexes = [
+            # The admin's list, with what it filters by.
+            models.Index(
+                name="board_created",
+                fields=["created_at", "id", "width", "height", "mine_count", "start", "day"],
+            )
+        ]
         constraints = [
             models.CheckConstraint(
                 name="board_has_mines_and_safe_cells",

@@ -1,0 +1,11 @@
+"""The staff's pages. Importing a module here registers its part of Django's admin."""
+
+from django.contrib import admin
+
+from games.admin import boards, games, win_counts
+
+__all__ = ["boards", "games", "win_counts"]
+
+admin.site.site_header = admin.site.site_title = "Minesweeper staff"
+admin.site.index_title = "Overview"
+admin.site.empty_value_display = "–"

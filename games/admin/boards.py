@@ -1,0 +1,66 @@
+from contextlib import suppress
+from datetime import date
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+
+from games.admin.display import board_context, list_link, moment
+from games.admin.filters import BoardSizeFilter, BoardSourceFilter
+from games.admin.lists import GameDataAdmin
+from games.drawing.words import counted
+from games.models import Board
+from games.selectors.inspection import sight_of_board
+
+
+@admin.register(Board)
+class BoardAdmin(GameDataAdmin[Board]):
+    """The mines are in no column or field: they come only from `sight_of_board`."""
+
+    list_display = ["number", "shape", "laid", "day", "created"]
+    list_display_links = ["number", "shape"]
+    list_filter = [BoardSizeFilter, "start", BoardSourceFilter]
+    date_hierarchy = "created_at"
+    ordering = ["-created_at"]
+    sortable_by = ["created"]
+    search_fields = ["id"]
+    search_help_text = "A board's number, a game's ID, or a daily board's day as YYYY-MM-DD."
+    fieldsets = [("Board", {"fields": ["number", "shape", "laid", "day", "created", "played_in"]})]
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Board], search_term: str
+    ) -> tuple[QuerySet[Board], bool]:
+        if not (term := search_term.strip()):
+            return queryset, False
+        with suppress(ValueError):
+            return queryset.filter(pk=int(term)), False
+        with suppress(ValueError):
+            return queryset.filter(day=date.fromisoformat(term)), False
+        return queryset.filter(games__public_id=term.lower()), False
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        board = context["original"]
+        context |= board_context(board, sight_of_board(board))
+        context |= {"title": f"Board {board.pk}", "subtitle": None}
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    def number(self, board: Board) -> int:
+        return board.pk
+
+    @admin.display(description="Size")
+    def shape(self, board: Board) -> str:
+        return str(board)
+
+    @admin.display(description="Start")
+    def laid(self, board: Board) -> str:
+        return board.get_start_display() or "Imported"
+
+    @admin.display(description="Created (UTC)", ordering="created_at")
+    def created(self, board: Board) -> str | None:
+        return moment(board.created_at)
+
+    def played_in(self, board: Board) -> str:
+        return list_link("games_game", counted(board.games.count(), "game"), board__exact=board.pk)

@@ -1,0 +1,61 @@
+"""The choices beside the lists of games and boards."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.admin.options import IncorrectLookupParameters
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+
+from games.engine.sizes import PRESETS
+from games.models import Status
+
+
+class ConditionFilter(admin.SimpleListFilter):
+    conditions: dict[str, Q]
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(name, name.replace("-", " ").capitalize()) for name in self.conditions]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        name = self.value()
+        if name is None:
+            return queryset
+        if name not in self.conditions:
+            raise IncorrectLookupParameters
+        return queryset.filter(self.conditions[name])
+
+
+class ResultFilter(ConditionFilter):
+    title = parameter_name = "result"
+    conditions = {
+        "won": Q(status=Status.WON),
+        "lost": Q(status=Status.LOST),
+        "given-up": Q(status=Status.GIVEN_UP),
+        "unfinished": Q(ended_at=None),
+    }
+
+
+class OwnerFilter(ConditionFilter):
+    title = parameter_name = "player"
+    conditions = {"account": Q(user__isnull=False), "guest": Q(user=None)}
+
+
+_PRESET_BOARDS = {
+    size: Q(width=grid.width, height=grid.height, mine_count=mine_count)
+    for size, (grid, mine_count, _) in PRESETS.items()
+}
+
+
+class BoardSizeFilter(ConditionFilter):
+    title = parameter_name = "size"
+    conditions = {**_PRESET_BOARDS, "other": Q(*(~each for each in _PRESET_BOARDS.values()))}
+
+
+class BoardSourceFilter(ConditionFilter):
+    title = parameter_name = "source"
+    conditions = {
+        "new-game": Q(day=None) & ~Q(start=""),
+        "daily": Q(day__isnull=False),
+        "imported": Q(start=""),
+    }

@@ -1,0 +1,139 @@
+from typing import Any
+
+from django.contrib import admin, messages
+from django.core.paginator import Paginator
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+
+from games.admin.display import board_context, moment
+from games.admin.filters import OwnerFilter, ResultFilter
+from games.admin.lists import GameDataAdmin
+from games.drawing.words import counted, duration
+from games.models import Game, Moderation
+from games.selectors.inspection import sight_of_game
+from games.services.results import pass_result, void_result
+from minesweeper_site.accounts.models import User, fold_name
+
+MOVES_ON_A_PAGE = 500
+MOST_VOIDED_AT_ONCE = 200
+
+
+@admin.register(Game)
+class GameAdmin(GameDataAdmin[Game]):
+    """What could give mines away is in no column or field: it comes only from `sight_of_game`."""
+
+    list_display = ["public_id", "player", "kind", "rules", "status", "time", "standing", "created"]
+    list_filter = ["moderation", ResultFilter, "size", "rules", "origin", "ranked", OwnerFilter]
+    linked_lookups = ("user__exact", "board__exact")
+    date_hierarchy = "created_at"
+    ordering = ["-created_at"]
+    sortable_by = ["created"]
+    search_fields = ["public_id"]
+    search_help_text = "A game's ID, or a player's whole name."
+    actions = ["pass_results", "void_results"]
+    view_on_site = False
+    fieldsets = [
+        (
+            "Result",
+            {"fields": ["status", "standing", "time", "progress", "health", "clicks", "aids"]},
+        ),
+        (
+            "Game",
+            {"fields": ["public_id", "user", "board", "origin", "rules", "created", "ended"]},
+        ),
+    ]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Game]:
+        # Not joined: a join would be made for every row that a late page skips.
+        return Game.objects.prefetch_related("user", "board")
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Game], search_term: str
+    ) -> tuple[QuerySet[Game], bool]:
+        if not (term := search_term.strip()):
+            return queryset, False
+        user = User.objects.filter(folded_name=fold_name(term)).first()
+        return queryset.filter(Q(public_id=term.lower()) | (Q(user=user) if user else Q())), False
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        game = context["original"]
+        sight = sight_of_game(game)
+        context |= board_context(game.board, sight)
+        context |= {"title": str(game), "subtitle": None}
+        context["may_moderate"] = self.has_moderate_permission(request)
+        if sight.cells:
+            # Only as far as the cells that were checked: the game may have moved on since.
+            moves = Paginator(game.moves.filter(number__lte=game.move_count), MOVES_ON_A_PAGE)
+            context["moves"] = moves.get_page(request.GET.get("moves"))
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    def has_moderate_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("games.moderate_game")
+
+    @admin.action(description="Pass selected held results", permissions=["moderate"])
+    def pass_results(self, request: HttpRequest, games: QuerySet[Game]) -> None:
+        passed = [game for game in games.filter(moderation=Moderation.HELD) if pass_result(game.pk)]
+        self._report(request, passed, "Passed", "None of those results is held.")
+
+    @admin.action(description="Void selected results", permissions=["moderate"])
+    def void_results(self, request: HttpRequest, games: QuerySet[Game]) -> HttpResponse | None:
+        results = list(games.filter(counted_on__isnull=False)[: MOST_VOIDED_AT_ONCE + 1])
+        if len(results) > MOST_VOIDED_AT_ONCE:
+            refusal = f"Void at most {MOST_VOIDED_AT_ONCE} results at a time."
+            self.message_user(request, refusal, messages.ERROR)
+            return None
+        if results and "confirmed" not in request.POST:
+            title = f"Void {counted(len(results), 'result')}?"
+            context = {**self.admin_site.each_context(request), "title": title, "games": results}
+            return TemplateResponse(request, "admin/games/game/void.html", context)
+        voided = [game for game in results if void_result(game.pk)]
+        self._report(request, voided, "Voided", "None of those games has a result that counts.")
+        return None
+
+    def _report(self, request: HttpRequest, games: list[Game], verb: str, if_none: str) -> None:
+        for game in games:
+            self.log_change(request, game, f"{verb} the result.")
+        if games:
+            self.message_user(request, f"{verb} {counted(len(games), 'result')}.", messages.SUCCESS)
+        else:
+            self.message_user(request, if_none, messages.WARNING)
+
+    def player(self, game: Game) -> str:
+        return str(game.user or "A guest")
+
+    @admin.display(description="Board")
+    def kind(self, game: Game) -> str:
+        return f"Daily, {game.board.day}" if game.board.day else game.title
+
+    def time(self, game: Game) -> str | None:
+        return duration(game.elapsed_ms) if game.has_started else None
+
+    def standing(self, game: Game) -> str | None:
+        if game.moderation != Moderation.NONE:
+            return game.get_moderation_display()
+        if not game.has_ended:
+            return None
+        return "Ranked" if game.ranked else "Daily table" if game.daily_entry else "Unranked"
+
+    @admin.display(description="Created (UTC)", ordering="created_at")
+    def created(self, game: Game) -> str | None:
+        return moment(game.created_at)
+
+    @admin.display(description="Ended (UTC)")
+    def ended(self, game: Game) -> str | None:
+        return moment(game.ended_at)
+
+    @admin.display(description="Cleared")
+    def progress(self, game: Game) -> str:
+        return f"{game.progress}%"
+
+    def health(self, game: Game) -> str:
+        return f"{game.health} of {game.full_health}"
+
+    @admin.display(description="Hints and pauses")
+    def aids(self, game: Game) -> str:
+        used = ["a hint"] * game.hinted + ["a pause"] * game.interrupted
+        return " and ".join(used).capitalize() or "None"

@@ -1,0 +1,99 @@
+"""Admin lists that stay fast on a million rows, and filter and sort only as they offer to."""
+
+from contextlib import suppress
+from functools import cached_property
+from typing import Any, TypeVar
+
+from django.contrib import admin
+from django.contrib.admin.options import IncorrectLookupParameters
+from django.contrib.admin.views.main import PAGE_VAR, ChangeList
+from django.core.paginator import Paginator
+from django.db.models import Model, QuerySet
+from django.http import HttpRequest
+
+from games.admin.drill_down import drill_down
+
+M = TypeVar("M", bound=Model)
+
+ROWS_COUNTED_AHEAD = 10_000
+_HIGHEST_PAGE = 10**9
+
+
+class LookaheadPaginator(Paginator):  # type: ignore[type-arg]
+    """Stops counting some way past the page in view; later pages come into reach from there."""
+
+    def __init__(self, rows: QuerySet[Any], per_page: int, page_number: int) -> None:
+        super().__init__(rows, per_page)
+        self._most = (page_number - 1) * per_page + ROWS_COUNTED_AHEAD
+        self._rows = rows
+
+    @cached_property
+    def _counted(self) -> int:
+        return self._rows.order_by().values("pk")[: self._most + 1].count()
+
+    @cached_property
+    def count(self) -> int:
+        return min(self._counted, self._most)
+
+    @property
+    def has_more(self) -> bool:
+        return self._counted > self._most
+
+
+class StrictChangeList(ChangeList):
+    def get_filters(self, request: HttpRequest) -> Any:
+        try:
+            return super().get_filters(request)
+        except (ValueError, OverflowError) as error:  # such as the day after 9999-12-31
+            raise IncorrectLookupParameters(error) from error
+
+    def get_ordering_field(self, field_name: Any) -> Any:
+        """Django takes `sortable_by` only for drawing the headings."""
+        is_offered = self.sortable_by is None or field_name in self.sortable_by
+        return super().get_ordering_field(field_name) if is_offered else None
+
+    @property
+    def drill_down(self) -> dict[str, Any]:
+        return drill_down(self)
+
+
+class ListAdmin(admin.ModelAdmin[M]):
+    change_list_template = "admin/strict_change_list.html"
+    list_per_page = 50
+    show_facets = admin.ShowFacets.NEVER
+    show_full_result_count = False
+    linked_lookups: tuple[str, ...] = ()  # those that other pages' links use
+
+    def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[ChangeList]:
+        return StrictChangeList
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        """Django allows any of the model's own fields, and `?bbbv__gt=40` would tell a secret."""
+        filtered = [name for name in self.list_filter if isinstance(name, str)]
+        return lookup in {
+            *self.linked_lookups,
+            *(getattr(each, "parameter_name", None) for each in self.list_filter),
+            *(f"{name}__exact" for name in filtered),
+            *(f"{self.date_hierarchy}__{part}" for part in ("year", "month", "day")),
+        }
+
+
+class GameDataAdmin(ListAdmin[M]):
+    """Only play changes these rows, whatever permissions someone holds."""
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: M | None = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: M | None = None) -> bool:
+        return False
+
+    def get_paginator(
+        self, request: HttpRequest, queryset: QuerySet[M], per_page: int, *args: Any, **kwargs: Any
+    ) -> LookaheadPaginator:
+        page_number = 1
+        with suppress(ValueError):
+            page_number = min(max(int(request.GET.get(PAGE_VAR, 1)), 1), _HIGHEST_PAGE)
+        return LookaheadPaginator(queryset, per_page, page_number)

@@ -1,0 +1,110 @@
+"""The site's statistics as charts and tables, each under the name of its CSV file."""
+
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
+
+from games.drawing.charts import Chart
+from games.drawing.sheets import Sheet
+from games.engine.sizes import PRESETS
+from games.models import Size
+from games.models.game import RULE_CHOICES
+from games.selectors.statistics import Statistics
+
+_RULE_NAMES = dict(RULE_CHOICES)
+_TIME_BANDS = 12  # the last is open-ended
+
+
+def headline(site: Statistics) -> dict[str, str]:
+    games, wins = sum(day.games for day in site.days), sum(day.wins for day in site.days)
+    return {
+        "Games": f"{games:,}",
+        "Win rate": f"{wins / games:.0%}" if games else "–",
+        "Active accounts": f"{len(site.tallies):,}",
+        "Active guests": f"{site.guest_count:,}",
+        "New accounts": f"{sum(site.new_accounts):,}",
+    }
+
+
+def _by_day(site: Statistics, title: str, **series: Sequence[int]) -> Chart:
+    return Chart(title, "Day", [day.isoformat() for day in site.dates], series)
+
+
+def _games(site: Statistics) -> Chart:
+    wins = [day.wins for day in site.days]
+    losses = [day.games - day.wins for day in site.days]
+    return _by_day(site, "Games a day", Wins=wins, Losses=losses)
+
+
+def _games_by_owner(site: Statistics) -> Chart:
+    accounts = [day.account_games for day in site.days]
+    guests = [day.games - day.account_games for day in site.days]
+    return _by_day(site, "Games by accounts and by guests", Accounts=accounts, Guests=guests)
+
+
+def _active_players(site: Statistics) -> Chart:
+    accounts, guests = [day.accounts for day in site.days], [day.guests for day in site.days]
+    return _by_day(site, "Active players", Accounts=accounts, Guests=guests)
+
+
+def _new_players(site: Statistics) -> Chart:
+    return _by_day(site, "New players", Accounts=site.new_accounts)
+
+
+def _win_rates(site: Statistics) -> Sheet:
+    quartiles = {"Fastest quarter (s)": 0.25, "Median (s)": 0.5, "Slowest quarter (s)": 0.75}
+    rows = [
+        (
+            Size(size).label,
+            _RULE_NAMES[rules],
+            outcomes.games,
+            outcomes.wins,
+            round(100 * outcomes.wins / outcomes.games, 1),
+            *map(outcomes.seconds_within, quartiles.values()),
+        )
+        for (size, rules), outcomes in site.outcomes.items()
+    ]
+    headings = ["Size", "Rules", "Games", "Wins", "Win rate (%)", *quartiles]
+    return Sheet("Win rate and winning times", headings, rows)
+
+
+def _winning_times(name: str, sizes: Collection[str], band_seconds: int, site: Statistics) -> Chart:
+    series = {rules: [0] * _TIME_BANDS for rules in _RULE_NAMES.values()}
+    for (size, rules), outcomes in site.outcomes.items():
+        if size in sizes:
+            for seconds, wins in outcomes.wins_by_seconds.items():
+                series[_RULE_NAMES[rules]][min(seconds // band_seconds, _TIME_BANDS - 1)] += wins
+    *starts, last = range(0, _TIME_BANDS * band_seconds, band_seconds)
+    labels = [*(f"{start}–{start + band_seconds - 1} s" for start in starts), f"{last} s or more"]
+    return Chart(f"Wins by time, {name}", "Time", labels, series)
+
+
+def _top_players(title: str, figure: str, site: Statistics) -> Sheet:
+    rows = [
+        (name, tally.wins, tally.ranked_wins, tally.games)
+        for name, tally in site.top_players(figure)
+    ]
+    return Sheet(title, ["Player", "Wins", "Ranked wins", "Games"], rows)
+
+
+Maker = Callable[[Statistics], Chart | Sheet]
+
+SECTIONS: dict[str, dict[str, Maker]] = {
+    "activity": {
+        "games": _games,
+        "guests-and-accounts": _games_by_owner,
+        "active-players": _active_players,
+        "new-players": _new_players,
+    },
+    "rates": {"win-rates": _win_rates},
+    "times": {
+        "times-small": partial(_winning_times, "small", [Size.SMALL], 10),
+        "times-medium": partial(_winning_times, "medium", [Size.MEDIUM], 30),
+        "times-expert": partial(_winning_times, "expert", [Size.EXPERT], 60),
+        "times-other": partial(_winning_times, "other sizes", set(Size.values) - set(PRESETS), 30),
+    },
+    "players": {
+        "most-wins": partial(_top_players, "Most wins", "wins"),
+        "most-ranked-wins": partial(_top_players, "Most ranked wins", "ranked_wins"),
+    },
+}
+TABLES = {name: make for section in SECTIONS.values() for name, make in section.items()}

@@ -1,0 +1,34 @@
+from typing import Any
+
+from django.core.management.base import CommandError, CommandParser
+from tqdm import tqdm
+
+from games.drawing.words import counted
+from games.management.base import StandaloneCommand
+from games.services import stats
+from minesweeper_site.accounts.models import User
+
+
+class Command(StandaloneCommand):
+    help = "Works out every player's figures again from their games, and reports any difference."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument(
+            "--check", action="store_true", help="change nothing, and fail if a figure is wrong"
+        )
+
+    def handle(self, *args: Any, check: bool, **options: Any) -> None:
+        users = list(User.objects.order_by("pk").values_list("pk", "username"))
+        wrong = 0
+        for user_id, name in tqdm(users, "Rebuilding", unit=" players", delay=1, disable=None):
+            differences = stats.rebuild(user_id, dry_run=check)
+            wrong += bool(differences)
+            for difference in differences:
+                self.stdout.write(f"{name}: {difference}")
+        if wrong and check:
+            raise CommandError(
+                f"The figures of {counted(wrong, 'player')} are wrong. "
+                "Run rebuild_stats without --check to correct them."
+            )
+        outcome = f"corrected {wrong}" if wrong else "no differences"
+        self.stdout.write(f"Checked {counted(len(users), 'player')}: {outcome}.")

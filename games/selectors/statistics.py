@@ -1,0 +1,161 @@
+"""How the whole site is doing. A game counts on the UTC day of its result, as for its player."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime, time, timedelta
+from functools import cached_property
+from heapq import nsmallest
+from typing import NamedTuple
+
+from django.db.models import Count, DateField, Q, QuerySet, TextChoices
+from django.db.models.functions import Cast
+from django.utils import timezone
+
+from games.engine.rules import RuleSet
+from games.models import Game, Moderation, Size
+from minesweeper_site.accounts.models import User
+
+TOP_PLAYERS = 10
+
+_DAY = timedelta(days=1)
+_WINS = Count("winning_seconds")
+
+
+class Period(TextChoices):
+    WEEK = "7", "7 days"
+    MONTH = "30", "30 days"
+    QUARTER = "90", "90 days"
+    YEAR = "365", "365 days"
+    EVER = "all", "All time"
+
+
+class Day(NamedTuple):
+    games: int = 0
+    wins: int = 0
+    account_games: int = 0
+    accounts: int = 0
+    guests: int = 0
+
+
+class Tally(NamedTuple):
+    user_id: int
+    games: int
+    wins: int
+    ranked_wins: int
+
+
+@dataclass
+class Outcomes:
+    """The results of one size under one rule set."""
+
+    losses: int = 0
+    wins_by_seconds: Counter[int] = field(default_factory=Counter)
+
+    @property
+    def wins(self) -> int:
+        return self.wins_by_seconds.total()
+
+    @property
+    def games(self) -> int:
+        return self.wins + self.losses
+
+    def seconds_within(self, share: float) -> int | None:
+        """The whole seconds within which this share of the wins came."""
+        wanted = share * self.wins
+        for seconds, wins in sorted(self.wins_by_seconds.items()):
+            wanted -= wins
+            if wanted <= 0:
+                return seconds
+        return None
+
+
+class Statistics:
+    """Each figure is read when first asked for, by a query that walks one index."""
+
+    def __init__(self, period: Period) -> None:
+        self.last_day = timezone.now().date()
+        if period is Period.EVER:
+            self.first_day = min(_first_day_ever() or self.last_day, self.last_day)
+        else:
+            self.first_day = self.last_day - (int(period) - 1) * _DAY
+
+    @property
+    def dates(self) -> list[date]:
+        return [self.first_day + n * _DAY for n in range((self.last_day - self.first_day).days + 1)]
+
+    @property
+    def _results(self) -> QuerySet[Game]:
+        return Game.objects.filter(counted_on__gte=self.first_day)
+
+    @property
+    def _results_in_any_order(self) -> QuerySet[Game]:
+        """Negated, or SQLite would pick the index by day, and then have to read and sort games."""
+        return Game.objects.filter(counted_on__isnull=False).exclude(counted_on__lt=self.first_day)
+
+    @cached_property
+    def days(self) -> list[Day]:
+        """One for each of `dates`."""
+        by_day = self._results.values_list("counted_on")
+        totals = by_day.annotate(
+            games=Count("*"),
+            wins=_WINS,
+            account_games=Count("user"),
+            accounts=Count("user", distinct=True),
+        )
+        guests = dict(by_day.filter(user=None).annotate(guests=Count("guest_key", distinct=True)))
+        found = {day: Day._make([*counts, guests.get(day, 0)]) for day, *counts in totals}
+        return [found.get(day, Day()) for day in self.dates]
+
+    @cached_property
+    def new_accounts(self) -> list[int]:
+        """One for each of `dates`."""
+        users = User.objects.filter(date_joined__gte=datetime.combine(self.first_day, time(), UTC))
+        # Not TruncDate, which SQLite works out in Python, row by row.
+        found = dict(users.values_list(Cast("date_joined", DateField())).annotate(Count("pk")))
+        return [found.get(day, 0) for day in self.dates]
+
+    @cached_property
+    def guest_count(self) -> int:
+        return self._results.filter(user=None).values("guest_key").distinct().count()
+
+    @cached_property
+    def outcomes(self) -> dict[tuple[str, str], Outcomes]:
+        """By size and rules, for those that were played."""
+        kinds = self._results_in_any_order.values_list("size", "rules", "winning_seconds")
+        found: dict[tuple[str, str], Outcomes] = defaultdict(Outcomes)
+        for size, rules, seconds, games in kinds.annotate(games=Count("*")):
+            if seconds is None:
+                found[size, rules].losses = games
+            else:
+                found[size, rules].wins_by_seconds[seconds] = games
+        in_order = [(size, rules.value) for size in Size.values for rules in RuleSet]
+        return {kind: found[kind] for kind in in_order if kind in found}
+
+    @cached_property
+    def tallies(self) -> list[Tally]:
+        """One for each account with a result."""
+        by_user = self._results_in_any_order.filter(user__isnull=False).values_list("user")
+        ranked = Count("user", filter=Q(ranked=True) & ~Q(moderation=Moderation.HELD))
+        rows = by_user.annotate(games=Count("*"), wins=_WINS, ranked_wins=ranked)
+        return list(map(Tally._make, rows))
+
+    def top_players(self, figure: str) -> list[tuple[str, Tally]]:
+        """The names and tallies with the most `wins` or `ranked_wins`. Fewer games break a tie."""
+        best = nsmallest(
+            TOP_PLAYERS,
+            (tally for tally in self.tallies if getattr(tally, figure)),
+            key=lambda tally: (-getattr(tally, figure), tally.games, tally.user_id),
+        )
+        users = User.objects.in_bulk([tally.user_id for tally in best])
+        return [(users[each.user_id].username, each) for each in best if each.user_id in users]
+
+
+def _first_day_ever() -> date | None:
+    days = Game.objects.filter(counted_on__isnull=False).values_list("counted_on", flat=True)
+    joined = User.objects.values_list("date_joined", flat=True).order_by("date_joined").first()
+    firsts = (days.order_by("counted_on").first(), joined.date() if joined else None)
+    return min(filter(None, firsts), default=None)
+
+
+def held_count() -> int:
+    return Game.objects.filter(moderation=Moderation.HELD).count()

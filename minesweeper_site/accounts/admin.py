@@ -1,0 +1,161 @@
+from typing import Any, cast
+
+import axes.admin  # noqa: F401  # registers the pages that are taken away below
+from axes.models import AccessFailureLog, AccessLog
+from django.contrib import admin, messages
+from django.contrib.auth import admin as auth_admin
+from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+from django.urls import URLPattern
+from django.utils.html import format_html
+
+from games.admin.display import list_link, moment
+from games.admin.lists import ListAdmin
+from games.drawing.words import counted
+from games.models import ALL_SIZES, Game, PlayerStats
+from minesweeper_site.accounts import services
+from minesweeper_site.accounts.models import User, fold_name
+from minesweeper_site.accounts.staff import in_care_of, set_active
+
+_PRIVILEGES = ("is_staff", "is_superuser", "groups", "user_permissions")
+_OUT_OF_REACH = "Nobody can do that to their own account, and only a superuser can to staff's."
+
+# The site keeps neither log, so their pages would always be empty.
+admin.site.unregister([AccessLog, AccessFailureLog])
+
+
+def _staff(request: HttpRequest) -> User:
+    return cast(User, request.user)
+
+
+@admin.register(User)
+class UserAdmin(ListAdmin[User], auth_admin.UserAdmin[User]):
+    list_display = ["username", "email", "wins", "is_active", "is_staff", "joined", "last_seen"]
+    list_filter = ["is_active", "is_staff", "is_superuser", "is_hidden", "is_demo"]
+    date_hierarchy = "date_joined"
+    ordering = ["-date_joined"]
+    search_fields = ["folded_name", "email"]
+    search_help_text = "Part of a name or of an email address."
+    actions = ["make_reset_link", "deactivate", "reactivate"]
+    readonly_fields = ["visibility", "record", "joined", "last_seen"]
+    fieldsets = [
+        (None, {"fields": ["username", "email", "is_active", *readonly_fields]}),
+        ("Staff access", {"fields": _PRIVILEGES}),
+    ]
+
+    def get_urls(self) -> list[URLPattern]:
+        """Without Django's form for setting someone's password: a reset link leaves it to them."""
+        return admin.ModelAdmin.get_urls(self)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
+        totals = PlayerStats.objects.filter(user=OuterRef("pk"), size=ALL_SIZES)
+        users = super().get_queryset(request)
+        return users.annotate(win_count=Coalesce(Subquery(totals.values("wins")), 0))
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[User], search_term: str
+    ) -> tuple[QuerySet[User], bool]:
+        return super().get_search_results(request, queryset, fold_name(search_term))
+
+    def view_on_site(self, user: User) -> str | None:
+        return user.get_absolute_url() if user.is_public else None
+
+    def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
+        if not _staff(request).is_superuser:
+            return [*self.readonly_fields, *_PRIVILEGES]
+        if obj == request.user:  # so that a site cannot lose its last way in
+            return [*self.readonly_fields, "is_active", "is_staff", "is_superuser"]
+        return [*self.readonly_fields]
+
+    def has_change_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        may_reach = obj is None or _staff(request).is_superuser or self._cares_for(request, obj)
+        return may_reach and super().has_change_permission(request, obj)
+
+    def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        may_reach = obj is None or self._cares_for(request, obj)
+        return may_reach and super().has_delete_permission(request, obj)
+
+    def _cares_for(self, request: HttpRequest, user: User) -> bool:
+        return in_care_of(_staff(request)).filter(pk=user.pk).exists()
+
+    def _all_in_care(self, request: HttpRequest, users: QuerySet[User]) -> bool:
+        return not users.exclude(pk__in=in_care_of(_staff(request))).exists()
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """A summary. Django would list every move, and ask for the right to delete games."""
+        users = User.objects.filter(pk__in=[user.pk for user in objs])
+        counts = {"users": len(objs), "games": Game.objects.filter(user__in=users).count()}
+        lacking = set() if self._all_in_care(request, users) else {"staff accounts, or your own"}
+        return [f"{user}, with all their games" for user in objs], counts, lacking, []
+
+    def delete_model(self, request: HttpRequest, obj: User) -> None:
+        services.delete_account(obj)
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
+        for user in queryset:
+            services.delete_account(user)
+
+    @admin.action(description="Make a password reset link", permissions=["change"])
+    def make_reset_link(self, request: HttpRequest, users: QuerySet[User]) -> HttpResponse | None:
+        if users.count() != 1:
+            refusal = "Select one user for a reset link."
+        elif not self._all_in_care(request, users):
+            refusal = _OUT_OF_REACH
+        elif not (user := users.get()).is_active:
+            refusal = f"{user} is deactivated, and could not sign in with a new password."
+        else:
+            self.log_change(request, user, "Made a password reset link.")
+            context = {
+                **self.admin_site.each_context(request),
+                "title": f"Password reset link for {user}",
+                "player": user,
+                "link": services.reset_link(user, request.build_absolute_uri("/")),
+            }
+            return TemplateResponse(request, "admin/accounts/user/reset_link.html", context)
+        self.message_user(request, refusal, messages.ERROR)
+        return None
+
+    @admin.action(description="Deactivate selected users", permissions=["change"])
+    def deactivate(self, request: HttpRequest, users: QuerySet[User]) -> None:
+        self._set_active(request, users, False, "Deactivated")
+
+    @admin.action(description="Reactivate selected users", permissions=["change"])
+    def reactivate(self, request: HttpRequest, users: QuerySet[User]) -> None:
+        self._set_active(request, users, True, "Reactivated")
+
+    def _set_active(
+        self, request: HttpRequest, users: QuerySet[User], is_active: bool, verb: str
+    ) -> None:
+        if not self._all_in_care(request, users):
+            self.message_user(request, _OUT_OF_REACH, messages.ERROR)
+            return
+        changing = list(users.exclude(is_active=is_active))
+        for user in changing:
+            set_active(user, is_active)
+            self.log_change(request, user, f"{verb} the account.")
+        self.message_user(request, f"{verb} {counted(len(changing), 'user')}.", messages.SUCCESS)
+
+    @admin.display(ordering="win_count")
+    def wins(self, user: User) -> int:
+        return cast(int, user.win_count)  # type: ignore[attr-defined]
+
+    @admin.display(description="Profile")
+    def visibility(self, user: User) -> str:
+        return "Hidden by the player" if user.is_hidden else "Public"
+
+    def record(self, user: User) -> str:
+        return format_html(
+            "{} in {}",
+            list_link("games_playerstats", counted(self.wins(user), "win"), user__exact=user.pk),
+            list_link("games_game", counted(user.games.count(), "game"), user__exact=user.pk),
+        )
+
+    @admin.display(description="Joined (UTC)", ordering="date_joined")
+    def joined(self, user: User) -> str | None:
+        return moment(user.date_joined)
+
+    @admin.display(description="Last sign-in (UTC)", ordering="last_login")
+    def last_seen(self, user: User) -> str | None:
+        return moment(user.last_login)
