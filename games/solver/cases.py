@@ -1,7 +1,8 @@
-"""Arguments by cases, for cells that counting has proven safe and no simple rule explains."""
+"""Arguments for cells that counting has proven safe and no simple rule explains."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import combinations
 from typing import TypeVar
 
 from games.solver.budget import Budget, OutOfBudgetError
@@ -20,8 +21,9 @@ _MOST_ENUMERATED = 4
 def safe_by_cases(deduction: Deduction, safe: Sequence[int]) -> list[Inference]:
     """At least one inference for one of `safe`, all of which must be proven safe already."""
     beside_clues = [cell for cell in safe if cell in deduction.touching]
-    chains = [_suppose_a_mine(deduction, cell) for cell in beside_clues[:_MOST_SUPPOSED]]
-    if found := [chain for chain in chains if chain]:
+    tried = beside_clues[:_MOST_SUPPOSED]
+    direct = [way(deduction, cell) for way in (_by_three_clues, _suppose_a_mine) for cell in tried]
+    if found := [inference for inference in direct if inference]:
         return found
     enumeration = _Enumeration(deduction)
     with suppress(OutOfBudgetError):
@@ -33,25 +35,41 @@ def safe_by_cases(deduction: Deduction, safe: Sequence[int]) -> list[Inference]:
     return found or [enumeration.from_total(safe[0])]
 
 
+def _by_three_clues(deduction: Deduction, cell: int) -> Inference | None:
+    """Two clues force all that a third needs into separate parts of it, as at a 1-2-1 corner."""
+    for low in deduction.touching[cell]:
+        lows = set(low.cells)
+        forcing = [
+            (high, shared, least)
+            for high in {other: None for own in low.cells for other in deduction.touching[own]}
+            if cell not in (shared := lows.intersection(high.cells))
+            and (least := high.need - len(high.cells) + len(shared)) > 0
+        ]
+        for (one, ones, some), (two, twos, more) in combinations(forcing, 2):
+            own = lows - ones - twos
+            known = frozenset(own & deduction.mines)
+            if ones.isdisjoint(twos) and some + more + len(known) == low.need:
+                safe = tuple(sorted(own - known))
+                return Inference(Kind.THREE_CLUES, (one, two, low), known, safe)
+    return None
+
+
 def _suppose_a_mine(deduction: Deduction, start: int) -> Inference | None:
     """Follow a supposed mine from clue to clue, nearest first, until one cannot be met."""
     supposed = {start: True}
     links: list[Link] = []
-    rests_on: list[list[int]] = []  # for each link, the earlier cells that force it
     queue = [start]
     for changed in queue:
         for clue in deduction.touching[changed]:
-            mines = [c for c in clue.cells if c in deduction.mines or supposed.get(c)]
-            safe = [c for c in clue.cells if supposed.get(c) is False]
+            mines = tuple(c for c in clue.cells if c in deduction.mines or supposed.get(c))
+            safe = tuple(c for c in clue.cells if supposed.get(c) is False)
             free = tuple(c for c in clue.cells if c not in mines and c not in safe)
             short = clue.need - len(mines)
+            causes = safe if short > 0 else mines
             if not 0 <= short <= len(free):
-                links.append(Link(clue, (), wants_mines=short > 0))
-                rests_on.append(safe if short > 0 else mines)
-                return _trace_back(deduction, start, links, rests_on)
+                return _trace_back(deduction, start, links, Link(clue, (), short > 0, causes))
             if free and short in (0, len(free)):
-                links.append(Link(clue, free, wants_mines=short > 0))
-                rests_on.append(safe if short else mines)
+                links.append(Link(clue, free, short > 0, causes))
                 supposed.update(dict.fromkeys(free, short > 0))
                 queue += free
         if len(links) > _MOST_LINKS:
@@ -59,16 +77,14 @@ def _suppose_a_mine(deduction: Deduction, start: int) -> Inference | None:
     return None
 
 
-def _trace_back(
-    deduction: Deduction, start: int, links: list[Link], rests_on: list[list[int]]
-) -> Inference:
+def _trace_back(deduction: Deduction, start: int, links: list[Link], broken: Link) -> Inference:
     """Keep only the links, and the cells in them, that the contradiction needs."""
-    kept = [links.pop()]
-    wanted = set(rests_on.pop())
-    for link, causes in zip(reversed(links), reversed(rests_on), strict=True):
+    kept = [broken]
+    wanted = set(broken.causes)
+    for link in reversed(links):
         if cells := tuple(cell for cell in link.cells if cell in wanted):
             kept.insert(0, link._replace(cells=cells))
-            wanted.update(causes)
+            wanted.update(link.causes)
     clues = tuple(dict.fromkeys(link.clue for link in kept))
     premises = frozenset(wanted & deduction.mines)
     return Inference(Kind.CASES, clues, premises, (start,), links=tuple(kept))

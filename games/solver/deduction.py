@@ -98,7 +98,7 @@ class Deduction:
         for proofs in reversed(self._rounds):
             for inference in _cover(wanted & proofs.keys(), proofs):
                 steps.append(inference)
-                wanted |= inference.premises
+                wanted = wanted.difference(inference.mines) | inference.premises
         if last.kind in (Kind.TOTAL, Kind.CASES_WITH_TOTAL):
             # The reader counts every mine that was shown, needed or not.
             proven = frozenset(mine for inference in steps for mine in inference.mines)
@@ -109,7 +109,8 @@ class Deduction:
         proofs: dict[int, list[Inference]] = {}
         for inference in inferences:
             for mine in inference.mines:
-                proofs.setdefault(mine, []).append(inference)
+                if mine not in self.mines:
+                    proofs.setdefault(mine, []).append(inference)
         self._rounds.append(proofs)
         self.mines.update(proofs)
         return list(proofs)
@@ -138,8 +139,8 @@ class Deduction:
                 premises = frozenset(known)
                 if safe := tuple(sorted(own - known)):
                     found.append(Inference(Kind.TWO_CLUES, (high, low), premises, safe))
-                elif new := tuple(sorted(set(high.cells) - lows - mines)):
-                    found.append(Inference(Kind.TWO_CLUES, (high, low), premises, mines=new))
+                elif not mines.issuperset(rest := tuple(sorted(set(high.cells) - lows))):
+                    found.append(Inference(Kind.TWO_CLUES, (high, low), premises, mines=rest))
         return found
 
 

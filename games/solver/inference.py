@@ -10,6 +10,7 @@ from games.solver.frontier import Clue
 class Kind(StrEnum):
     ONE_CLUE = "one-clue"
     TWO_CLUES = "two-clues"
+    THREE_CLUES = "three-clues"
     TOTAL = "total"
     CASES = "cases"
     CASES_WITH_TOTAL = "cases-with-total"
@@ -23,6 +24,7 @@ class Link(NamedTuple):
     clue: Clue
     cells: tuple[int, ...]
     wants_mines: bool  # the clue is short of mines, as opposed to having its fill
+    causes: tuple[int, ...]  # the safe cells that leave it short, or the mines that fill it
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -30,8 +30,10 @@ class Narrator:
                 text = self._full_clues(inference)
             case Kind.ONE_CLUE:
                 text = self._satisfied_clue(inference)
-            case Kind.TWO_CLUES:
-                text = self._two_clues(inference)
+            case Kind.TWO_CLUES if inference.mines:
+                text = self._overflow(inference)
+            case Kind.TWO_CLUES | Kind.THREE_CLUES:
+                text = self._filled_by_others(inference)
             case Kind.TOTAL:
                 text = self._total(inference, target)
             case _ if inference.links:
@@ -49,15 +51,20 @@ class Narrator:
             case Kind.ONE_CLUE:
                 mines = self.cells([*last.premises, *self._hits(last.clues[0])])
                 return f"{clues} already had {_its_mines(self._number(last.clues[0]))}, at {mines}"
-            case Kind.TWO_CLUES:
-                high, low = map(self._clue, last.clues)
-                return f"every mine that {low} still needed had to be next to {high}"
+            case Kind.TWO_CLUES | Kind.THREE_CLUES:
+                *highs, low = last.clues
+                shared = {cell for high in highs for cell in high.cells if cell in low.cells}
+                return (
+                    f"{self._clues(highs)} needed "
+                    f"{_count(low.need - len(last.premises), 'mine')} {self._among(shared)}, "
+                    f"which left {self._clue(low)} none for anywhere else"
+                )
             case Kind.TOTAL:
-                return "the total of mines was already accounted for elsewhere"
+                return "the board's total of mines was accounted for elsewhere"
             case Kind.CASES:
-                return f"no placement with a mine there could fit {clues}"
+                return f"a mine there could not fit {clues}"
             case _:
-                return "no placement with a mine there could fit the numbers and the total of mines"
+                return "a mine there could not fit both the numbers and the total of mines"
 
     def _full_clues(self, inference: Inference) -> str:
         clue, *others = inference.clues
@@ -66,8 +73,9 @@ class Narrator:
                 f"Each of these {len(inference.clues)} numbers touches just as many covered cells "
                 f"as it needs mines, which gives away {_count(len(inference.mines), 'mine')}."
             )
+        subject = f"{self._needs(clue)} and" if self._hits(clue) else self._clue(clue)
         return (
-            f"{self._needs(clue)} and touches only {_count(len(clue.cells), 'covered cell')}, "
+            f"{subject} touches only {_count(len(clue.cells), 'covered cell')}, "
             f"so {self._are_mines(inference.mines)}."
         )
 
@@ -82,75 +90,80 @@ class Narrator:
             f"so {safe}."
         )
 
-    def _two_clues(self, inference: Inference) -> str:
+    def _overflow(self, inference: Inference) -> str:
         high, low = inference.clues
         shared = set(high.cells) & set(low.cells)
-        own = set(high.cells) - shared
-        taken = low.need - len(inference.premises)
-        low_needs = self._needs(low, inference.premises)
-        if inference.mines:
-            return (
-                f"{low_needs}, so there can be at most {taken} among {self.cells(shared)}. "
-                f"{_sentence(self._needs(high))}, so the rest must go in its other covered "
-                f"{'cell' if len(own) == 1 else 'cells'}: {self._are_mines(own)}."
-            )
-        if own:
-            forced = (
-                f"{self._needs(high)}. At most {len(own)} can go at {self.cells(own)}, so at least "
-                f"{taken} must be among {self.cells(shared)}."
-            )
-        else:
-            forced = f"{self._needs(high)} among {self.cells(shared)}."
+        own = inference.mines
         return (
-            f"{forced} {_sentence(low_needs)} and touches those cells too, so it has none left "
-            f"for anywhere else: {self._are_safe(inference.safe)}."
+            f"{self._needs(low, inference.premises)}, so {self.cells(shared)} "
+            f"can hold at most {low.need - len(inference.premises)}. "
+            f"{_sentence(self._needs(high))} and has only "
+            f"{_count(len(own), 'other covered cell')}, so {self._are_mines(own)}."
         )
 
+    def _filled_by_others(self, inference: Inference) -> str:
+        *highs, low = inference.clues
+        forced = " ".join(_sentence(self._forced_into(low, high)) for high in highs)
+        return (
+            f"{forced} {_sentence(self._needs(low, inference.premises))} and touches those cells "
+            f"too, so it has none left for anywhere else: {self._are_safe(inference.safe)}."
+        )
+
+    def _forced_into(self, low: Clue, high: Clue) -> str:
+        shared = set(high.cells) & set(low.cells)
+        if not (own := set(high.cells) - shared):
+            return f"{self._needs(high)} {self._among(shared)}."
+        return (
+            f"{self._needs(high)}. At most {len(own)} can be at {self.cells(own)}, "
+            f"so at least {high.need - len(own)} must be {self._among(shared)}."
+        )
+
+    def _among(self, cells: Collection[int]) -> str:
+        return f"{'at' if len(cells) == 1 else 'among'} {self.cells(cells)}"
+
     def _total(self, inference: Inference, target: int) -> str:
-        safe = f"So every other covered cell is safe, including {self.cells([target])}."
+        safe = f"So all other covered cells are safe, including {self.cells([target])}."
         if len(inference.safe) == 1:
             safe = f"So the one other covered cell, {self.cells([target])}, is safe."
         if not inference.clues:
             return f"{self._stock(inference)} {safe}"
         left = self._mines_left(inference)
         if len(inference.clues) == 1:
-            where = f"{_sentence(self._clues(inference.clues))} still needs {left} next to it."
+            where = f"{_sentence(self._clues(inference.clues))} needs {_all_of(left)}."
         else:
             where = (
                 f"{_sentence(self._clues(inference.clues))} share no undecided cell, "
-                f"and between them still need {left}."
+                f"and together need {_all_of(left)}."
             )
         return f"{self._stock(inference)} {where} {safe}"
 
     def _supposition(self, inference: Inference) -> str:
         cell = self.cells(inference.safe)
-        known = ""
-        if inference.premises:
-            known = f", as well as {self.cells(inference.premises)}"
         links = " ".join(map(self._link, inference.links))
-        return f"Suppose that {cell} were a mine{known}. {links} So {cell} is safe."
+        return f"Suppose that {cell} were a mine. {links} So {cell} is safe."
 
     def _link(self, link: Link) -> str:
-        clue = self._clue(link.clue)
-        if not link.cells:
-            fault = "too few cells left for" if link.wants_mines else "too many mines"
-            wanted = f" {_its_mines(self._number(link.clue))}" if link.wants_mines else ""
-            return f"But then {clue} would have {fault}{wanted}."
-        cells = self.cells(link.cells)
-        if link.wants_mines:
+        clue, cells = self._clue(link.clue), self.cells(link.cells)
+        its_mines = _its_mines(self._number(link.clue))
+        if link.wants_mines and link.cells:
             return f"Then {clue} would need {'mines' if link.cells[1:] else 'a mine'} at {cells}."
-        mines = _its_mines(self._number(link.clue))
-        return f"Then {clue} would have {mines}, making {cells} safe."
+        if link.wants_mines:
+            return f"But then {clue} would have no room for {its_mines}."
+        mines = [*link.causes, *self._hits(link.clue)]
+        if link.cells:
+            return (
+                f"Then {clue} would have {its_mines}, at {self.cells(mines)}, making {cells} safe."
+            )
+        return f"But then {clue} would touch {_count(len(mines), 'mine')}, at {self.cells(mines)}."
 
     def _every_placement(self, inference: Inference) -> str:
         cell, clues = self.cells(inference.safe), self._clues(inference.clues)
-        outcome = f"none puts a mine at {cell}, so it is safe."
+        outcome = f"None puts a mine at {cell}, so it is safe."
         if inference.kind is Kind.CASES:
-            return f"Try every way to place mines that fits {clues}: {outcome}"
-        left = "it" if self._mines_left(inference) == 1 else "them all"
+            return f"Try every way to satisfy {clues} together. {outcome}"
+        left = "it" if self._mines_left(inference) == 1 else "them"
         return (
-            f"{self._stock(inference)} Try every way to place {left} in the undecided cells "
-            f"that fits {clues}: {outcome}"
+            f"{self._stock(inference)} Try every way to place {left} that fits {clues}. {outcome}"
         )
 
     def _stock(self, inference: Inference) -> str:
@@ -206,6 +219,10 @@ def _count(number: int, noun: str) -> str:
 
 def _its_mines(number: int) -> str:
     return {1: "its mine", 2: "both its mines"}.get(number, f"all {number} of its mines")
+
+
+def _all_of(number: int) -> str:
+    return {1: "it", 2: "both"}.get(number, f"all {number}")
 
 
 def _sentence(text: str) -> str:

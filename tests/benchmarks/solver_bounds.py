@@ -9,13 +9,12 @@ from games.engine.grid import Grid
 from games.engine.laying import Start
 from games.engine.minefield import Minefield
 from games.engine.rules import Rules
-from games.solver.deduction import Deduction
 from games.solver.errors import NoBoardError, NothingToRevealError
 from games.solver.generation import lay, lay_no_guess, most_no_guess_mines
 from games.solver.hints import hint
 from games.solver.probabilities import analyse
 from games.solver.review import Verdict, review
-from tests.solver.positions import random_layout, reveal, scattered, showing
+from tests.solver.positions import random_layout, reveal, scattered, showing, without_easy_cells
 
 LARGEST = Grid(100, 100)
 
@@ -46,25 +45,18 @@ def tangled_positions():
             yield layout, showing(layout, [cell for cell in lattice if not layout.mined[cell]])
 
 
-def without_easy_cells(layout, position):
-    """Cover the clues that settle a cell by simple rules, so that a hint has to dig deeper."""
-    uncovered = {cell for cell, shown in enumerate(position.cells) if shown != "#"}
-    while easy := Deduction(position).safe_by_clues():
-        uncovered -= {inference.clues[-1].cell for inference in easy}
-        position = showing(layout, uncovered)
-    return position
-
-
 def worst_positions():
     positions = []
     for layout, position in tangled_positions():
         positions += [position, without_easy_cells(layout, position)]
     for function in (analyse, hint):
-        seconds = max(cpu_seconds(function, position) for position in positions)
-        memory = max(peak_megabytes(function, position) for position in positions)
+        seconds = {position: cpu_seconds(function, position) for position in positions}
+        # Tracing memory is slow, and the most work leaves the most behind.
+        slowest = sorted(positions, key=seconds.get)[-5:]
+        memory = max(peak_megabytes(function, position) for position in slowest)
         yield (
             f"`{function.__name__}`, worst of {len(positions)} tangled 100 × 100 positions",
-            f"{seconds:.2f} s, {memory:.0f} MB",
+            f"{max(seconds.values()):.2f} s, {memory:.0f} MB",
         )
 
 

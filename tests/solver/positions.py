@@ -7,6 +7,7 @@ from games.engine.moves import Action, Move
 from games.engine.position import MARKED, NUMBERS, Position
 from games.engine.rules import Rules
 from games.formats.moves import read_moves
+from games.solver.deduction import Deduction
 from games.solver.hints import hint
 from tests import boards
 
@@ -36,6 +37,15 @@ def scattered(layout, share, random):
     """A share of the safe cells uncovered at random: far more tangled than any real game."""
     safe = [cell for cell, mined in enumerate(layout.mined) if not mined]
     return showing(layout, [cell for cell in safe if random.random() < share])
+
+
+def without_easy_cells(layout, position):
+    """Cover the clues that settle a cell by simple rules, so that a hint has to dig deeper."""
+    uncovered = {cell for cell, shown in enumerate(position.cells) if shown != "#"}
+    while easy := Deduction(position).safe_by_clues():
+        uncovered -= {inference.clues[-1].cell for inference in easy}
+        position = showing(layout, uncovered)
+    return position
 
 
 def small_position(random, most_covered=13):

@@ -14,9 +14,18 @@ from games.solver.wording import percent
 from tests import boards
 from tests.benchmarks.solver_bot import wins_by_hints
 from tests.solver.checker import brute_force, check_steps, covered_cells
-from tests.solver.positions import drawn, follow_hints, opened, small_position
+from tests.solver.positions import (
+    drawn,
+    follow_hints,
+    opened,
+    random_layout,
+    scattered,
+    small_position,
+    without_easy_cells,
+)
+from tests.solver.prose import check_words
 
-THREE_CLUES = drawn(".1## 12## #### ####", 4)
+TANGLE = drawn("##2## ##4## ####1 #32##", 7)
 
 
 def uses_total(step):
@@ -26,6 +35,7 @@ def uses_total(step):
 def assert_proven(position, advice):
     assert (advice.risk, advice.exact) == (0, True)
     assert advice.cell in check_steps(position, advice.steps, uses_total)
+    check_words(position, advice.steps)
     assert all(step.text[0].isupper() and step.text.endswith(".") for step in advice.steps)
     assert advice.reason
 
@@ -65,7 +75,19 @@ def test_hints_agree_with_brute_force_and_every_step_follows():
         assert advice.wrong_mark == (position.cells[advice.cell] == "m")
         if not lowest:
             assert_proven(position, advice)
-    assert kinds.keys() == set(Kind)
+    assert kinds.keys() >= set(Kind) - {Kind.THREE_CLUES}
+
+
+def test_every_step_follows_where_simple_rules_fail():
+    random = Random(5)
+    kinds = Counter()
+    for _ in range(1200):
+        layout = random_layout(Grid(7, 7), 14, random)
+        position = without_easy_cells(layout, scattered(layout, 0.5, random))
+        if (advice := hint(position)).risk == 0:
+            assert_proven(position, advice)
+            kinds[advice.steps[-1].kind] += 1
+    assert min(kinds[kind] for kind in (Kind.THREE_CLUES, Kind.CASES, Kind.CASES_WITH_TOTAL)) > 10
 
 
 @pytest.mark.parametrize(("size", "games"), [("small", 100), ("medium", 15), ("expert", 10)])
@@ -125,13 +147,13 @@ def test_case_12_the_total_proves_a_walled_in_cell():
     assert advice.steps[-1].kind is Kind.TOTAL
     assert advice.steps[-1].text == (
         "The board has a total of 5 mines, and they are all accounted for. "
-        "So every other covered cell is safe, including 1 1."
+        "So all other covered cells are safe, including 1 1."
     )
 
 
 def test_one_clue():
     assert texts(drawn("#1. #1. #1. 11.", 1)) == [
-        "The 1 at 1 4 needs 1 mine and touches only 1 covered cell, so 1 3 is a mine.",
+        "The 1 at 1 4 touches only 1 covered cell, so 1 3 is a mine.",
         "The 1 at 2 2 already has its mine, at 1 3, so 1 1 and 1 2 are safe.",
     ]
 
@@ -143,10 +165,26 @@ def test_two_clues():
     ]
 
 
-def test_cases():
-    assert texts(THREE_CLUES) == [
-        "Try every way to place mines that fits the 1 at 2 1, the 1 at 1 2 and the 2 at 2 2: "
-        "none puts a mine at 3 3, so it is safe."
+def test_three_clues():
+    assert texts(drawn(".1## 12## #### ####", 4)) == [
+        "The 1 at 2 1 needs 1 mine among 3 1 and 3 2. The 1 at 1 2 needs 1 mine among 1 3 and 2 3. "
+        "The 2 at 2 2 needs 2 mines and touches those cells too, so it has none left for anywhere "
+        "else: 3 3 is safe."
+    ]
+
+
+def test_a_supposition():
+    assert texts(drawn("#1# ##1 ### 2#2 ##1", 4)) == [
+        "Suppose that 3 1 were a mine. Then the 1 at 3 2 would have its mine, at 3 1, making 2 3 "
+        "and 3 3 safe. Then the 2 at 3 4 would need mines at 2 4 and 2 5. But then the 1 at 3 5 "
+        "would touch 2 mines, at 2 4 and 2 5. So 3 1 is safe."
+    ]
+
+
+def test_every_placement():
+    assert texts(TANGLE) == [
+        "Try every way to satisfy the 2 at 3 1, the 4 at 3 2 and the 2 at 3 4 together. "
+        "None puts a mine at 4 4, so it is safe."
     ]
 
 
@@ -191,9 +229,9 @@ def test_a_guess_past_the_bound_says_that_it_is_an_estimate(monkeypatch):
 
 def test_a_proof_too_costly_to_shorten_is_still_a_proof(monkeypatch):
     monkeypatch.setattr(cases, "STEPS", 0)
-    advice = hint(THREE_CLUES)
+    advice = hint(TANGLE)
     assert advice.steps[-1].kind is Kind.CASES_WITH_TOTAL
-    assert_proven(THREE_CLUES, advice)
+    assert_proven(TANGLE, advice)
 
 
 def test_only_mines_left_is_nothing_to_reveal():

@@ -127,7 +127,13 @@ def test_the_first_reveal_has_the_risk_that_its_start_allows():
             boards.C,
             "8 8 r; 3 3 r",
             "3 3 was certain to be a mine, while 1 1 was safe, "
-            "because the total of mines was already accounted for elsewhere.",
+            "because the board's total of mines was accounted for elsewhere.",
+        ),
+        (
+            ".*.. .... ...* ..**",
+            "1 1 r; 1 2 r; 4 4 r",
+            "1 3 was safe, because the 1 at 1 1 needed 1 mine among 2 1 and 2 2, "
+            "which left the 1 at 1 2 none for anywhere else.",
         ),
         (
             boards.A,
