@@ -38,7 +38,8 @@ class ResultFilter(ConditionFilter):
 
 class OwnerFilter(ConditionFilter):
     title = parameter_name = "player"
-    conditions = {"account": Q(user__isnull=False), "guest": Q(user=None)}
+    # Not `user=None`, for which SQLite would fetch and sort every guest's games.
+    conditions = {"account": Q(guest_key=""), "guest": ~Q(guest_key="")}
 
 
 _PRESET_BOARDS = {

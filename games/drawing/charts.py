@@ -51,7 +51,8 @@ class Chart:
         stacks = zip(*self.series.values(), strict=True)
         rough = max(max(map(max if self.dots else sum, stacks)) / _GRID_LINES, 1)
         power: float = 10 ** math.floor(math.log10(rough))
-        return next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
+        steps = (power * factor for factor in (1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10))
+        return next(step for step in steps if step >= rough and step % 1 == 0)
 
     @property
     def value_ticks(self) -> list[Tick]:

@@ -36,8 +36,8 @@ def _games(site: Statistics) -> Chart:
 
 
 def _games_by_owner(site: Statistics) -> Chart:
-    accounts = [day.account_games for day in site.days]
-    guests = [day.games - day.account_games for day in site.days]
+    accounts = [day.games - day.guest_games for day in site.days]
+    guests = [day.guest_games for day in site.days]
     return _by_day(site, "Games by accounts and by guests", Accounts=accounts, Guests=guests)
 
 

@@ -463,14 +463,16 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="game",
             index=models.Index(
-                condition=models.Q(("moderation", "held")), fields=["created_at"], name="game_held"
+                condition=models.Q(("moderation", "held")),
+                fields=["moderation", "created_at"],
+                name="game_held",
             ),
         ),
         migrations.AddIndex(
             model_name="game",
             index=models.Index(
                 condition=models.Q(("counted_on__isnull", False)),
-                fields=["counted_on", "user", "guest_key", "winning_seconds"],
+                fields=["counted_on", "user", "winning_seconds"],
                 name="result_by_day",
             ),
         ),
@@ -486,7 +488,14 @@ class Migration(migrations.Migration):
             model_name="game",
             index=models.Index(
                 condition=models.Q(("counted_on__isnull", False)),
-                fields=["user", "counted_on", "winning_seconds", "ranked", "moderation"],
+                fields=[
+                    "user",
+                    "counted_on",
+                    "guest_key",
+                    "winning_seconds",
+                    "ranked",
+                    "moderation",
+                ],
                 name="result_by_user",
             ),
         ),

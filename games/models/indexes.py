@@ -13,12 +13,10 @@ GAME_INDEXES = [
         name="game_created",
         fields=["created_at", "id", "size", "rules", "origin", "ranked", "moderation", "user"],
     ),
-    Index(name="game_held", fields=["created_at"], condition=Q(moderation="held")),
+    Index(name="game_held", fields=["moderation", "created_at"], condition=Q(moderation="held")),
     # Each holds all that one query of the statistics needs, in the order in which it groups.
     Index(
-        name="result_by_day",
-        fields=["counted_on", "user", "guest_key", "winning_seconds"],
-        condition=_COUNTED,
+        name="result_by_day", fields=["counted_on", "user", "winning_seconds"], condition=_COUNTED
     ),
     Index(
         name="result_by_kind",
@@ -27,7 +25,7 @@ GAME_INDEXES = [
     ),
     Index(
         name="result_by_user",
-        fields=["user", "counted_on", "winning_seconds", "ranked", "moderation"],
+        fields=["user", "counted_on", "guest_key", "winning_seconds", "ranked", "moderation"],
         condition=_COUNTED,
     ),
 ]

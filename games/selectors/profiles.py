@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from django.db.models import Count, Q
+from django.db.models import Count
 from django.utils import timezone
 
 from games.engine.sizes import PRESETS
@@ -52,7 +52,7 @@ def activity_of(user: User) -> dict[date, tuple[int, int]]:
     counts = (
         user.games.filter(counted_on__gte=days[0])
         .values_list("counted_on")
-        .annotate(wins=Count("pk", filter=Q(status=Status.WON)), games=Count("pk"))
+        .annotate(wins=Count("winning_seconds"), games=Count("*"))
     )
     played = {day: (wins, games - wins) for day, wins, games in counts}
     return {day: played.get(day, (0, 0)) for day in days}

@@ -19,6 +19,8 @@ TOP_PLAYERS = 10
 
 _DAY = timedelta(days=1)
 _WINS = Count("winning_seconds")
+_ACCOUNTS = Count("user", distinct=True)
+_GUESTS = Count("guest_key", distinct=True)
 
 
 class Period(TextChoices):
@@ -32,8 +34,8 @@ class Period(TextChoices):
 class Day(NamedTuple):
     games: int = 0
     wins: int = 0
-    account_games: int = 0
     accounts: int = 0
+    guest_games: int = 0
     guests: int = 0
 
 
@@ -87,23 +89,14 @@ class Statistics:
     def _results(self) -> QuerySet[Game]:
         return Game.objects.filter(counted_on__gte=self.first_day)
 
-    @property
-    def _results_in_any_order(self) -> QuerySet[Game]:
-        """Negated, or SQLite would pick the index by day, and then have to read and sort games."""
-        return Game.objects.filter(counted_on__isnull=False).exclude(counted_on__lt=self.first_day)
-
     @cached_property
     def days(self) -> list[Day]:
         """One for each of `dates`."""
         by_day = self._results.values_list("counted_on")
-        totals = by_day.annotate(
-            games=Count("*"),
-            wins=_WINS,
-            account_games=Count("user"),
-            accounts=Count("user", distinct=True),
-        )
-        guests = dict(by_day.filter(user=None).annotate(guests=Count("guest_key", distinct=True)))
-        found = {day: Day._make([*counts, guests.get(day, 0)]) for day, *counts in totals}
+        totals = by_day.annotate(games=Count("*"), wins=_WINS, accounts=_ACCOUNTS)
+        of_guests = by_day.filter(user=None).annotate(games=Count("*"), guests=_GUESTS)
+        guests = {day: counts for day, *counts in of_guests}
+        found = {day: Day(*counts, *guests.get(day, ())) for day, *counts in totals}
         return [found.get(day, Day()) for day in self.dates]
 
     @cached_property
@@ -116,12 +109,12 @@ class Statistics:
 
     @cached_property
     def guest_count(self) -> int:
-        return self._results.filter(user=None).values("guest_key").distinct().count()
+        return int(self._results.filter(user=None).aggregate(guests=_GUESTS)["guests"])
 
     @cached_property
     def outcomes(self) -> dict[tuple[str, str], Outcomes]:
         """By size and rules, for those that were played."""
-        kinds = self._results_in_any_order.values_list("size", "rules", "winning_seconds")
+        kinds = self._results.values_list("size", "rules", "winning_seconds")
         found: dict[tuple[str, str], Outcomes] = defaultdict(Outcomes)
         for size, rules, seconds, games in kinds.annotate(games=Count("*")):
             if seconds is None:
@@ -134,7 +127,7 @@ class Statistics:
     @cached_property
     def tallies(self) -> list[Tally]:
         """One for each account with a result."""
-        by_user = self._results_in_any_order.filter(user__isnull=False).values_list("user")
+        by_user = self._results.filter(user__isnull=False).values_list("user")
         ranked = Count("user", filter=Q(ranked=True) & ~Q(moderation=Moderation.HELD))
         rows = by_user.annotate(games=Count("*"), wins=_WINS, ranked_wins=ranked)
         return list(map(Tally._make, rows))
