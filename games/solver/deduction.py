@@ -98,7 +98,8 @@ class Deduction:
         for proofs in reversed(self._rounds):
             for inference in _cover(wanted & proofs.keys(), proofs):
                 steps.append(inference)
-                wanted = wanted.difference(inference.mines) | inference.premises
+                wanted.difference_update(inference.mines)
+                wanted |= inference.premises
         if last.kind in (Kind.TOTAL, Kind.CASES_WITH_TOTAL):
             # The reader counts every mine that was shown, needed or not.
             proven = frozenset(mine for inference in steps for mine in inference.mines)

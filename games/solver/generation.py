@@ -12,7 +12,7 @@ from games.solver.coin_tosses import has_coin_toss
 from games.solver.errors import NoBoardError
 from games.solver.sweep import Sweep
 
-REPAIR_STEPS = 1_500_000
+REPAIR_STEPS = 1_000_000
 
 # Fresh layouts have no bias, but beyond these limits hardly any of them is solvable.
 _FRESH_STEPS = 100_000

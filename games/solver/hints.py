@@ -40,12 +40,15 @@ class Hint:
     reason: str = ""  # why the cell was safe, as a clause to follow "because"
 
 
-def hint(position: Position) -> Hint:
-    """Raises `NothingToRevealError` if every covered cell is a mine."""
+def hint(position: Position, analysis: Analysis | None = None) -> Hint:
+    """Raises `NothingToRevealError` if every covered cell is a mine.
+
+    A caller that already has the position's `analysis` can save the work of a second one.
+    """
     deduction = Deduction(position)
     endings = deduction.safe_by_clues() or deduction.safe_by_total()
     if not endings:
-        analysis = analyse(position)
+        analysis = analysis or analyse(position)
         safe = [cell for cell, risk in analysis.risk.items() if risk == 0]
         if not safe:
             return _guess(position, analysis)

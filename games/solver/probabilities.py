@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from sys import maxsize
 
 from games.engine.position import Position
 from games.solver.budget import Budget, OutOfBudgetError
@@ -30,10 +31,12 @@ class Analysis:
     work: int = 0  # steps spent, for callers that bound a series of analyses
 
 
-def analyse(position: Position, assumed_safe: Collection[int] = ()) -> Analysis:
+def analyse(
+    position: Position, assumed_safe: Collection[int] = (), steps: int = maxsize
+) -> Analysis:
     """Each covered cell's risk. Marks are not trusted: a marked cell is just a covered one.
 
-    Raises `ContradictionError` if no layout fits.
+    `steps` can only tighten the bound on counting. Raises `ContradictionError` if no layout fits.
     """
     frontier = settle(position, assumed_safe)
     work = position.grid.area // 4 + 25 * len(frontier.clues)
@@ -42,7 +45,7 @@ def analyse(position: Position, assumed_safe: Collection[int] = ()) -> Analysis:
     if not 0 <= frontier.mines_left <= len(frontier.unknown):
         raise _wrong_total(position)
     parts = components(frontier.clues)
-    budget = Budget(EXACT_STEPS)
+    budget = Budget(min(EXACT_STEPS, steps))
     try:
         risk = _exact_risks(position, frontier, parts, budget)
     except OutOfBudgetError:
@@ -50,7 +53,7 @@ def analyse(position: Position, assumed_safe: Collection[int] = ()) -> Analysis:
     complete = risk is not None
     if risk is None:
         work += budget.spent
-        budget = Budget(ESTIMATE_STEPS)
+        budget = Budget(min(ESTIMATE_STEPS, steps - budget.spent))
         risk = _estimated_risks(position, frontier, parts, budget)
     risk.update(dict.fromkeys(frontier.safe, 0.0))
     risk.update(dict.fromkeys(frontier.mines, 1.0))

@@ -18,8 +18,10 @@ from games.solver.sweep import Sweep
 from games.solver.wording import percent
 
 # For counting, over the whole game. Moves that one or two clues justify need none.
-STEPS = 3_000_000
-_STEPS_FOR_THE_LOSS = 500_000
+STEPS = 550_000
+_STEPS_FOR_THE_LOSS = 350_000
+# For the two-clue rule. Only thousands of guesses on a huge board use these up.
+PAIR_STEPS = 250_000
 
 
 class Verdict(StrEnum):
@@ -72,7 +74,7 @@ def review(layout: Layout, rules: Rules, moves: Sequence[Move], first_is_safe: b
         hit = any(layout.mined[cell] for cell in targets)
         reviewed.append(MoveReview(number, move, *judgement, hit))
         if field.lost:
-            loss = _explain_loss(reviewed[-1], judge.position())
+            loss = _explain_loss(reviewed[-1], judge.position(), judge.analysis)
         judge.see(changed, field.cells)
     return Review(reviewed, loss)
 
@@ -96,7 +98,9 @@ class _Judge:
         self._sweep = Sweep(self._board, self._mines)
         self._uncovered = 0
         self._cells = COVERED * layout.grid.area
-        self._spent = 0
+        self._steps_left = STEPS
+        self._pair_passes_left = PAIR_STEPS // (10 + layout.grid.area // 50)
+        self.analysis: Analysis | None = None  # of the current position, if one was needed
 
     def position(self) -> Position:
         return Position(self._layout.grid, self._layout.mine_count, self._cells)
@@ -105,15 +109,16 @@ class _Judge:
         self._uncovered |= self._board.of(changed)
         self._sweep.learn(self._uncovered)
         self._cells = cells
+        self.analysis = None
 
     def judge(self, targets: list[int], fatal: bool) -> _Judgement:
         if self._plainly_safe(self._board.of(targets)):
             return _SAFE
         if fatal:  # the move that the player will ask about has an allowance of its own
-            self._spent = min(self._spent, STEPS - _STEPS_FOR_THE_LOSS)
-        if self._spent >= STEPS:
+            self._steps_left = max(self._steps_left, _STEPS_FOR_THE_LOSS)
+        if self._steps_left <= 0:
             return self._without_counting(targets)
-        analysis = self._analyse()
+        analysis = self.analysis = self._analyse()
         risks = analysis.risk
         self._sweep.learn(self._board.of(cell for cell in risks if risks[cell] == 0))
         riskiest, best_risk = max(risks[cell] for cell in targets), min(risks.values())
@@ -129,13 +134,17 @@ class _Judge:
         sweep, clues = self._sweep, self._uncovered & ~self._mines
         # With no hidden mine left, the total makes every other cell safe.
         while sweep.hidden_mines and targets & (sweep.hidden_safe | sweep.hidden_mines):
-            if not (sweep.use_one_clue(clues) or sweep.use_two_clues(clues)):
+            if not (sweep.use_one_clue(clues) or self._use_two_clues(clues)):
                 return False
         return not targets & self._mines
 
+    def _use_two_clues(self, clues: int) -> bool:
+        self._pair_passes_left -= 1
+        return self._pair_passes_left >= 0 and self._sweep.use_two_clues(clues)
+
     def _analyse(self, assumed_safe: Sequence[int] = ()) -> Analysis:
-        analysis = analyse(self.position(), assumed_safe)
-        self._spent += analysis.work
+        analysis = analyse(self.position(), assumed_safe, self._steps_left)
+        self._steps_left -= analysis.work
         return analysis
 
     def _risk_of_any(self, targets: list[int], analysis: Analysis) -> float | None:
@@ -144,7 +153,7 @@ class _Judge:
         risk = 0.0
         for place, cell in enumerate(at_risk):
             if place:
-                if self._spent >= STEPS:
+                if self._steps_left <= 0:
                     return None
                 analysis = self._analyse(assumed_safe=at_risk[:place])
             if analysis.risk[cell] == 1:
@@ -164,7 +173,7 @@ class _Judge:
         return _Judgement(Verdict.UNKNOWN, density, best_risk)
 
 
-def _explain_loss(last: MoveReview, before: Position) -> str:
+def _explain_loss(last: MoveReview, before: Position, analysis: Analysis | None) -> str:
     point = last.move.point
     if last.verdict is Verdict.FIRST:
         return "Bad luck: the first reveal hit a mine, with no numbers to go by."
@@ -176,7 +185,7 @@ def _explain_loss(last: MoveReview, before: Position) -> str:
         return f"A forced guess, {odds}{yours}."
     way_out = ""
     if last.best_risk == 0:
-        advice = hint(before)
+        advice = hint(before, analysis)
         way_out = f"{before.grid.point(advice.cell)} was safe, because {advice.reason}"
     if last.verdict is Verdict.BLUNDER:
         blunder = f"{point} was certain to be a mine"

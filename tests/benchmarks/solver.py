@@ -14,6 +14,7 @@ PARTS = {
         solver_bounds.worst_positions,
         solver_bounds.worst_boards,
         solver_bounds.densest_boards,
+        solver_bounds.careless_reviews,
         solver_bounds.largest_reviews,
     ],
     "bot": [solver_bot.no_guess_games, solver_bot.ordinary_games],

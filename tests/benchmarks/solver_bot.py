@@ -40,18 +40,23 @@ def ordinary_games(games=10_000):
 
 
 def wins_by_hints(layout, first):
-    """The outcome of following hints, reached sooner by revealing safe cells in bulk.
-
-    Hints name a safe cell for as long as there is one, and the order in which safe cells are
-    revealed does not change where they run out. Every guess is the hint's own.
-    """
     field = opened(layout, first)
     while not field.ended:
-        safe = [cell for cell, risk in analyse(field.position).risk.items() if risk == 0]
-        for cell in safe or [hint(field.position).cell]:
+        for cell in next_by_hints(field.position):
             if not field.ended:
                 field.apply(reveal(layout.grid, cell))
     return field.won
+
+
+def next_by_hints(position):
+    """Every safe cell, or else the hint's guess: the outcome of following hints, reached sooner.
+
+    Hints name a safe cell for as long as there is one, and the order in which safe cells are
+    revealed does not change where they run out.
+    """
+    analysis = analyse(position)
+    safe = [cell for cell, risk in analysis.risk.items() if risk == 0]
+    return safe or [hint(position, analysis).cell]
 
 
 def wilson_interval(wins, games, z=1.96):

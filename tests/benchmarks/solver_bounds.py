@@ -3,20 +3,31 @@
 import tracemalloc
 from contextlib import suppress
 from random import Random
+from statistics import fmean
 from time import process_time
 
 from games.engine.grid import Grid
 from games.engine.laying import Start
-from games.engine.minefield import Minefield
+from games.engine.layout import Layout
 from games.engine.rules import Rules
+from games.engine.sizes import PRESETS
 from games.solver.errors import NoBoardError, NothingToRevealError
 from games.solver.generation import lay, lay_no_guess, most_no_guess_mines
 from games.solver.hints import hint
 from games.solver.probabilities import analyse
 from games.solver.review import Verdict, review
-from tests.solver.positions import random_layout, reveal, scattered, showing, without_easy_cells
+from tests.benchmarks.solver_bot import next_by_hints
+from tests.solver.positions import (
+    opened,
+    random_layout,
+    reveal,
+    scattered,
+    showing,
+    without_easy_cells,
+)
 
 LARGEST = Grid(100, 100)
+_HEALTH = 9
 
 
 def cpu_seconds(function, *arguments):
@@ -45,8 +56,18 @@ def tangled_positions():
             yield layout, showing(layout, [cell for cell in lattice if not layout.mined[cell]])
 
 
+def endgames():
+    """One walled-in cell is left, so that the argument for it needs thousands of mines."""
+    random = Random(1)
+    for share in (0.1, 0.2, 0.3, 0.4):
+        wall = set(LARGEST.neighbours(0))
+        mines = wall | {cell for cell in range(1, LARGEST.area) if random.random() < share}
+        mines = {cell for cell in mines if not mines.issuperset(LARGEST.neighbours(cell))}
+        yield showing(Layout.of(LARGEST, mines), set(range(1, LARGEST.area)) - mines)
+
+
 def worst_positions():
-    positions = []
+    positions = list(endgames())
     for layout, position in tangled_positions():
         positions += [position, without_easy_cells(layout, position)]
     for function in (analyse, hint):
@@ -96,27 +117,53 @@ def densest_boards():
     yield "No-guess refusals at the most mines offered", f"{refusals} of {tries:,}"
 
 
+def careless_reviews(games=100):
+    """Random clicks make the most tangled expert games, and the most health the longest."""
+    grid, mine_count, _ = PRESETS["expert"]
+    random = Random(1)
+    careless, lucky = [], []
+    for _ in range(games):
+        layout = random_layout(grid, mine_count, random)
+        cells = random.sample(range(grid.area), grid.area)
+        careless.append((layout, cells))
+        lucky.append((layout, [cell for cell in cells if not layout.mined[cell]]))
+    yield f"Review, {games} expert games of random clicks, 9 health", _reviews(careless)
+    yield f"Review, {games} expert games of random clicks that never hit a mine", _reviews(lucky)
+
+
 def largest_reviews():
     random = Random(1)
-    layout = lay(LARGEST, 2000, 5050, Start.NO_GUESS, random)
-    safe = [cell for cell, mined in enumerate(layout.mined) if not mined]
-    games = {"played by logic": _by_logic(layout, 5050)}
-    games["of lucky guesses"] = random.sample(safe, len(safe))
-    for name, cells in games.items():
+    layouts = [lay(LARGEST, count, 5050, Start.OPENING, random) for count in (1600, 2000, 2300)]
+    games = [(layout, _by_hints(layout, 5050)) for layout in layouts]
+    yield f"Review, {len(games)} games of 100 × 100 by the hint bot, 9 health", _reviews(games)
+    games = []
+    for mine_count in (1000, 2000, 3500, 5000):
+        layout = random_layout(LARGEST, mine_count, random)
+        safe = [cell for cell, mined in enumerate(layout.mined) if not mined]
+        lucky = random.sample(safe, len(safe))
+        fatal = random.sample(sorted(layout.mines), _HEALTH)
+        games += [(layout, safe), (layout, lucky)]
+        games += [(layout, lucky[: len(safe) * tenths // 10] + fatal) for tenths in (2, 3, 5)]
+    yield f"Review, {len(games)} games of 100 × 100 full of lucky guesses", _reviews(games)
+
+
+def _reviews(games):
+    seconds, verdicts = [], []
+    for layout, cells in games:
+        moves = [reveal(layout.grid, cell) for cell in cells]
         started = process_time()
-        moves = review(layout, Rules(), [reveal(LARGEST, cell) for cell in cells], True).moves
-        seconds = process_time() - started
-        unknown = sum(move.verdict is Verdict.UNKNOWN for move in moves)
-        yield (
-            f"Review of a 100 × 100 game {name}",
-            f"{seconds:.2f} s for {len(moves):,} moves, {unknown:,} unknown",
-        )
+        result = review(layout, Rules(_HEALTH), moves, False)
+        seconds.append(process_time() - started)
+        verdicts += [move.verdict for move in result.moves]
+    return (
+        f"mean {fmean(seconds):.2f} s, worst {max(seconds):.2f} s; "
+        f"{verdicts.count(Verdict.UNKNOWN):,} of {len(verdicts):,} verdicts unknown"
+    )
 
 
-def _by_logic(layout, first):
-    field = Minefield.on(layout, Rules())
-    played, safe = [], [first]
-    while safe:
-        played += [c for c in safe if not field.ended and field.apply(reveal(layout.grid, c))]
-        safe = [cell for cell, risk in analyse(field.position).risk.items() if risk == 0]
+def _by_hints(layout, first):
+    field, played = opened(layout, first, _HEALTH), [first]
+    while not field.ended:
+        cells = next_by_hints(field.position)
+        played += [c for c in cells if not field.ended and field.apply(reveal(layout.grid, c))]
     return played

@@ -67,10 +67,16 @@ def test_verdicts_and_risks_equal_brute_force():
 
 
 @pytest.mark.parametrize(
-    ("module", "bound"), [(reviewing, "STEPS"), (probabilities, "EXACT_STEPS")]
+    ("module", "bounds"),
+    [
+        (reviewing, {"STEPS": 0}),
+        (reviewing, {"STEPS": 10, "PAIR_STEPS": 0}),
+        (probabilities, {"EXACT_STEPS": 0}),
+    ],
 )
-def test_past_a_bound_a_verdict_is_right_or_unknown(monkeypatch, module, bound):
-    monkeypatch.setattr(module, bound, 0)
+def test_past_a_bound_a_verdict_is_right_or_unknown(monkeypatch, module, bounds):
+    for name, steps in bounds.items():
+        monkeypatch.setattr(module, name, steps)
     random = Random(2)
     verdicts = Counter()
     for _ in range(150):
@@ -82,6 +88,11 @@ def test_past_a_bound_a_verdict_is_right_or_unknown(monkeypatch, module, bound):
             else:
                 assert move.verdict is truths[move.number][0]
     assert min(verdicts[Verdict.UNKNOWN], verdicts[Verdict.SAFE]) > 50
+
+
+def test_the_losing_move_is_judged_even_when_the_allowance_is_spent(monkeypatch):
+    monkeypatch.setattr(reviewing, "STEPS", 0)
+    assert reviewed(boards.B, "8 8 r; 1 1 r").loss == "A forced guess, 50% at best."
 
 
 @boards.needs_samples
