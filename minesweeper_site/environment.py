@@ -168,10 +168,10 @@ def public_url() -> SplitResult | None:
     return SplitResult(url.scheme, host, "", "", "")
 
 
-def trusted_proxies() -> list[IPv4Network | IPv6Network]:
+def trusted_proxies() -> tuple[IPv4Network | IPv6Network, ...]:
     entries = text("MINESWEEPER_TRUSTED_PROXY").replace(",", " ").split()
     try:
-        return [ip_network(entry) for entry in entries]
+        return tuple(ip_network(entry) for entry in entries)
     except ValueError:
         raise ImproperlyConfigured(
             "MINESWEEPER_TRUSTED_PROXY must hold the proxy's IP address, such as 127.0.0.1, "

@@ -1,16 +1,21 @@
 """One way to say no: a page for a browser, JSON or a line of text for a program."""
 
+import sys
+
+from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.cache import add_never_cache_headers
 
 from minesweeper_site.accounts import preferences
+from minesweeper_site.hosting.outages import outage_behind
 from minesweeper_site.refusals import RefusedError
 
 _TITLES = {
     400: "That did not work",
     403: "Not allowed",
     404: "Nothing here",
+    408: "That took too long",
     409: "Not now",
     413: "Too large",
     429: "Slow down a little",
@@ -51,6 +56,11 @@ def refusal_response(request: HttpRequest, refusal: RefusedError) -> HttpRespons
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if outage := outage_behind(exception):
+        return refusal_response(request, outage)
+    if isinstance(exception, DisallowedHost):
+        message = "The site does not go by that name. Its operator can set MINESWEEPER_PUBLIC_URL."
+        return error_response(request, 400, message)
     return error_response(request, 400, "The site could not read that request.")
 
 
@@ -72,6 +82,8 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    if outage := outage_behind(sys.exception()):  # outside a view, where no middleware hears of it
+        return refusal_response(request, outage)
     return error_response(
         request, 500, "Something broke on our side. Every move that you saw land is stored."
     )

@@ -1,8 +1,13 @@
 from collections.abc import Callable
 
+from django.conf import settings
+from django.core.exceptions import MiddlewareNotUsed
 from django.http import HttpRequest, HttpResponse
 
 from minesweeper_site.error_pages import refusal_response
+from minesweeper_site.hosting.addresses import believe_proxy
+from minesweeper_site.hosting.bodies import receive_body
+from minesweeper_site.hosting.outages import outage_behind
 from minesweeper_site.refusals import RefusedError
 
 CONTENT_SECURITY_POLICY = (
@@ -19,6 +24,17 @@ class _Middleware:
         return self.get_response(request)
 
 
+class TrustedProxyMiddleware(_Middleware):
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        if not settings.TRUSTED_PROXIES:
+            raise MiddlewareNotUsed
+        super().__init__(get_response)
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        believe_proxy(request)
+        return self.get_response(request)
+
+
 class ContentSecurityPolicyMiddleware(_Middleware):
     def __call__(self, request: HttpRequest) -> HttpResponse:
         response = self.get_response(request)
@@ -26,6 +42,16 @@ class ContentSecurityPolicyMiddleware(_Middleware):
         return response
 
 
+class BodyLimitMiddleware(_Middleware):
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        try:
+            receive_body(request)
+        except RefusedError as refusal:
+            return refusal_response(request, refusal)
+        return self.get_response(request)
+
+
 class RefusalMiddleware(_Middleware):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        return refusal_response(request, error) if isinstance(error, RefusedError) else None
+        refusal = error if isinstance(error, RefusedError) else outage_behind(error)
+        return refusal_response(request, refusal) if refusal else None

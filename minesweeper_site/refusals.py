@@ -17,6 +17,10 @@ class NotFoundError(RefusedError):
     status = 404
 
 
+class TimedOutError(RefusedError):
+    status = 408
+
+
 class ConflictError(RefusedError):
     """A fair request that the state of the game does not allow."""
 

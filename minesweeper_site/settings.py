@@ -4,8 +4,10 @@ from datetime import timedelta
 from pathlib import Path
 
 import django_stubs_ext
+from django.http.request import split_domain_port
 
 from minesweeper_site import environment
+from minesweeper_site.hosting import logs
 
 django_stubs_ext.monkeypatch()  # lets annotations such as ModelForm[User] run
 
@@ -37,9 +39,11 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "minesweeper_site.middleware.TrustedProxyMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "minesweeper_site.middleware.ContentSecurityPolicyMiddleware",
+    "minesweeper_site.middleware.BodyLimitMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -54,6 +58,7 @@ MIDDLEWARE = [
 ROOT_URLCONF = "minesweeper_site.urls"
 WSGI_APPLICATION = "minesweeper_site.wsgi.application"
 CSRF_FAILURE_VIEW = "minesweeper_site.error_pages.csrf_failure"
+DATA_UPLOAD_MAX_MEMORY_SIZE = None  # BodyLimitMiddleware has the limits, and counts files too
 MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 
 TEMPLATES = [
@@ -111,14 +116,23 @@ AXES_DISABLE_ACCESS_LOG = True
 # The public address
 
 _public = environment.public_url()
-PUBLIC_URL = f"{_public.scheme}://{_public.netloc.lower()}" if _public else ""
+PUBLIC_URL = _public.geturl() if _public else ""
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if _public:
-    ALLOWED_HOSTS.append(str(_public.hostname))
+    ALLOWED_HOSTS.append(split_domain_port(_public.netloc)[0])
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 elif environment.text(environment.ANY_HOST):
     ALLOWED_HOSTS = ["*"]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+
+TRUSTED_PROXIES = environment.trusted_proxies()
+# Only a trusted proxy can tell us that a request came by HTTPS; without one a redirect would loop.
+if _public and _public.scheme == "https" and TRUSTED_PROXIES:
+    SECURE_SSL_REDIRECT, SECURE_SSL_HOST = True, _public.netloc
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    # HSTS for subdomains, and preloading, would bind sites that are not this one.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 # Mail, used only to reset passwords
 
@@ -134,8 +148,20 @@ if _mail and _public:
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {
+        "plain": {
+            "()": logs.SecretHidingFormatter,
+            "fmt": "{asctime} {levelname} {name}: {message}",
+            "style": "{",
+        }
+    },
+    "handlers": {
+        "stderr": {
+            "class": "logging.StreamHandler",
+            "formatter": "plain",
+            "filters": [logs.without_traceback],
+        }
+    },
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},

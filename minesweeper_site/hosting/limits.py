@@ -32,11 +32,17 @@ class Limit:
             if usage.used + cost > self.most:
                 wait = math.ceil((usage.resets_at - now).total_seconds())
                 raise TooManyError(
-                    f"Too many {self.what} in a short time. Try again in {wait} s.",
+                    f"Too many {self.what} in a short time. Try again in {_in_words(wait)}.",
                     retry_after=wait,
                 )
             usage.used += cost
             usage.save(force_update=True)
+
+
+def _in_words(seconds: int) -> str:
+    if seconds > 90:
+        return f"{math.ceil(seconds / 60)} minutes"
+    return "a second" if seconds == 1 else f"{seconds} seconds"
 
 
 NEW_GAMES = Limit("new games", 4000, timedelta(minutes=10))
@@ -44,3 +50,7 @@ IMPORTS = Limit("imports", 1000, timedelta(minutes=10))
 SOLVER_CALLS = Limit("solver calls", 6000, timedelta(minutes=1))
 SIGN_UPS = Limit("sign-ups", 200, timedelta(hours=1))
 RESET_EMAILS = Limit("password resets", 100, timedelta(hours=1))
+
+
+def forget_past_usage() -> None:
+    Usage.objects.filter(resets_at__lt=timezone.now()).delete()

@@ -12,6 +12,7 @@ from django.db.backends.sqlite3 import base
 
 WAL_LIMIT_BYTES = 8 * 1024 * 1024
 _SECONDS_BETWEEN_CHECKPOINTS = 0.5
+_SECONDS_TO_WAIT_FOR_READERS = 0.05
 
 # SQLite makes a waiting writer sleep and try again, which favours newcomers. The threads of a
 # process queue here instead, so that only one of them at a time contends.
@@ -28,6 +29,12 @@ class DatabaseWrapper(base.DatabaseWrapper):
         connection.execute("PRAGMA wal_autocheckpoint=0")  # see _checkpoint
         connection.execute(f"PRAGMA journal_size_limit={WAL_LIMIT_BYTES}")
         return connection
+
+    def close_if_unusable_or_obsolete(self) -> None:
+        """Django calls this around each request: our chance after writes outside a transaction."""
+        super().close_if_unusable_or_obsolete()
+        if self.connection is not None and not self.connection.in_transaction:
+            self._checkpoint()
 
     def _start_transaction_under_autocommit(self) -> None:
         if not _turn.acquire(timeout=self.settings_dict["OPTIONS"]["timeout"]):
@@ -68,19 +75,31 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
         Most SQLite releases before 3.51.3 can lose commits when one connection checkpoints as
         another writes. So automatic checkpoints are off, and ours run on a second connection
-        while this one holds SQLite's own write lock, which binds every process.
+        while this one holds SQLite's own write lock, which binds every process. The only
+        other checkpoint is that of the last connection to close, which locks the whole file.
         """
         path = self.settings_dict["NAME"]
         if time.monotonic() < self._next_checkpoint:
             return
         self._next_checkpoint = time.monotonic() + _SECONDS_BETWEEN_CHECKPOINTS
         # The commit has succeeded whatever happens here, and a later one will try again.
-        with suppress(OSError, sqlite3.OperationalError):
+        with suppress(OSError, sqlite3.Error):
             if Path(f"{path}-wal").stat().st_size <= WAL_LIMIT_BYTES:
                 return
             self.connection.execute("BEGIN IMMEDIATE")
             try:
                 with closing(sqlite3.connect(path)) as other:
-                    other.execute("PRAGMA wal_checkpoint(PASSIVE)")
+                    _copy_log(other)
             finally:
                 self.connection.rollback()
+
+
+def _copy_log(connection: sqlite3.Connection) -> None:
+    """The log starts again only once all of it is copied, which a read under way holds up."""
+    connection.execute("PRAGMA fullfsync=on")
+    deadline = time.monotonic() + _SECONDS_TO_WAIT_FOR_READERS
+    while True:
+        _, written, copied = connection.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()
+        if copied == written or time.monotonic() > deadline:
+            return
+        time.sleep(0.002)
