@@ -1,0 +1,53 @@
+"""Removing the games of guests who cannot, or plainly will not, come back for them."""
+
+from datetime import timedelta
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from games.models import Game, Origin
+from games.services.owners import erase_games
+from minesweeper_site.accounts import cookies
+
+UNPLAYED_GAME_LIFETIME = timedelta(days=30)
+# A guest's cookie is renewed only as they start or change a game. The margin is for clocks.
+GUEST_LIFETIME = cookies.LIFETIME + timedelta(days=7)
+
+
+def prune_guest_games() -> int:
+    """Returns how many games it removed."""
+    return erase_games(_of_lapsed_guests()) + erase_games(_never_played())
+
+
+def _of_same_guest() -> QuerySet[Game]:
+    return Game.objects.filter(user=None, guest_key=OuterRef("guest_key"))
+
+
+def _of_lapsed_guests() -> QuerySet[Game]:
+    lapsed = timezone.now() - GUEST_LIFETIME
+    # Returning to one of these renews the cookie and leaves no trace, so the guest may be here.
+    reopenable = Q(origin__in=[Origin.DAILY, Origin.CHALLENGE], ended_at=None, is_deleted=False)
+    may_be_here = Exists(_of_same_guest().filter(reopenable))
+    has_saves = Exists(_of_same_guest().exclude(name=""))
+    is_challenging_others = Exists(
+        Game.objects.filter(challenge__source=OuterRef("pk"), updated_at__gte=lapsed)
+    )
+    return (
+        Game.objects.filter(user=None, updated_at__lt=lapsed)
+        .exclude(Exists(_of_same_guest().filter(updated_at__gte=lapsed)))
+        .exclude(may_be_here & has_saves)
+        .exclude(is_challenging_others)
+    )
+
+
+def _never_played() -> QuerySet[Game]:
+    """All but a guest's latest game, which tells when their cookie was last renewed."""
+    stale = timezone.now() - UNPLAYED_GAME_LIFETIME
+    return Game.objects.filter(
+        Exists(_of_same_guest().filter(updated_at__gt=OuterRef("updated_at"))),
+        user=None,
+        origin=Origin.NEW,
+        name="",
+        clicks=0,
+        updated_at__lt=stale,
+    )

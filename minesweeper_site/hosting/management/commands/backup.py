@@ -1,0 +1,17 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from games.management.base import StandaloneCommand
+from minesweeper_site.hosting.backups import back_up
+
+
+class Command(StandaloneCommand):
+    help = "Copy the whole site into one file. The site may go on serving."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, help="a new name, or an earlier backup to replace")
+
+    def handle(self, *args: Any, file: Path, **options: Any) -> None:
+        back_up(file)
+        self.stderr.write(f"Backed up to {file}.", style_func=str)

@@ -1,0 +1,17 @@
+from typing import Any
+
+from django.core.management import call_command
+
+from games.management.base import StandaloneCommand
+from games.services.pruning import prune_guest_games
+from minesweeper_site.hosting import limits
+
+
+class Command(StandaloneCommand):
+    help = "Remove stale guest games, expired sessions and spent rate-limit counts."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        games = prune_guest_games()
+        call_command("clearsessions")
+        limits.forget_past_usage()
+        self.stderr.write(f"Stale guest games removed: {games}.", style_func=str)
