@@ -21,7 +21,7 @@ register.filter(words.duration)
 register.filter(words.outcome)
 
 _THUMBNAIL_LAYERS = {"open": re.compile(r"[.1-8]+"), "marks": re.compile(r"[m*]+")}
-_FITTED_SIDES = (8, 12, 16, 24, 30)  # those that board.css sizes cells for
+_FITTED_SIDES = (8, 10, 12, 16, 24, 30)  # those that minefield.css sizes cells for
 
 
 @register.filter

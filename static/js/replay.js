@@ -1,6 +1,7 @@
 // Plays back the frames that the server worked out. It knows no rules: a frame lists its cells.
 
 import { clockText } from "./game/clock.js";
+import { pickOutPoints } from "./game/points.js";
 
 const byId = (id) => document.getElementById(id);
 const frames = JSON.parse(byId("frames").textContent);
@@ -93,4 +94,5 @@ document.addEventListener("keydown", (event) => {
   if (step && !event.target.closest("input, select, .window")) jump(shown + step);
 });
 
+pickOutPoints();
 seek(scrubber.valueAsNumber);

@@ -25,6 +25,7 @@ export class Coach {
     if (byId("hint").hidden) return;
     byId("hint").hidden = true;
     this.board.annotate("hint", {});
+    this.board.element.querySelector(".named")?.classList.remove("named");
   }
 
   showRisks() {

@@ -7,6 +7,7 @@ import { showCounters, showMinesLeft } from "./counters.js";
 import { makeHands } from "./hands.js";
 import { listenToGridKeys, listenToShortcuts } from "./keyboard.js";
 import { listenToMouse } from "./mouse.js";
+import { pickOutPoints } from "./points.js";
 import { MoveQueue } from "./queue.js";
 import { playTune } from "./sound.js";
 import { listenToTouch } from "./touch.js";
@@ -36,6 +37,7 @@ const queue = new MoveQueue({
   movesUrl: byId("play").action,
   sender: byId("sender"),
   version: () => game.dataset.version,
+  added: () => noticeIsRefusal && notify(""),
   changed: showWaitingMoves,
   trouble: notify,
   refused(reason, [move]) {
@@ -51,7 +53,6 @@ function applyState(state) {
   const before = { ...game.dataset };
   if ((figures.status === "paused") !== !board) return location.replace(game.dataset.url);
   if (ack) queue.acknowledge(Number(ack));
-  if (ack && noticeIsRefusal) notify("");
   // A hint's reply and a move's can overtake each other.
   const isCurrent = Number(figures.version) >= Number(before.version);
   if (isCurrent) {
@@ -92,6 +93,7 @@ htmx.defineExtension("patch", {
     if (state && !applyState(state)) return [];
     for (const panel of [...reply.children]) if (panel !== state) replacePanel(panel);
     coach?.followBoard();
+    pickOutPoints();
     return [];
   },
 });
@@ -151,6 +153,8 @@ addEventListener("pageshow", (event) => event.persisted && queue.resync());
 addEventListener("focus", () => queue.resync());
 document.addEventListener("visibilitychange", () => document.hidden || queue.resync());
 
+document.addEventListener("htmx:load", pickOutPoints);
+pickOutPoints();
 listenToShortcuts();
 listenToZoom(byId("field"));
 showCounters(game.dataset);

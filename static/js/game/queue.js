@@ -18,7 +18,8 @@ export class MoveQueue {
   #retry = null;
   #onIdle = [];
 
-  // `page` has: url, movesUrl, sender, version(), changed(), trouble(text), refused(text, moves).
+  // `page` has url, movesUrl, sender and version(), and is told of what happens through added(),
+  // changed(), trouble(text) and refused(text, moves).
   constructor(page) {
     this.page = page;
     try {
@@ -45,6 +46,7 @@ export class MoveQueue {
     const count = move.text.split(";").filter((part) => part.trim()).length;
     this.moves.push({ ...move, tab: this.#tab, number: this.#lastNumber + 1, at: Date.now() });
     this.#lastNumber += Math.max(count, 1);
+    this.page.added();
     this.send();
     this.page.changed();
   }
