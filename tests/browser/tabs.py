@@ -1,0 +1,153 @@
+"""One browser tab on the real server, and a look at what that server has stored."""
+
+import re
+import sqlite3
+from contextlib import closing
+
+from playwright.sync_api import expect
+
+from games.engine.grid import Grid
+from games.engine.layout import Layout
+from tests.boards import A, layout, rows, winning_moves
+from tests.visitors import PASSWORD, cell_states
+
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+
+A_PLUS = "8 1 r"  # reveals 37 cells; 4 4 then shows 1, beside the covered 3 3, 3 4 and 3 5
+
+
+def points(moves):
+    return [tuple(map(int, move.split()[:2])) for move in moves]
+
+
+WINNING_MOVES = winning_moves(layout(A))
+WINNING_CELLS = points(WINNING_MOVES)
+
+
+class Tab:
+    def __init__(self, page, server):
+        self.page, self.server = page, server
+        self.errors = []
+        self.expected_failures = ()  # the console also reports each refused or broken request
+        page.on("pageerror", lambda error: self.errors.append(str(error)))
+        page.on("console", self._hear)
+
+    def _hear(self, message):
+        expected = message.text.startswith(("Failed to load", "htmx:", "Response Status Error"))
+        expected = expected and any(part in message.text for part in self.expected_failures)
+        if message.type == "error" and not expected:
+            self.errors.append(message.text)
+
+    def beside(self):
+        """A second tab with the same cookies, on the same game."""
+        other = Tab(self.page.context.new_page(), self.server)
+        other.errors, other.expected_failures = self.errors, self.expected_failures
+        return other.open(self.url)
+
+    def post(self, path, **fields):
+        """Set something up with this tab's cookies, but out of its sight."""
+        if not self._csrf_token():
+            self.page.request.get("/")
+        headers = {"X-CSRFToken": self._csrf_token()}
+        reply = self.page.request.post(path, form=fields, headers=headers, max_redirects=0)
+        assert reply.status == 302, reply.text()
+        return reply.headers["location"]
+
+    def _csrf_token(self):
+        cookies = {cookie["name"]: cookie["value"] for cookie in self.page.context.cookies()}
+        return cookies.get("csrftoken")
+
+    def sign_up(self, name):
+        self.post("/accounts/signup/", username=name, password1=PASSWORD, password2=PASSWORD)
+        return self
+
+    def prefer(self, **changes):
+        defaults = {"theme": "system", "cell_size": "auto", "hold_ms": 350}
+        chosen = {**defaults, "click_chords": "on", "coordinates": "on", **changes}
+        self.post("/preferences/", **{name: value for name, value in chosen.items() if value})
+        return self
+
+    def imported(self, drawing=A, moves="", **fields):
+        return self.begin("/games/import/", moves, text="\n".join(rows(drawing)), **fields)
+
+    def new(self, size="small", moves="", **fields):
+        return self.begin("/games/new/", moves, size=size, **fields)
+
+    def begin(self, path, moves="", **fields):
+        url = self.post(path, **fields)
+        if moves:
+            self.post(url + "moves/", moves=moves)
+        return self.open(url)
+
+    def open(self, url):
+        self.url = url
+        self.page.goto(url)
+        return self
+
+    def follow(self, action):
+        """Do something that loads a page, and wait until that page has loaded."""
+        with self.page.expect_event("load"):
+            action()
+        if found := re.search(r"/games/\w{14}/", self.page.url):
+            self.url = found[0]
+
+    def choose(self, name):
+        """Follow the link or button whose name begins so."""
+        pattern = re.compile("^" + re.escape(name))
+        links, buttons = (self.page.get_by_role(role, name=pattern) for role in ("link", "button"))
+        self.follow(self.page.locator("main").locator(links.or_(buttons)).first.click)
+
+    def cell(self, x, y):
+        return self.page.locator(f"#c-{x}-{y}")
+
+    def centre(self, x, y):
+        box = self.cell(x, y).bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def shows(self, x, y, state):
+        expect(self.cell(x, y)).to_have_attribute("data-state", state)
+
+    def has_status(self, status):
+        expect(self.page.locator("#game")).to_have_attribute("data-status", status)
+
+    def type_move(self, text):
+        self.page.fill("#typed", text)
+        self.page.press("#typed", "Enter")
+
+    def moves_made(self):
+        """All that the page has sent. A last move of our own shows that the queue is through."""
+        before = self.cell(1, 8).get_attribute("data-state")
+        self.type_move("1 8 q")
+        self.shows(1, 8, "covered" if before == "question" else "question")
+        *moves, last = self.stored_moves
+        assert last == "1 8 q"
+        return moves
+
+    def equals_server(self):
+        on_server = cell_states(self.page.request.get(self.url).text())
+        assert on_server
+        assert cell_states(self.page.content()) == on_server
+        expect(self.page.locator(".pressed, [data-pending]")).to_have_count(0)
+
+    def _query(self, columns, join):
+        path = self.server.folder / "data" / "minesweeper.sqlite3"
+        sql = f"SELECT {columns} FROM games_game game JOIN {join} WHERE public_id = ?"
+        with closing(sqlite3.connect(path, timeout=30)) as database:
+            return database.execute(sql, [self.url.split("/")[2]]).fetchall()
+
+    @property
+    def stored_moves(self):
+        moves = self._query("number, x, y, action", "games_move ON game_id = game.id")
+        return [f"{x} {y} {action}" for _, x, y, action in sorted(moves)]
+
+    @property
+    def layout(self):
+        ((width, height, bitmap),) = self._query(
+            "width, height, bitmap", "games_board board ON board_id = board.id"
+        )
+        return Layout.unpack(Grid(width, height), bitmap)
+
+    def win(self):
+        self.post(self.url + "moves/", moves=";".join(winning_moves(self.layout)))
+        return self.open(self.url)

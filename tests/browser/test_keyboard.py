@@ -1,0 +1,104 @@
+"""Playing by keys alone, and what a screen reader is told."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.tabs import A_PLUS, WINNING_CELLS, WINNING_MOVES
+
+
+def tab_onto_board(tab):
+    for _ in range(20):
+        tab.page.keyboard.press("Tab")
+        if tab.page.locator("#board :focus").count():
+            return
+    pytest.fail("Tab never reached the board")
+
+
+def test_a_game_is_won_by_keyboard(tab):
+    tab_onto_board(tab.imported())
+    keys = tab.page.keyboard
+    for turn, (x, y) in enumerate(WINNING_CELLS):
+        for key in ["Control+Home", *["ArrowRight"] * (x - 1), *["ArrowDown"] * (y - 1)]:
+            keys.press(key)
+        keys.press("Enter" if turn % 2 else "Space")
+    expect(tab.page.locator("#said")).to_contain_text("You won")
+    assert tab.stored_moves == WINNING_MOVES
+
+
+def test_a_game_is_won_by_typed_moves(tab):
+    tab.imported().page.keyboard.press("t")
+    for move in WINNING_MOVES:
+        tab.page.keyboard.type(move + "\n")
+    tab.has_status("won")
+    assert tab.stored_moves == WINNING_MOVES
+
+
+def test_the_board_is_one_tab_stop_that_remembers_its_cell(tab):
+    tab_onto_board(tab.imported())
+    for key in ("ArrowRight", "ArrowDown", "Tab"):
+        tab.page.keyboard.press(key)
+    expect(tab.page.locator("#board :focus")).to_have_count(0)
+    tab.page.keyboard.press("Shift+Tab")
+    expect(tab.cell(2, 2)).to_be_focused()
+
+
+def test_keys_move_around_the_grid_and_stop_at_its_edges(tab):
+    tab_onto_board(tab.imported())
+    for key, point in [
+        ("ArrowLeft", (1, 1)),
+        ("End", (8, 1)),
+        ("PageDown", (8, 6)),
+        ("PageDown", (8, 8)),
+        ("ArrowUp", (8, 7)),
+        ("Home", (1, 7)),
+        ("PageUp", (1, 2)),
+        ("Control+End", (8, 8)),
+    ]:
+        tab.page.keyboard.press(key)
+        expect(tab.cell(*point)).to_be_focused()
+
+
+def test_each_move_is_announced_and_focus_survives_it(tab):
+    grid = tab.imported().page.get_by_role("grid")
+    expect(grid.get_by_role("row")).to_have_count(8)
+    expect(grid.get_by_role("gridcell")).to_have_count(64)
+    expect(tab.cell(8, 1)).to_have_accessible_name("Covered, column 8, row 1")
+    for point, key, said, name in [
+        ((8, 1), "Enter", "37 cells revealed", "Blank, column 8, row 1"),
+        ((4, 6), "f", "Marked at 4 6, 10 mines left", "Marked, column 4, row 6"),
+        ((3, 3), "Space", "Mine hit, 2 health left", "Mine that was hit, column 3, row 3"),
+        ((4, 4), "Enter", "2 cells revealed", "1, column 4, row 4"),
+        ((1, 1), "a", "right blank, down blank, down right 1", "Blank, column 1, row 1"),
+    ]:
+        tab.cell(*point).press(key)
+        expect(tab.page.get_by_role("status")).to_have_text(said)
+        expect(tab.cell(*point)).to_be_focused()
+        expect(tab.cell(*point)).to_have_accessible_name(name)
+
+
+def test_a_screen_reader_can_click_a_cell(tab):
+    tab.imported().cell(8, 1).evaluate("cell => cell.click()")
+    assert tab.moves_made() == [A_PLUS]
+
+
+def test_keys_pause_resume_start_over_and_start_anew(tab):
+    def press(key):
+        tab.follow(lambda: tab.page.keyboard.press(key))
+
+    first = tab.imported(moves=A_PLUS).url
+    press("p")
+    expect(tab.page.locator("[id^=c-]")).to_have_count(0)
+    press("p")
+    tab.shows(4, 4, "1")
+    press("Shift+R")
+    expect(tab.cell(8, 1)).to_have_attribute("data-start", "")
+    second = tab.url
+    press("n")
+    assert len({first, second, tab.url}) == 3
+
+
+def test_the_question_mark_lists_the_keys(tab):
+    tab.imported().cell(2, 2).press("?")
+    expect(tab.page.get_by_role("dialog")).to_contain_text("Start over")
+    tab.page.keyboard.press("Escape")
+    expect(tab.cell(2, 2)).to_be_focused()

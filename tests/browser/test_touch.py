@@ -1,0 +1,103 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.tabs import A_PLUS, WINNING_CELLS
+
+
+class Fingers:
+    def __init__(self, tab):
+        self.page = tab.page
+        self.screen = tab.page.context.new_cdp_session(tab.page)
+
+    def _send(self, kind, places):
+        touches = [{"x": x, "y": y, "id": id} for id, (x, y) in enumerate(places)]
+        self.screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches})
+        return self
+
+    def touch(self, *places):
+        self.places = places
+        return self._send("touchStart", places)
+
+    def slide(self, *offsets):
+        for step in range(1, 9):
+            paths = zip(self.places, offsets, strict=True)
+            self._send(
+                "touchMove", [(x + a * step / 8, y + b * step / 8) for (x, y), (a, b) in paths]
+            )
+        return self
+
+    def hold(self, milliseconds):
+        self.page.wait_for_timeout(milliseconds)
+        return self
+
+    def lift(self):
+        return self._send("touchEnd", [])
+
+
+@pytest.fixture
+def phone(phone):
+    """With the longest long press, so that a slow machine cannot turn a tap into one."""
+    return phone.prefer(hold_ms=1000)
+
+
+def test_a_game_is_won_by_touch(phone):
+    phone.imported()
+    for point in WINNING_CELLS:
+        phone.cell(*point).tap()
+    phone.has_status("won")
+    expect(phone.page.get_by_role("button", name="New game", exact=True)).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("drag", [(0, 40), (40, 0), (0, -40)], ids=str)
+def test_scrolling_plants_no_mark(phone, drag):
+    phone.imported(moves=A_PLUS)
+    Fingers(phone).touch(phone.centre(3, 3)).slide(drag).hold(1200).lift()
+    assert phone.moves_made() == [A_PLUS]
+
+
+def test_a_long_press_marks_with_a_buzz_and_reveals_nothing(phone):
+    phone.prefer(hold_ms=150).imported(moves=A_PLUS)
+    phone.page.evaluate("() => { navigator.vibrate = () => { self.buzzed = true } }")
+    fingers = Fingers(phone).touch(phone.centre(3, 3))
+    phone.shows(3, 3, "marked")
+    fingers.hold(700).lift()
+    assert phone.page.evaluate("self.buzzed")
+    assert phone.moves_made() == [A_PLUS, "3 3 m"]
+
+
+def test_a_press_shorter_than_the_chosen_delay_is_a_tap(phone):
+    phone.imported(moves=A_PLUS)
+    Fingers(phone).touch(phone.centre(3, 4)).hold(400).lift()
+    assert phone.moves_made() == [A_PLUS, "3 4 r"]
+
+
+def test_in_mark_mode_a_tap_marks_or_chords_and_the_mode_is_remembered(phone):
+    phone.imported(moves=A_PLUS)
+    with phone.page.expect_response("**/preferences/mode/"):
+        phone.page.get_by_label("Mark", exact=True).tap()
+    phone.cell(3, 3).tap()
+    phone.cell(4, 4).tap()
+    assert phone.moves_made() == [A_PLUS, "3 3 m", "4 4 c"]
+    expect(phone.new().page.get_by_label("Mark", exact=True)).to_be_checked()
+
+
+def test_a_tap_does_not_open_a_marked_cell(phone):
+    phone.imported(moves=f"{A_PLUS}; 3 3 m").cell(3, 3).tap()
+    phone.moves_made()
+    phone.shows(3, 3, "marked")
+
+
+def test_an_expert_board_pans_and_zooms_with_its_counters_in_sight(phone):
+    phone.new("expert")
+    size = phone.cell(1, 1).bounding_box()["width"]
+    assert size >= 32
+    expect(phone.cell(16, 8)).not_to_be_in_viewport()
+    Fingers(phone).touch(phone.centre(10, 8)).slide((-250, 0)).hold(200).lift()
+    expect(phone.cell(16, 8)).to_be_in_viewport()
+
+    Fingers(phone).touch((80, 400), (300, 400)).slide((60, 0), (-60, 0)).hold(1200).lift()
+    assert phone.cell(1, 1).bounding_box()["width"] < size * 0.7
+    assert phone.page.evaluate("[visualViewport.scale, scrollX, scrollY]") == [1, 0, 0]
+    for part in (".counters", "#mode"):
+        expect(phone.page.locator(part)).to_be_in_viewport(ratio=1)
+    assert phone.moves_made() == []

@@ -1,0 +1,109 @@
+"""A walk through every page outside the admin, empty and full. It yields at each stop."""
+
+from django.test import RequestFactory
+from playwright.sync_api import expect
+
+from minesweeper_site.error_pages import server_error
+from tests.boards import A, T
+from tests.browser.tabs import A_PLUS
+from tests.visitors import BROWSER
+
+
+def _look(tab, *paths):
+    for path in paths:
+        tab.page.goto(path)
+        yield path
+
+
+def empty_pages(tab):
+    yield from _look(tab, "/", "/help/", "/games/", "/games/history/", "/goodbye/", "/daily/")
+    yield from _look(tab, "/leaderboard/?size=expert", "/leaderboard/wins/")
+    tab.sign_up("newcomer")
+    yield from _look(tab, "/players/newcomer/")
+
+
+def forms(tab):
+    tab.expected_failures = ["400"]
+    yield from _look(tab, "/preferences/", "/accounts/login/", "/accounts/reset/")
+    yield from _look(tab, "/accounts/reset/sent/", "/accounts/reset/MQ/stale/", "/games/new/")
+    tab.page.get_by_label("Custom").check()
+    tab.page.fill("#id_width", "99")
+    tab.choose("Start the game")
+    yield "a size out of range"
+    yield from _look(tab, "/games/import/")
+    tab.page.fill("#id_text", "*..\n..")
+    tab.choose("Import and play")
+    yield "a broken board"
+    yield from _look(tab, "/accounts/signup/")
+    tab.choose("Sign up")
+    yield "an empty sign-up"
+    tab.sign_up("form-filler")
+    yield from _look(tab, "/accounts/", "/accounts/email/", "/accounts/password/")
+    yield from _look(tab, "/accounts/delete/")
+    link = tab.server.command("reset_link", "form-filler").stdout
+    tab.page.goto(link[link.index("/accounts/") :].strip())
+    yield "a new password"
+
+
+def games(tab):
+    tab.expected_failures = ["400", "responseError"]
+    tab.new("expert")
+    yield "a new expert game"
+    tab.imported(T, "5 5 r")
+    tab.page.get_by_role("button", name="Hint").click()
+    expect(tab.page.locator("#hint")).to_be_visible()
+    yield "a hint"
+    tab.page.get_by_role("button", name="Risks").click()
+    expect(tab.page.locator("[data-risk]").first).to_be_visible()
+    yield "the risks"
+    tab.imported(A, f"{A_PLUS}; 3 3 r; 4 6 m; 1 8 q")
+    tab.type_move("9 9 r")
+    expect(tab.page.locator("#notice")).to_contain_text("off the board")
+    yield "a refused move"
+    tab.page.locator("#c-1-1").press("?")
+    yield "the keys"
+    tab.post(tab.url + "save/", name="Before lunch")
+    tab.open(tab.url)
+    yield "a saved game"
+    yield from _look(tab, "/games/", "/", tab.url + "rename/", tab.url + "delete/")
+    tab.imported(A, f"{A_PLUS}; 3 4 m; 4 6 m; 3 3 r", rules="classic")
+    yield "a lost game"
+    yield from _look(tab, tab.url + "replay/", tab.url + "print/")
+
+
+def results(tab):
+    tab.sign_up("champion")
+    tab.new("medium", "8 8 r").win()
+    yield "a won game"
+    tab.page.goto(tab.post(tab.url + "challenge/"))
+    yield "a challenge"
+    tab.begin("/daily/").win()
+    yield "a won daily board"
+    yield from _look(tab, "/daily/", "/leaderboard/?size=medium", "/leaderboard/wins/")
+    yield from _look(tab, "/games/history/", "/players/champion/")
+
+
+def errors(tab):
+    tab.expected_failures = ["400", "403", "404", "429", "500"]
+    yield from _look(tab, "/nowhere/")
+    tab.page.goto("/")
+    tab.page.context.clear_cookies()
+    tab.choose("Small")
+    expect(tab.page.locator("main")).to_contain_text("Error 403")
+    yield "403"
+    tab.page.goto("/accounts/login/")
+    for _ in range(5):
+        tab.page.fill("#id_username", "nobody")
+        tab.page.fill("#id_password", "a guess")
+        tab.choose("Sign in")
+    expect(tab.page.locator("main")).to_contain_text("Error 429")
+    yield "429"
+    # No request makes the site fail, so its page for that is rendered here.
+    broken = server_error(RequestFactory().get("/", headers=BROWSER)).text
+    tab.page.route(
+        "/broken/", lambda route: route.fulfill(status=500, body=broken, content_type="text/html")
+    )
+    yield from _look(tab, "/broken/")
+
+
+TOURS = [empty_pages, forms, games, results, errors]
