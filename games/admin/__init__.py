@@ -3,9 +3,11 @@
 from django.contrib import admin
 
 from games.admin import boards, games, win_counts
+from games.admin.display import NOTHING
 
 __all__ = ["boards", "games", "win_counts"]
 
 admin.site.site_header = admin.site.site_title = "Minesweeper staff"
 admin.site.index_title = "Overview"
-admin.site.empty_value_display = "–"
+admin.site.empty_value_display = NOTHING
+admin.site.enable_nav_sidebar = False  # the lists need its width; the header has the links

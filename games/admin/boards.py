@@ -6,7 +6,7 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
-from games.admin.display import board_context, list_link, moment
+from games.admin.display import NOTHING, board_context, list_link, moment
 from games.admin.filters import BoardSizeFilter, BoardSourceFilter
 from games.admin.lists import GameDataAdmin
 from games.drawing.words import counted
@@ -18,7 +18,7 @@ from games.selectors.inspection import sight_of_board
 class BoardAdmin(GameDataAdmin[Board]):
     """The mines are in no column or field: they come only from `sight_of_board`."""
 
-    list_display = ["number", "shape", "laid", "day", "created"]
+    list_display = ["number", "shape", "laid", "daily", "created"]
     list_display_links = ["number", "shape"]
     list_filter = [BoardSizeFilter, "start", BoardSourceFilter]
     date_hierarchy = "created_at"
@@ -26,7 +26,9 @@ class BoardAdmin(GameDataAdmin[Board]):
     sortable_by = ["created"]
     search_fields = ["id"]
     search_help_text = "A board's number, a game's ID, or a daily board's day as YYYY-MM-DD."
-    fieldsets = [("Board", {"fields": ["number", "shape", "laid", "day", "created", "played_in"]})]
+    fieldsets = [
+        ("Board", {"fields": ["number", "shape", "laid", "daily", "created", "played_in"]})
+    ]
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Board], search_term: str
@@ -58,8 +60,12 @@ class BoardAdmin(GameDataAdmin[Board]):
     def laid(self, board: Board) -> str:
         return board.get_start_display() or "Imported"
 
+    @admin.display(description="Daily board of")
+    def daily(self, board: Board) -> str:
+        return str(board.day or NOTHING)
+
     @admin.display(description="Created (UTC)", ordering="created_at")
-    def created(self, board: Board) -> str | None:
+    def created(self, board: Board) -> str:
         return moment(board.created_at)
 
     def played_in(self, board: Board) -> str:

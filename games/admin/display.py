@@ -11,9 +11,11 @@ from games.drawing.cells import board_rows
 from games.models import Board
 from games.selectors.inspection import Sight
 
+NOTHING = "–"
 
-def moment(when: datetime | None) -> str | None:
-    return f"{when:%Y-%m-%d %H:%M}" if when else None
+
+def moment(when: datetime | None) -> str:
+    return f"{when:%Y-%m-%d %H:%M}" if when else NOTHING
 
 
 def list_link(route: str, text: str, **lookups: object) -> SafeString:

@@ -1,4 +1,4 @@
-"""The choices beside the lists of games and boards."""
+"""The choices beside the lists."""
 
 from typing import Any
 

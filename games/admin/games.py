@@ -6,7 +6,7 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 
-from games.admin.display import board_context, moment
+from games.admin.display import NOTHING, board_context, moment
 from games.admin.filters import OwnerFilter, ResultFilter
 from games.admin.lists import GameDataAdmin
 from games.drawing.words import counted, duration
@@ -62,7 +62,7 @@ class GameAdmin(GameDataAdmin[Game]):
         game = context["original"]
         sight = sight_of_game(game)
         context |= board_context(game.board, sight)
-        context |= {"title": str(game), "subtitle": None}
+        context |= {"title": f"{self.player(game)}: {game}", "subtitle": None}
         context["may_moderate"] = self.has_moderate_permission(request)
         if sight.cells:
             # Only as far as the cells that were checked: the game may have moved on since.
@@ -108,22 +108,22 @@ class GameAdmin(GameDataAdmin[Game]):
     def kind(self, game: Game) -> str:
         return f"Daily, {game.board.day}" if game.board.day else game.title
 
-    def time(self, game: Game) -> str | None:
-        return duration(game.elapsed_ms) if game.has_started else None
+    def time(self, game: Game) -> str:
+        return duration(game.elapsed_ms) if game.has_started else NOTHING
 
-    def standing(self, game: Game) -> str | None:
+    def standing(self, game: Game) -> str:
         if game.moderation != Moderation.NONE:
             return game.get_moderation_display()
         if not game.has_ended:
-            return None
+            return NOTHING
         return "Ranked" if game.ranked else "Daily table" if game.daily_entry else "Unranked"
 
     @admin.display(description="Created (UTC)", ordering="created_at")
-    def created(self, game: Game) -> str | None:
+    def created(self, game: Game) -> str:
         return moment(game.created_at)
 
     @admin.display(description="Ended (UTC)")
-    def ended(self, game: Game) -> str | None:
+    def ended(self, game: Game) -> str:
         return moment(game.ended_at)
 
     @admin.display(description="Cleared")

@@ -47,6 +47,12 @@ class StrictChangeList(ChangeList):
         except (ValueError, OverflowError) as error:  # such as the day after 9999-12-31
             raise IncorrectLookupParameters(error) from error
 
+    def get_results(self, request: HttpRequest) -> None:
+        super().get_results(request)
+        # Equal, so that the count is printed only below the list, which says if it stopped early.
+        self.full_result_count = self.result_count
+        self.show_admin_actions = self.result_count > 0
+
     def get_ordering_field(self, field_name: Any) -> Any:
         """Django takes `sortable_by` only for drawing the headings."""
         is_offered = self.sortable_by is None or field_name in self.sortable_by

@@ -2,6 +2,7 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
+from games.admin.display import NOTHING
 from games.admin.lists import GameDataAdmin
 from games.models import PlayerStats
 from minesweeper_site.accounts.models import fold_name
@@ -31,5 +32,5 @@ class WinCountAdmin(GameDataAdmin[PlayerStats]):
         return str(row.user)
 
     @admin.display(description="Win rate")
-    def rate(self, row: PlayerStats) -> str | None:
-        return None if row.win_rate is None else f"{row.win_rate:.0f}%"
+    def rate(self, row: PlayerStats) -> str:
+        return NOTHING if row.win_rate is None else f"{row.win_rate:.0f}%"

@@ -19,7 +19,7 @@ def headline(site: Statistics) -> dict[str, str]:
     return {
         "Games": f"{games:,}",
         "Win rate": f"{wins / games:.0%}" if games else "–",
-        "Active accounts": f"{len(site.tallies):,}",
+        "Active accounts": f"{site.account_count:,}",
         "Active guests": f"{site.guest_count:,}",
         "New accounts": f"{sum(site.new_accounts):,}",
     }
@@ -51,7 +51,7 @@ def _new_players(site: Statistics) -> Chart:
 
 
 def _win_rates(site: Statistics) -> Sheet:
-    quartiles = {"Fastest quarter (s)": 0.25, "Median (s)": 0.5, "Slowest quarter (s)": 0.75}
+    quartiles = {"Lower quartile (s)": 0.25, "Median (s)": 0.5, "Upper quartile (s)": 0.75}
     rows = [
         (
             Size(size).label,
@@ -79,11 +79,7 @@ def _winning_times(name: str, sizes: Collection[str], band_seconds: int, site: S
 
 
 def _top_players(title: str, figure: str, site: Statistics) -> Sheet:
-    rows = [
-        (name, tally.wins, tally.ranked_wins, tally.games)
-        for name, tally in site.top_players(figure)
-    ]
-    return Sheet(title, ["Player", "Wins", "Ranked wins", "Games"], rows)
+    return Sheet(title, ["Player", "Wins", "Ranked wins", "Games"], site.top_players(figure))
 
 
 Maker = Callable[[Statistics], Chart | Sheet]

@@ -479,6 +479,14 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="game",
             index=models.Index(
+                condition=models.Q(("counted_on__isnull", False), ("guest_key__gt", "")),
+                fields=["guest_key", "counted_on"],
+                name="result_by_guest",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="game",
+            index=models.Index(
                 condition=models.Q(("counted_on__isnull", False)),
                 fields=["size", "rules", "winning_seconds", "counted_on"],
                 name="result_by_kind",

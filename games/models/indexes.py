@@ -19,6 +19,11 @@ GAME_INDEXES = [
         name="result_by_day", fields=["counted_on", "user", "winning_seconds"], condition=_COUNTED
     ),
     Index(
+        name="result_by_guest",
+        fields=["guest_key", "counted_on"],
+        condition=_COUNTED & Q(guest_key__gt=""),
+    ),
+    Index(
         name="result_by_kind",
         fields=["size", "rules", "winning_seconds", "counted_on"],
         condition=_COUNTED,

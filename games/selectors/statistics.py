@@ -4,15 +4,14 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, timedelta
 from functools import cached_property
-from heapq import nsmallest
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import Count, DateField, Q, QuerySet, TextChoices
+from django.db.models import Count, DateField, Exists, OuterRef, Q, QuerySet, TextChoices
 from django.db.models.functions import Cast
 from django.utils import timezone
 
 from games.engine.rules import RuleSet
-from games.models import Game, Moderation, Size
+from games.models import ALL_SIZES, Game, Moderation, PlayerStats, Size
 from minesweeper_site.accounts.models import User
 
 TOP_PLAYERS = 10
@@ -40,10 +39,10 @@ class Day(NamedTuple):
 
 
 class Tally(NamedTuple):
-    user_id: int
-    games: int
+    name: str
     wins: int
     ranked_wins: int
+    games: int
 
 
 @dataclass
@@ -109,7 +108,11 @@ class Statistics:
 
     @cached_property
     def guest_count(self) -> int:
-        return int(self._results.filter(user=None).aggregate(guests=_GUESTS)["guests"])
+        return self._results.filter(guest_key__gt="").values("guest_key").distinct().count()
+
+    @cached_property
+    def account_count(self) -> int:
+        return User.objects.filter(Exists(self._results.filter(user=OuterRef("pk")))).count()
 
     @cached_property
     def outcomes(self) -> dict[tuple[str, str], Outcomes]:
@@ -124,23 +127,29 @@ class Statistics:
         in_order = [(size, rules.value) for size in Size.values for rules in RuleSet]
         return {kind: found[kind] for kind in in_order if kind in found}
 
-    @cached_property
-    def tallies(self) -> list[Tally]:
-        """One for each account with a result."""
-        by_user = self._results.filter(user__isnull=False).values_list("user")
-        ranked = Count("user", filter=Q(ranked=True) & ~Q(moderation=Moderation.HELD))
-        rows = by_user.annotate(games=Count("*"), wins=_WINS, ranked_wins=ranked)
-        return list(map(Tally._make, rows))
+    def top_players(self, figure: str) -> list[Tally]:
+        """Those with the most `wins` or `ranked_wins`. Fewer games break a tie.
 
-    def top_players(self, figure: str) -> list[tuple[str, Tally]]:
-        """The names and tallies with the most `wins` or `ranked_wins`. Fewer games break a tie."""
-        best = nsmallest(
-            TOP_PLAYERS,
-            (tally for tally in self.tallies if getattr(tally, figure)),
-            key=lambda tally: (-getattr(tally, figure), tally.games, tally.user_id),
+        Nobody has more in a period than in all. So the all-time leaders set a bar, and only
+        players whose totals reach it need their games counted.
+        """
+        totals = PlayerStats.objects.filter(size=ALL_SIZES).values("user")
+        leaders = self._best_of(totals.order_by(f"-{figure}", "user")[:TOP_PLAYERS], figure)
+        bar = getattr(leaders[-1], figure) if len(leaders) == TOP_PLAYERS else 1
+        return self._best_of(totals.filter(**{f"{figure}__gte": bar}), figure)
+
+    def _best_of(self, user_ids: QuerySet[Any, Any], figure: str) -> list[Tally]:
+        ranked = Count("user", filter=Q(ranked=True) & ~Q(moderation=Moderation.HELD))
+        rows = (
+            self._results.filter(user__in=user_ids)
+            .values_list("user")
+            .annotate(wins=_WINS, ranked_wins=ranked, games=Count("*"))
+            .filter(**{f"{figure}__gt": 0})
+            .order_by(f"-{figure}", "games", "user")[:TOP_PLAYERS]
         )
-        users = User.objects.in_bulk([tally.user_id for tally in best])
-        return [(users[each.user_id].username, each) for each in best if each.user_id in users]
+        found = {user_id: counts for user_id, *counts in rows}
+        names = dict(User.objects.filter(pk__in=found).values_list("pk", "username"))
+        return [Tally(names[pk], *counts) for pk, counts in found.items() if pk in names]
 
 
 def _first_day_ever() -> date | None:

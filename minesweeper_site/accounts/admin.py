@@ -2,9 +2,10 @@ from typing import Any, cast
 
 import axes.admin  # noqa: F401  # registers the pages that are taken away below
 from axes.models import AccessFailureLog, AccessLog
+from django.apps import apps
 from django.contrib import admin, messages
 from django.contrib.auth import admin as auth_admin
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
@@ -12,6 +13,7 @@ from django.urls import URLPattern
 from django.utils.html import format_html
 
 from games.admin.display import list_link, moment
+from games.admin.filters import ConditionFilter
 from games.admin.lists import ListAdmin
 from games.drawing.words import counted
 from games.models import ALL_SIZES, Game, PlayerStats
@@ -24,16 +26,22 @@ _OUT_OF_REACH = "Nobody can do that to their own account, and only a superuser c
 
 # The site keeps neither log, so their pages would always be empty.
 admin.site.unregister([AccessLog, AccessFailureLog])
+apps.get_app_config("axes").verbose_name = "Wrong passwords"
 
 
 def _staff(request: HttpRequest) -> User:
     return cast(User, request.user)
 
 
+class ProfileFilter(ConditionFilter):
+    title = parameter_name = "profile"
+    conditions = {"public": Q(is_hidden=False), "hidden": Q(is_hidden=True)}
+
+
 @admin.register(User)
 class UserAdmin(ListAdmin[User], auth_admin.UserAdmin[User]):
     list_display = ["username", "email", "wins", "is_active", "is_staff", "joined", "last_seen"]
-    list_filter = ["is_active", "is_staff", "is_superuser", "is_hidden", "is_demo"]
+    list_filter = ["is_active", "is_staff", "is_superuser", ProfileFilter, "is_demo"]
     date_hierarchy = "date_joined"
     ordering = ["-date_joined"]
     search_fields = ["folded_name", "email"]
@@ -153,9 +161,9 @@ class UserAdmin(ListAdmin[User], auth_admin.UserAdmin[User]):
         )
 
     @admin.display(description="Joined (UTC)", ordering="date_joined")
-    def joined(self, user: User) -> str | None:
+    def joined(self, user: User) -> str:
         return moment(user.date_joined)
 
     @admin.display(description="Last sign-in (UTC)", ordering="last_login")
-    def last_seen(self, user: User) -> str | None:
+    def last_seen(self, user: User) -> str:
         return moment(user.last_login)

@@ -15,7 +15,7 @@ from games.engine.laying import Start
 from games.engine.minefield import Minefield
 from games.engine.rules import DEFAULT_HEALTH, RuleSet
 from games.engine.sizes import PRESETS
-from games.models import Game, Size
+from games.models import Board, Game, Size
 from games.players import Player
 from games.services import saves
 from games.services.daily import start_daily
@@ -51,7 +51,7 @@ class Visit:
                 if self.saves_a_game and number == self.game_count:
                     self._save_a_game(random)
                 elif number == 1 and self.player.user_id and random.random() < _DAILY_CHANCE:
-                    self._play(start_daily(self.player, self.now.date()), random)
+                    self._play_the_daily_board(random)
                 else:
                     self._play_a_new_game(random)
                 self.now += timedelta(seconds=random.uniform(3, 30))
@@ -61,6 +61,12 @@ class Visit:
         """Services trust no time but the server's, so replace that, in this process only."""
         with patch.object(timezone, "now", lambda: self.now):
             yield
+
+    def _play_the_daily_board(self, random: Random) -> None:
+        game = start_daily(self.player, self.now.date())
+        # A field's default holds on to the real `timezone.now`.
+        Board.objects.filter(pk=game.board_id, created_at__gt=self.now).update(created_at=self.now)
+        self._play(game, random)
 
     def _play_a_new_game(self, random: Random) -> None:
         game = self._begin(_pick(_SIZE_WEIGHTS, random), random)
