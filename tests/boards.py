@@ -8,7 +8,7 @@ import pytest
 from games.engine.grid import Grid
 from games.engine.layout import Layout
 from games.engine.minefield import Minefield
-from games.engine.rules import Rules
+from games.engine.rules import MAX_HEALTH, Rules
 from games.formats.moves import read_moves
 
 A = "........ ........ ..*..... ........ ........ *..*..** .*....*. *..*.*.*"
@@ -46,9 +46,9 @@ def picture(field):
     return field.grid.rows(field.cells)
 
 
-def winning_moves(board):
-    """The fewest reveals that clear a layout: its openings, then the numbers left over."""
-    field = Minefield.on(board, Rules())
+def winning_moves(board, cells=None):
+    """The fewest reveals that clear a layout, or what `cells` leave of it: openings first."""
+    field = Minefield(board.grid, board.mine_count, Rules(MAX_HEALTH), board, cells)
     safe = [index for index, mined in enumerate(board.mined) if not mined]
     moves = []
     for index in sorted(safe, key=lambda index: board.number(index) > 0):

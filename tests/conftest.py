@@ -23,15 +23,22 @@ def time(monkeypatch):
 
 
 @pytest.fixture
-def guest(db):
+def database_and_time(request, db):
+    """The database, and the test's time if it asks for one: sessions expire by it."""
+    if "time" in request.fixturenames:
+        request.getfixturevalue("time")
+
+
+@pytest.fixture
+def guest(database_and_time):
     return Visitor()
 
 
 @pytest.fixture
-def member(db):
+def member(database_and_time):
     return Visitor.signed_in("member")
 
 
 @pytest.fixture
-def staff(db):
+def staff(database_and_time):
     return Visitor.signed_in("staff", is_staff=True, is_superuser=True)

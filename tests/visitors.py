@@ -2,8 +2,11 @@
 
 import re
 from concurrent.futures import ThreadPoolExecutor
+from copy import deepcopy
+from functools import cache
 from threading import Barrier
 
+from django.contrib.auth.hashers import make_password
 from django.db import connection
 from django.test import Client
 
@@ -15,6 +18,11 @@ BROWSER = {"Accept": "text/html"}
 JSON = {"Accept": "application/json"}
 
 
+@cache
+def _password_hash():
+    return make_password(PASSWORD)
+
+
 class Visitor(Client):
     user = None
 
@@ -23,13 +31,13 @@ class Visitor(Client):
         from minesweeper_site.accounts.models import User
 
         visitor = cls()
-        visitor.user = User.objects.create_user(name, password=PASSWORD, **fields)
+        visitor.user = User.objects.create(username=name, password=_password_hash(), **fields)
         visitor.force_login(visitor.user, "django.contrib.auth.backends.ModelBackend")
         return visitor
 
     def other_tab(self):
         tab = Visitor()
-        tab.cookies.update(self.cookies)
+        tab.cookies = deepcopy(self.cookies)
         return tab
 
     def sign_up(self, name, **fields):
@@ -106,7 +114,8 @@ class Seat:
         return self.post("moves/", HTMX, moves=moves, **fields)
 
     def win(self):
-        self.play(";".join(winning_moves(self.layout)))
+        stored = self.stored
+        self.play(";".join(winning_moves(stored.board.secret_layout(), stored.cells)))
         assert self.score["status"] == "won"
         return self
 
@@ -140,11 +149,15 @@ class Seat:
 
     @property
     def mines(self):
-        return [self.layout.grid.point(index) for index in self.layout.mines]
+        layout = self.layout
+        return [layout.grid.point(index) for index in layout.mines]
+
+    def seen_by(self, visitor):
+        return Seat(visitor, self.url)
 
 
 def cell_states(html):
-    found = re.findall(r'id="c-(\d+)-(\d+)" data-state="(\w+)"', html)
+    found = re.findall(r'id="c-(\d+)-(\d+)"[^>]*? data-state="(\w+)"', html)
     return {(int(x), int(y)): state for x, y, state in found}
 
 
