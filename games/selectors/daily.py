@@ -37,8 +37,9 @@ def attempt_on(day: date, player: Player) -> Game | None:
 
 
 def streak_of(player: Player) -> int:
-    """Days in a row won on the day itself. Today, not yet won, does not break the run."""
-    wins = _attempts(player).filter(status=Status.WON, counted_on=F("board__day"))
+    """Days in a row won at once, on the day itself. Today, not yet won, breaks no run."""
+    first_attempts = _attempts(player).filter(first_attempt=True)
+    wins = first_attempts.filter(status=Status.WON, counted_on=F("board__day"))
     won = set(wins.values_list("counted_on", flat=True))
     today = timezone.now().date()
     day, streak = today if today in won else today - _DAY, 0

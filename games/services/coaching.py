@@ -1,9 +1,11 @@
 """Hints, the risk overlay and reviews. The solver runs only between transactions."""
 
+from django.db import transaction
+
 from games.engine.laying import Start
 from games.models import Game, Review
 from games.players import Player
-from games.selectors.games import layout_to_show
+from games.selectors.games import layout_to_show, no_such_game
 from games.services.locking import changing_game
 from games.services.play import require_in_play
 from games.services.solver_calls import spend_solver_call
@@ -59,4 +61,8 @@ def reviewed(player: Player, game: Game) -> Review:
         for entry in result.moves
     ]
     fields = {"moves": verdicts, "loss": result.loss}
-    return Review.objects.get_or_create(game=game, defaults=fields)[0]
+    with transaction.atomic():
+        # A game deleted while the solver worked must not get its moves back in a review.
+        if not Game.objects.select_for_update().filter(pk=game.pk, is_deleted=False).first():
+            raise no_such_game()
+        return Review.objects.get_or_create(game=game, defaults=fields)[0]

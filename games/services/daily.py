@@ -46,7 +46,8 @@ def start_daily(player: Player, day: date) -> Game:
         board = Board.objects.select_for_update(no_key=True).get(pk=board_id)
         attempts = list(board.games.filter(player.games).order_by("pk"))
         for earlier in attempts:
-            if not earlier.is_deleted and (board.is_live_daily or not earlier.has_ended):
+            is_open = earlier.origin == Origin.DAILY and not earlier.has_ended
+            if not earlier.is_deleted and (board.is_live_daily or is_open):
                 return earlier
         if attempts and board.is_live_daily:
             raise ConflictError("You have had your attempt at today's board. Come back tomorrow.")

@@ -1,7 +1,7 @@
 """What happens to all of one owner's games at once."""
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from games.models import Board, Game
 from games.players import Player
@@ -17,10 +17,12 @@ def claim_guest_games(guest_key: str, user: User) -> None:
     if not games.exists():
         return
     with transaction.atomic():
-        stats.lock_record(user.pk)
-        games.filter(board__games__user=user).update(first_attempt=False)
         games.update(user=user, guest_key="")
-        stats.rebuild(user.pk)
+        # Where the guest and the account played the same mines, only the earlier go was a first.
+        earlier = user.games.filter(board=OuterRef("board"), pk__lt=OuterRef("pk"))
+        repeats = user.games.filter(Exists(earlier), first_attempt=True)
+        repeats.update(first_attempt=False, daily_entry=False)
+        stats.rebuild(user.pk)  # locks the record after the games, as a move does: no deadlock
 
 
 def erase_games(games: QuerySet[Game]) -> int:

@@ -155,7 +155,9 @@ def apply_moves(
         if game.first_cell is None and minefield.started:
             game.first_cell, game.status, clock = changed[0], Status.PLAYING, clock.started(now)
         age = ages_ms[place] if place < len(ages_ms) else 0
-        rows.append(move_row(game, move, clock.elapsed_ms, max(clock.elapsed_ms - age, 0)))
+        # Whatever the client claims, a move lies between the batch before and its own arrival.
+        played_ms = max(clock.elapsed_ms - age, game.elapsed_ms)
+        rows.append(move_row(game, move, clock.elapsed_ms, played_ms))
         if minefield.ended:
             break
     played.revealed, played.hits = minefield.revealed - game.revealed, minefield.hits - game.hits

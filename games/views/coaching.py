@@ -11,7 +11,7 @@ from games.selectors.coaching import hint_for, risks_of
 from games.selectors.games import own_game, require_cells
 from games.services import coaching
 from games.services.solver_calls import spend_solver_call
-from games.views.common import is_htmx, player_of, private
+from games.views.common import is_htmx, player_of, private, switched_on
 from games.views.pages import hint_context, whole_patch
 from minesweeper_site.error_pages import wants_json
 from minesweeper_site.refusals import ConflictError
@@ -36,7 +36,7 @@ def hint(request: HttpRequest, public_id: str) -> HttpResponse:
 @require_POST
 def overlay(request: HttpRequest, public_id: str) -> HttpResponse:
     player = player_of(request)
-    game = coaching.set_overlay(player, public_id, request.POST.get("show") != "off")
+    game = coaching.set_overlay(player, public_id, switched_on(request, "show"))
     return whole_patch(request, player, game) if is_htmx(request) else redirect(game)
 
 

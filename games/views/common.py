@@ -63,6 +63,14 @@ def go_to(request: HttpRequest, to: Any, *args: Any) -> HttpResponse:
     return HttpResponseClientRedirect(response.url) if is_htmx(request) else response
 
 
+def switched_on(request: HttpRequest, field: str) -> bool:
+    """A switch that is on unless it is sent as `off`. A word such as `no` must not turn it on."""
+    value = request.POST.get(field, "on")
+    if value not in ("on", "off"):
+        raise RefusedError(f"The field {field} is on or off.")
+    return value == "on"
+
+
 def cleaned(form: BaseForm) -> dict[str, Any]:
     """The data of a form that has no page of its own to come back to."""
     if not form.is_valid():

@@ -91,7 +91,7 @@ def move_patch(
     context = {"acknowledged": played.acknowledged, "said": words.summary(played)}
     if played.version_before == game.version and not game.has_ended:
         context["said"] = ""  # a repeat: its first copy did the work
-    if seen_version not in (None, played.version_before):
+    if seen_version not in (None, played.version_before) or game.status == Status.PAUSED:
         return whole_patch(request, player, game, **context)
     cells = shown_cells(game)
     changed: Iterable[int] = played.changed

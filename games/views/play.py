@@ -13,7 +13,7 @@ from games.drawing import words
 from games.engine.moves import Action
 from games.engine.position import MARKED, QUESTION, UNREVEALED
 from games.formats.errors import FormatError
-from games.formats.moves import read_moves
+from games.formats.moves import MAX_MOVES, read_moves
 from games.forms import NameForm
 from games.models import Game, Status
 from games.players import Player
@@ -85,7 +85,8 @@ def _batch(data: QueryDict, text: str) -> Batch:
     if not _TAB.fullmatch(tab) or bool(tab) != bool(first_number):
         raise RefusedError("Send tab (up to 36 letters and digits) together with number (from 1).")
     # Ages only pace the replay, so one that makes no sense is no reason to refuse a move.
-    ages = [int(age) if _NUMBER.fullmatch(age) else 0 for age in data.get("ages", "").split(",")]
+    claimed = data.get("ages", "").split(",", MAX_MOVES)[:MAX_MOVES]
+    ages = [int(age) if _NUMBER.fullmatch(age) else 0 for age in claimed]
     return Batch(text, tab, first_number or 1, ages)
 
 

@@ -18,7 +18,7 @@ from games.selectors.games import is_on_leaderboard, own_game, owns, watchable_g
 from games.selectors.replay import Frame, frames_of
 from games.services import sharing, starting
 from games.services.coaching import reviewed
-from games.views.common import cleaned, go_to, keeps_guest, player_of, private
+from games.views.common import cleaned, go_to, keeps_guest, player_of, private, switched_on
 
 VERDICTS = {
     "first": "First reveal",
@@ -113,7 +113,7 @@ def practise(request: HttpRequest, public_id: str) -> HttpResponse:
 @private
 @require_POST
 def publish(request: HttpRequest, public_id: str) -> HttpResponse:
-    game = sharing.set_public(player_of(request), public_id, request.POST.get("public") != "off")
+    game = sharing.set_public(player_of(request), public_id, switched_on(request, "public"))
     if game.is_public:
         messages.success(request, "Anyone with this page's address can now watch the replay.")
     else:
