@@ -2,8 +2,9 @@ from typing import Any
 
 from django import forms
 from django.contrib.auth import authenticate
+from django.contrib.auth import forms as auth_forms
 from django.contrib.auth.forms import BaseUserCreationForm, UsernameField
-from django.http import HttpRequest
+from django.http import HttpRequest, QueryDict
 
 from minesweeper_site.accounts.models import User
 
@@ -30,6 +31,15 @@ class SignUpForm(BaseUserCreationForm[User]):
         self.order_fields(["username", "password1", "password2", "email"])
 
 
+def _own_password(request: HttpRequest, password: str) -> str:
+    """Checked through authenticate(), so that guesses count towards the lock-out."""
+    # The form has the fields already. Left here, axes would log a new password in the clear.
+    request.POST = QueryDict()
+    if authenticate(request, username=request.user.get_username(), password=password) is None:
+        raise forms.ValidationError("That is not your password.")
+    return password
+
+
 class ConfirmPasswordForm(forms.Form):
     """For what someone at an unattended browser must not be able to do."""
 
@@ -44,12 +54,16 @@ class ConfirmPasswordForm(forms.Form):
         self.request = request
 
     def clean_password(self) -> str:
-        password: str = self.cleaned_data["password"]
-        # Through authenticate(), so that guesses here count towards the lock-out.
-        name = self.request.user.get_username()
-        if authenticate(self.request, username=name, password=password) is None:
-            raise forms.ValidationError("That is not your password.")
-        return password
+        return _own_password(self.request, self.cleaned_data["password"])
+
+
+class PasswordChangeForm(auth_forms.PasswordChangeForm):
+    def __init__(self, request: HttpRequest, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.request = request
+
+    def clean_old_password(self) -> str:
+        return _own_password(self.request, self.cleaned_data["old_password"])
 
 
 class EmailForm(ConfirmPasswordForm):

@@ -2,18 +2,25 @@
 
 from typing import Any
 
+from axes.utils import reset
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
-from minesweeper_site.accounts.models import fold_name
+from minesweeper_site.accounts.models import User, fold_name
 from minesweeper_site.error_pages import refusal_response
 from minesweeper_site.refusals import TooManyError
+
+_LONGEST_STORED_NAME = 255  # axes does not cut names to its column, and PostgreSQL refuses them
 
 
 def attempted_name(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
     """Folded, so that changing the letter case earns no more guesses."""
     name = (credentials or request.POST).get("username") or ""
-    return fold_name(name.strip().replace("\0", ""))
+    return fold_name(name.strip().replace("\0", ""))[:_LONGEST_STORED_NAME]
+
+
+def forget_wrong_passwords(user: User) -> None:
+    reset(username=user.folded_name[:_LONGEST_STORED_NAME])
 
 
 def locked_out(request: HttpRequest, *_: object) -> HttpResponse:

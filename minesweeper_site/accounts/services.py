@@ -8,6 +8,7 @@ from django.utils.http import urlsafe_base64_encode
 from games.services.owners import claim_guest_games, erase_games
 from minesweeper_site.accounts import preferences
 from minesweeper_site.accounts.cookies import guest_key
+from minesweeper_site.accounts.lockout import forget_wrong_passwords
 from minesweeper_site.accounts.models import User
 
 
@@ -23,6 +24,7 @@ def welcome(request: HttpRequest, user: User, **_: object) -> None:
 @transaction.atomic
 def delete_account(user: User) -> None:
     erase_games(user.games.all())
+    forget_wrong_passwords(user)  # they hold the name and its addresses
     user.delete()
 
 

@@ -22,6 +22,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from games.selectors.download import account_json
 from minesweeper_site.accounts import forms, preferences, services
+from minesweeper_site.accounts.lockout import forget_wrong_passwords
 from minesweeper_site.accounts.models import User
 from minesweeper_site.hosting import limits
 from minesweeper_site.hosting.addresses import client_address
@@ -29,20 +30,23 @@ from minesweeper_site.pages import form_page, posted
 from minesweeper_site.refusals import RefusedError
 
 
+def _to_sign_in(request: HttpRequest) -> HttpResponse:
+    """A redirect that htmx follows with the whole page, so that it never lands inside a swap."""
+    response = auth_views.redirect_to_login(request.get_full_path())
+    return HttpResponseClientRedirect(response.url) if "HX-Request" in request.headers else response
+
+
 def signed_in(
     view: Callable[[HttpRequest, User], HttpResponseBase],
 ) -> Callable[[HttpRequest], HttpResponseBase]:
-    """Like `login_required`, but hands over the user, and never lands a sign-in inside a swap."""
+    """Like `login_required`, but hands over the user."""
 
     @never_cache
     @wraps(view)
     def guarded(request: HttpRequest) -> HttpResponseBase:
         if isinstance(request.user, User):
             return view(request, request.user)
-        response = auth_views.redirect_to_login(request.get_full_path())
-        if "HX-Request" in request.headers:
-            return HttpResponseClientRedirect(response.url)
-        return response
+        return _to_sign_in(request)
 
     return guarded
 
@@ -74,6 +78,15 @@ class PasswordChangeView(RefusesWith400, SuccessMessageMixin[Any], auth_views.Pa
     template_name = "accounts/password_change.html"
     success_url = reverse_lazy("account")
     success_message = "Your password is changed."
+    form_class = forms.PasswordChangeForm
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        if not request.user.is_authenticated:
+            return _to_sign_in(request)
+        return super().dispatch(request, *args, **kwargs)
+
+    def get_form_kwargs(self) -> dict[str, Any]:
+        return {**super().get_form_kwargs(), "request": self.request}
 
 
 class PasswordResetView(RefusesWith400, auth_views.PasswordResetView):
@@ -99,6 +112,13 @@ class PasswordResetConfirmView(
     template_name = "accounts/password_reset_confirm.html"
     success_url = reverse_lazy("login")
     success_message = "Your password is set. Sign in with it."
+
+    def render_to_response(self, context: dict[str, Any], **kwargs: Any) -> HttpResponse:
+        return super().render_to_response(context, status=200 if self.validlink else 400, **kwargs)
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        forget_wrong_passwords(form.user)  # whoever forgot a password has often just been guessing
+        return super().form_valid(form)
 
 
 @never_cache
