@@ -1,0 +1,57 @@
+import re
+
+import pytest
+
+from tests.visitors import HTMX, Visitor
+
+CHOSEN = {"theme": "dark", "cell_size": "large", "hold_ms": 500, "question_marks": "on"}
+
+
+def theme(visitor):
+    return re.search(r'data-theme="(\w+)"', visitor.text("/"))[1]
+
+
+def signed_in_elsewhere():
+    visitor = Visitor()
+    visitor.sign_in("member")
+    return visitor
+
+
+@pytest.mark.parametrize("who", ["guest", "member"])
+def test_preferences_reach_the_games_page_and_outlast_a_new_game(request, who):
+    visitor = request.getfixturevalue(who)
+    assert "data-click-chords" in visitor.new().page
+    assert visitor.post("/preferences/", {**CHOSEN, "next": "/games/"}).url == "/games/"
+    page = visitor.new("medium").page
+    for shown in ('theme="dark"', 'cell-size="large"', 'hold-ms="500"', "question-marks"):
+        assert f"data-{shown}" in page
+    assert "data-click-chords" not in page
+
+
+def test_an_accounts_preferences_follow_it(member):
+    member.post("/preferences/", CHOSEN)
+    assert theme(signed_in_elsewhere()) == "dark"
+
+
+def test_a_new_account_takes_its_guests_preferences(guest):
+    guest.post("/preferences/", CHOSEN)
+    guest.sign_up("member")
+    assert theme(signed_in_elsewhere()) == "dark"
+
+
+def test_an_account_keeps_its_own_preferences_over_a_guests(member, guest):
+    member.post("/preferences/", {**CHOSEN, "theme": "light"})
+    guest.post("/preferences/", CHOSEN)
+    guest.sign_in("member")
+    assert theme(guest) == "light"
+
+
+@pytest.mark.parametrize(("hold_ms", "status"), [(149, 400), (150, 302), (1000, 302), (1001, 400)])
+def test_the_long_press_has_bounds(guest, hold_ms, status):
+    assert guest.post("/preferences/", {**CHOSEN, "hold_ms": hold_ms}).status_code == status
+    assert theme(guest) == ("dark" if status == 302 else "system")
+
+
+def test_mark_mode_is_remembered(guest):
+    assert guest.post("/preferences/mode/", {"mode": "mark"}, headers=HTMX).status_code == 204
+    assert re.search(r'value="mark"[^>]* checked', guest.new().page)

@@ -1,0 +1,148 @@
+"""Sign-up, sign-in and the lock-out."""
+
+from datetime import timedelta
+from functools import partial
+
+import pytest
+from axes.models import AccessAttempt
+from django.db.models import F
+
+from minesweeper_site.accounts.models import User
+from tests.views.reading import words
+from tests.visitors import HTMX, PASSWORD, Visitor, at_once
+
+ACCOUNT_PAGES = ["", "email/", "password/", "data.json", "delete/"]
+
+
+def is_signed_in(visitor):
+    return visitor.get("/accounts/").status_code == 200
+
+
+@pytest.mark.parametrize("email", ["", "new@example.com"])
+def test_signing_up_signs_in_and_needs_no_email(guest, email):
+    assert guest.sign_up("Newcomer", email=email).url == "/"
+    assert is_signed_in(guest)
+    user = User.objects.get()
+    assert (user.username, user.email, user.is_staff) == ("Newcomer", email, False)
+    assert user.password.startswith("argon2")
+
+
+@pytest.mark.parametrize(
+    ("fields", "reason"),
+    [
+        ({"username": "STRASSE"}, "taken"),
+        ({"username": "ｓｔｒａßｅ"}, "taken"),
+        ({"username": ""}, "required"),
+        ({"username": "x" * 31}, "at most 30"),
+        ({"username": "ﷻ" * 30}, "at most 30"),
+        ({"username": ".."}, "more than dots"),
+        ({"username": "a/b"}, "valid username"),
+        ({"username": "<b>x</b>"}, "valid username"),
+        ({"username": "a\u202eb"}, "valid username"),
+        ({"username": "a\0b"}, "Null"),
+        ({"password2": "something else"}, "match"),
+        ({"password1": "short", "password2": "short"}, "too short"),
+        ({"password1": "password1", "password2": "password1"}, "too common"),
+        ({"password1": "83749201837", "password2": "83749201837"}, "numeric"),
+        ({"password1": "newcomer1", "password2": "newcomer1"}, "similar"),
+    ],
+)
+def test_a_refused_sign_up_says_why(guest, fields, reason):
+    Visitor.signed_in("Straße")
+    response = guest.sign_up("newcomer", **fields)
+    assert response.status_code == 400
+    assert reason in words(response)
+    assert User.objects.count() == 1
+
+
+@pytest.mark.django_db(transaction=True)
+def test_of_simultaneous_sign_ups_under_one_name_one_succeeds():
+    responses = at_once([partial(Visitor().sign_up, name) for name in ("ab", "Ab", "aB", "AB")])
+    assert sorted(response.status_code for response in responses) == [302, 400, 400, 400]
+
+
+@pytest.mark.parametrize("typed", ["Zoë", "zoë", "ZOË", " Zoe\u0308 "])
+def test_signing_in_ignores_letter_case(guest, typed):
+    Visitor.signed_in("Zoë")
+    assert guest.sign_in(typed).status_code == 302
+    assert "Signed in as Zoë" in words(guest.text("/accounts/"))
+
+
+@pytest.mark.parametrize(
+    ("name", "password"),
+    [("member", PASSWORD.upper()), ("nobody", PASSWORD), ("gone", PASSWORD), ("x" * 300, "x")],
+    ids=["wrong password", "unknown", "deactivated", "very long name"],
+)
+def test_a_refused_sign_in_does_not_say_which_part_was_wrong(guest, member, name, password):
+    Visitor.signed_in("gone", is_active=False)
+    response = guest.sign_in(name, password)
+    assert response.status_code == 400
+    assert "Wrong name or password" in words(response)
+    assert not is_signed_in(guest)
+
+
+@pytest.mark.parametrize("route", ["login", "signup"])
+@pytest.mark.parametrize(
+    ("wanted", "landing"),
+    [
+        ("/daily/", "/daily/"),
+        ("//example.com/", "/"),
+        ("/\\example.com", "/"),
+        ("admin:index", "/"),
+    ],
+)
+def test_next_leads_only_to_a_page_of_this_site(guest, member, route, wanted, landing):
+    name = "member" if route == "login" else "newcomer"
+    fields = {"username": name, **dict.fromkeys(["password", "password1", "password2"], PASSWORD)}
+    assert guest.post(f"/accounts/{route}/", {**fields, "next": wanted}).url == landing
+
+
+def test_signing_out_takes_a_post(member):
+    assert member.get("/accounts/logout/").status_code == 405
+    assert is_signed_in(member)
+    member.post("/accounts/logout/")
+    assert not is_signed_in(member)
+
+
+@pytest.mark.parametrize("page", ACCOUNT_PAGES)
+def test_account_pages_send_a_guest_to_sign_in_and_never_inside_a_swap(guest, page):
+    url = f"/accounts/{page}"
+    assert guest.get(url).url == guest.post(url).url == f"/accounts/login/?next={url}"
+    assert guest.get(url, headers=HTMX)["HX-Redirect"] == f"/accounts/login/?next={url}"
+
+
+def guess(visitor, names):
+    return [visitor.sign_in(name, "wrong").status_code for name in names]
+
+
+def test_five_wrong_passwords_in_any_letter_case_lock_a_name_for_a_while(guest, member):
+    assert guess(guest, ["member", "Member", "MEMBER", " member", "ｍember"]) == [400] * 4 + [429]
+    response = guest.sign_in("member")
+    assert (response.status_code, response["Retry-After"]) == (429, "900")
+    assert not is_signed_in(guest)
+
+    AccessAttempt.objects.update(attempt_time=F("attempt_time") - timedelta(minutes=15, seconds=1))
+    assert guest.sign_in("member").status_code == 302
+
+
+def test_a_lock_out_spares_other_names_other_addresses_and_open_sessions(guest, member):
+    Visitor.signed_in("classmate")
+    assert guess(guest, ["member"] * 5)[-1] == 429
+    assert Visitor().sign_in("classmate").status_code == 302
+    assert Visitor().sign_in("member", REMOTE_ADDR="192.0.2.7").status_code == 302
+    assert is_signed_in(member)
+
+
+def test_a_right_password_forgets_the_wrong_ones(guest, member):
+    guess(guest, ["member"] * 4)
+    Visitor().sign_in("MEMBER")
+    assert guess(guest, ["member"]) == [400]
+
+
+@pytest.mark.parametrize("page", ["email/", "password/", "delete/"])
+def test_guesses_at_a_signed_in_browser_count_and_no_password_is_logged(member, page):
+    names = ["password", "old_password", "new_password1", "new_password2"]
+    fields = dict.fromkeys(names, "a secret guess")
+    statuses = [member.post(f"/accounts/{page}", fields).status_code for _ in range(5)]
+    assert statuses == [400] * 4 + [429]
+    assert "secret guess" not in str(list(AccessAttempt.objects.values()))
