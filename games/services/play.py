@@ -17,6 +17,7 @@ from games.models import Board, Game, Move, Status
 from games.players import Player
 from games.services.locking import locked_game
 from games.services.results import end_game
+from games.services.rows import store_moves
 from games.services.solver_calls import spend_solver_call
 from games.solver.errors import NoBoardError
 from games.solver.generation import lay
@@ -24,23 +25,6 @@ from minesweeper_site.refusals import ConflictError, RefusedError
 
 MAX_MOVES_IN_A_GAME = 50_000
 REMEMBERED_TABS = 32
-
-_STATE_FIELDS = [
-    "status",
-    "cells",
-    "version",
-    "move_count",
-    "clicks",
-    "revealed",
-    "marks",
-    "hits",
-    "first_cell",
-    "elapsed_ms",
-    "running_since",
-    "interrupted",
-    "tabs",
-    "updated_at",
-]
 
 
 @dataclass(frozen=True, slots=True)
@@ -166,11 +150,9 @@ def apply_moves(
     game.clock = clock
     game.version += 1
     game.updated_at = now
-    Move.objects.bulk_create(rows)
+    store_moves(game, rows)
     if minefield.ended:
         end_game(game, Status.WON if minefield.won else Status.LOST)
-    else:
-        game.save(update_fields=_STATE_FIELDS)
     played.standing_changed = standing_before != (game.status, game.hits, game.interrupted)
     return played
 

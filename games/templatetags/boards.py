@@ -7,7 +7,7 @@ from django import template
 from django.utils.safestring import SafeString
 
 from games import ranking
-from games.drawing import marks, words
+from games.drawing import marks, patches, words
 from games.drawing.cells import board_rows
 from games.engine.grid import Grid
 from games.engine.laying import Start, has_room_for_opening
@@ -19,6 +19,7 @@ from minesweeper_site.accounts.models import User
 register = template.Library()
 register.filter(words.duration)
 register.filter(words.outcome)
+register.simple_tag(patches.state_attributes)
 
 _THUMBNAIL_LAYERS = {"open": re.compile(r"[.1-8]+"), "marks": re.compile(r"[m*]+")}
 _FITTED_SIDES = (8, 10, 12, 16, 24, 30)  # those that minefield.css sizes cells for

@@ -1,12 +1,12 @@
 """The game's page, and the patches that keep it equal to the server."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
 
-from games.drawing import marks, words
+from games.drawing import marks, patches, words
 from games.drawing.cells import STATES, board_rows, cell_patches
 from games.models import Game, Origin, Size, Status
 from games.players import Player
@@ -88,19 +88,19 @@ def move_patch(
     request: HttpRequest, player: Player, played: Played, seen_version: int | None
 ) -> HttpResponse:
     game = played.game
-    context = {"acknowledged": played.acknowledged, "said": words.summary(played)}
-    if played.version_before == game.version and not game.has_ended:
-        context["said"] = ""  # a repeat: its first copy did the work
+    is_repeat = played.version_before == game.version and not game.has_ended
+    said = "" if is_repeat else words.summary(played)  # a repeat's first copy did the work
+    context: dict[str, Any] = {"acknowledged": played.acknowledged, "said": said}
     if seen_version not in (None, played.version_before) or game.status == Status.PAUSED:
         return whole_patch(request, player, game, **context)
     cells = shown_cells(game)
-    changed: Iterable[int] = played.changed
+    changed = played.changed
     if game.has_ended:
-        changed = [
-            i for i, cell in enumerate(cells) if cell != game.cells[i] or i in played.changed
-        ]
+        changed = changed | {i for i, cell in enumerate(cells) if cell != game.cells[i]}
     context["cells"] = cell_patches(game.board.grid, cells, changed)
     if game.has_ended:
         return _panels(request, player, game, context)
-    context |= {"game": game, "standing_changed": played.standing_changed}
-    return render(None, "games/partials/move_patch.html", context)
+    reply = patches.changes(game, **context)
+    if played.standing_changed:
+        reply += render_to_string("games/partials/standing_patch.html", {"game": game})
+    return HttpResponse(reply)

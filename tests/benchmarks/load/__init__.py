@@ -1,0 +1,1 @@
+"""The move path under load: `python -m tests.benchmarks.load`."""
