@@ -17,6 +17,7 @@ M = TypeVar("M", bound=Model)
 
 ROWS_COUNTED_AHEAD = 10_000
 _HIGHEST_PAGE = 10**9
+_LONGEST_VALUE = 18
 
 
 class LookaheadPaginator(Paginator):  # type: ignore[type-arg]
@@ -75,6 +76,8 @@ class ListAdmin(admin.ModelAdmin[M]):
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         """Django allows any of the model's own fields, and `?bbbv__gt=40` would tell a secret."""
+        if len(value) > _LONGEST_VALUE or "\0" in value:  # more than a database takes
+            return False
         filtered = [name for name in self.list_filter if isinstance(name, str)]
         return lookup in {
             *self.linked_lookups,
