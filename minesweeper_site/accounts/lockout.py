@@ -10,7 +10,7 @@ from minesweeper_site.accounts.models import User, fold_name
 from minesweeper_site.error_pages import refusal_response
 from minesweeper_site.refusals import TooManyError
 
-_LONGEST_STORED_NAME = 255  # axes does not cut names to its column, and PostgreSQL refuses them
+_LONGEST_STORED_NAME = 255  # axes 8 does not cut names to its column, as PostgreSQL requires
 
 
 def attempted_name(request: HttpRequest, credentials: dict[str, Any] | None) -> str:

@@ -3,6 +3,7 @@
 from urllib.parse import quote
 
 import pytest
+from django.utils.html import escape
 
 from tests.boards import A
 from tests.views.reading import everything_stored, words
@@ -138,7 +139,7 @@ def test_a_games_name_is_shown_as_text_everywhere(guest, name):
     pages += [guest.text("/games/history/"), *(guest.text(game.url + route) for route in routes)]
     for page in pages:
         assert MARKUP not in page
-        assert name in words(page) or "Rename the game" in words(page)
+        assert escape(name) in page
 
 
 def test_text_that_is_not_unicode_is_refused(guest):

@@ -214,10 +214,10 @@ def test_a_replay_shows_the_board_after_any_move(guest):
 def test_a_replay_keeps_the_clients_pace_within_what_the_server_saw(time, guest, ages, expected):
     game = guest.imported(A, "8 1 r")
     time.passes(seconds=5)
-    game.play("1 8 m")
+    game.send("1 8 m", ages=4000)
     time.passes(seconds=1)
     game.send("3 3 r; 1 6 r; 4 6 r", ages=ages)
-    assert replay_times(game) == [0, 5000, *expected]
+    assert replay_times(game) == [0, 1000, *expected]
 
 
 def test_practice_begins_where_the_game_stood(time, guest):
