@@ -64,7 +64,7 @@ class GameAdmin(GameDataAdmin[Game]):
         context |= board_context(game.board, sight)
         context |= {"title": f"{self.player(game)}: {game}", "subtitle": None}
         context["may_moderate"] = self.has_moderate_permission(request)
-        if sight.cells:
+        if sight.shows_moves:
             # Only as far as the cells that were checked: the game may have moved on since.
             moves = Paginator(game.moves.filter(number__lte=game.move_count), MOVES_ON_A_PAGE)
             context["moves"] = moves.get_page(request.GET.get("moves"))

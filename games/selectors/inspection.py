@@ -8,14 +8,16 @@ from games.models import Board, Game, Status
 from games.selectors.games import MINE, with_mines
 
 _LIVE_DAILY = "Today's daily board stays hidden until the day ends (UTC)."
+_UNFINISHED = "The mines and the 3BV stay hidden until the game ends."
 _IN_PLAY = "These mines are in an unfinished game, so they stay hidden until it ends."
 
 
 @dataclass(frozen=True, slots=True)
 class Sight:
-    cells: str = ""  # without them, moves are hidden too
+    cells: str = ""  # without them, where each move was made is hidden too
     bbbv: int | None = None
     withheld: str = ""  # why something is missing
+    shows_moves: bool = False
 
 
 def sight_of_game(game: Game) -> Sight:
@@ -27,10 +29,11 @@ def sight_of_game(game: Game) -> Sight:
         return Sight(withheld="The board and the moves are hidden while the game is paused.")
     # One game's cells and moves tell where the mines are in another on the same board.
     if game.board.games.filter(ended_at=None, is_deleted=False).exclude(pk=game.pk).exists():
-        return Sight(withheld=_IN_PLAY)
+        # The moves' times stay, or starting over would keep a held result from being judged.
+        return Sight(withheld=_IN_PLAY, shows_moves=True)
     if layout := game.shown_layout:
-        return Sight(with_mines(game.cells, layout), game.shown_bbbv)
-    return Sight(game.cells, withheld="The mines and the 3BV stay hidden until the game ends.")
+        return Sight(with_mines(game.cells, layout), game.shown_bbbv, shows_moves=True)
+    return Sight(game.cells, withheld=_UNFINISHED, shows_moves=True)
 
 
 def sight_of_board(board: Board) -> Sight:

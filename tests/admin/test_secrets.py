@@ -1,5 +1,7 @@
 """Staff can play too, so the admin gives away no mines that anyone could still use."""
 
+import re
+
 import pytest
 
 from games.models import Board, Challenge
@@ -9,8 +11,13 @@ from tests.boards import A
 MINES_IN_A = A.count("*")
 
 
+def shows_no_place(html):
+    has_points = re.search(r"<td>\d+</td>", html)
+    return not drawn_cells(html) and not has_points and "· 3BV" not in html
+
+
 def shows_nothing(html):
-    return not drawn_cells(html) and 'id="moves"' not in html and "· 3BV" not in html
+    return shows_no_place(html) and 'id="moves"' not in html
 
 
 def pages(staff, game):
@@ -69,13 +76,14 @@ def test_a_daily_game_that_runs_past_midnight_keeps_the_board_hidden(staff, memb
     won = member.begin("/daily/").win()
     guest.begin("/daily/")
     time.passes(days=1)
-    assert all(map(shows_nothing, pages(staff, won)))
+    assert all(map(shows_no_place, pages(staff, won)))
 
 
 def test_mines_that_are_being_tried_again_are_hidden_until_that_game_ends(staff, member):
     first = member.imported(A).win()
     second = first.then("start-over/")
-    assert all(map(shows_nothing, pages(staff, first)))
+    assert all(map(shows_no_place, pages(staff, first)))
+    assert '<th scope="row">1</th><td>reveal</td><td>0.00 s</td>' in pages(staff, first)[0]
     second.win()
     assert all("mine" in drawn_cells(page) for page in pages(staff, first))
 
@@ -86,7 +94,7 @@ def test_staff_in_a_challenge_cannot_read_a_rival_s_game(staff, member, guest, t
     link = Challenge.objects.get().get_absolute_url()
     rival = guest.begin(link)
     staff.begin(link)
-    assert all(map(shows_nothing, [*pages(staff, source), *pages(staff, rival)]))
+    assert all(map(shows_no_place, [*pages(staff, source), *pages(staff, rival)]))
 
 
 @pytest.mark.parametrize(

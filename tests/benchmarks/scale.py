@@ -2,19 +2,29 @@
 
 uv run python -m tests.benchmarks.scale [--players 10000] [--games 1000000]
 
-The database is a temporary one: on SQLite, or beside the one that DATABASE_URL names.
+Both databases are temporary: SQLite files, or new ones on the server that DATABASE_URL names.
 """
 
 import os
 import sys
 import time
 from argparse import ArgumentParser
+from contextlib import contextmanager
 from statistics import median
+from typing import NamedTuple
 
 import django
+from django.conf import settings
+from django.db import connections
+from django.test import Client
 
 NEAR_EMPTY = {"player_count": 5, "game_count": 100}
 REQUESTS = 9
+
+
+class Site(NamedTuple):
+    connection: object
+    measures: list
 
 
 def main():
@@ -24,60 +34,68 @@ def main():
     options = parser.parse_args()
     os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
     django.setup()
-    baseline = run(**NEAR_EMPTY)
-    full = run(options.players, options.games)
-
-    print(f"| Page | Near-empty | {options.games:,} games | Ratio | Target |\n{'|---' * 5}|")
-    verdicts = []
-    for (_, before), (measure, after) in zip(baseline, full, strict=True):
-        target, met = judge(measure, after, after / before)
-        verdicts.append(met)
-        cells = [measure.name, f"{before:.0f} ms", f"{after:.0f} ms", f"{after / before:.1f}×"]
-        print("| " + " | ".join([*cells, target + ("" if met else ", MISSED")]) + " |")
+    settings.ALLOWED_HOSTS = ["testserver"]
+    with site("small", **NEAR_EMPTY) as small, site("large", options.players, options.games) as big:
+        print(f"| Page | Near-empty | {options.games:,} games | Ratio | Target |\n{'|---' * 5}|")
+        verdicts = [report(place, small, big) for place in range(len(big.measures))]
     return 0 if all(verdicts) else 1
 
 
-def judge(measure, milliseconds, ratio):
-    if measure.most_ratio:
-        return f"{measure.most_ratio}×", ratio <= measure.most_ratio
-    if measure.most_ms:
-        return f"{measure.most_ms} ms", milliseconds <= measure.most_ms
-    return "", True
-
-
-def run(player_count, game_count):
-    from django.conf import settings
-    from django.db import connection
-
+@contextmanager
+def site(label, player_count, game_count):
     from tests.benchmarks.scale_data import load
     from tests.benchmarks.scale_pages import measures
 
-    settings.ALLOWED_HOSTS = ["testserver"]
-    if connection.vendor == "postgresql":
-        connection.settings_dict["TEST"]["NAME"] = f"minesweeper_scale_{os.getpid()}"
-    real_name = connection.settings_dict["NAME"]
+    before = connections["default"]
+    connection = connections["default"] = before.copy()
+    name = f"minesweeper_scale_{label}_{os.getpid()}"
+    is_file = connection.vendor == "sqlite"
+    connection.settings_dict["TEST"]["NAME"] = str(settings.DATA_DIR / name) if is_file else name
     connection.creation.create_test_db(verbosity=0, autoclobber=True, serialize=False)
     try:
         load(player_count, game_count)
-        return [
-            (measure, max(time_of(*visit) for visit in measure.visits)) for measure in measures()
-        ]
+        yield Site(connection, list(measures()))
     finally:
-        connection.creation.destroy_test_db(real_name, verbosity=0)
+        connection.creation.destroy_test_db(verbosity=0)
+        connections["default"] = before
 
 
-def time_of(user, url):
-    """The median, in milliseconds, after one request to warm the caches."""
-    from django.test import Client
+def report(place, *sites):
+    """Print a measure's row, and return whether it met its target."""
+    visits = zip(*(each.measures[place].visits for each in sites), strict=True)
+    before, after = map(max, zip(*(medians(sites, pair) for pair in visits), strict=True))
+    measure, ratio = sites[-1].measures[place], after / before
+    target, met = "", True
+    if measure.most_ratio:
+        target, met = f"{measure.most_ratio}×", ratio <= measure.most_ratio
+    elif measure.most_ms:
+        target, met = f"{measure.most_ms} ms", after <= measure.most_ms
+    verdict = target if met else f"{target}, MISSED"
+    print(f"| {measure.name} | {before:.0f} ms | {after:.0f} ms | {ratio:.1f}× | {verdict} |")
+    return met
 
-    client, times = Client(), []
+
+def medians(sites, visits):
+    """The sites take turns, so that whatever else the machine is doing slows both alike."""
+    timers = [timer(each.connection, *visit) for each, visit in zip(sites, visits, strict=True)]
+    rounds = [[request() for request in timers] for _ in range(1 + REQUESTS)]
+    return list(map(median, zip(*rounds[1:], strict=True)))  # the first warmed the caches
+
+
+def timer(connection, user, url):
+    connections["default"] = connection
+    client = Client()
     client.force_login(user, "django.contrib.auth.backends.ModelBackend")
-    for _ in range(1 + REQUESTS):
+
+    def milliseconds_for_a_request():
+        connections["default"] = connection
         start = time.perf_counter()
         response = client.get(url)
-        times.append(1000 * (time.perf_counter() - start))
+        seconds = time.perf_counter() - start
         assert response.status_code == 200, f"{url} answered {response.status_code}"
-    return median(times[1:])
+        return 1000 * seconds
+
+    return milliseconds_for_a_request
 
 
 if __name__ == "__main__":
