@@ -7,15 +7,19 @@ import ms_toollib
 import pytest
 
 from games.engine.grid import Grid
+from games.engine.laying import Start
 from games.solver import probabilities
 from games.solver.counting import ratio
 from games.solver.errors import ContradictionError
+from games.solver.generation import lay
 from games.solver.probabilities import analyse
 from tests.boards import needs_samples
 from tests.solver.checker import brute_force, covered_cells, numbered_cells
 from tests.solver.positions import (
     drawn,
+    follow_hints,
     for_toollib,
+    opened,
     positions_in,
     random_layout,
     recorded,
@@ -72,6 +76,18 @@ def test_a_position_is_refused_exactly_when_no_layout_fits():
 def test_risks_equal_ms_toollib_in_recorded_games():
     positions = [position for game in recorded() for position in positions_in(*game)]
     assert len(positions) > 1000
+    assert_equal_to_ms_toollib(positions)
+
+
+def test_risks_equal_ms_toollib_in_games_played_by_hints():
+    random = Random(7)
+    layouts = [lay(Grid(30, 16), 99, 0, Start.OPENING, random) for _ in range(4)]
+    positions = [position for layout in layouts for position, _ in follow_hints(opened(layout, 0))]
+    assert len(positions) > 200
+    assert_equal_to_ms_toollib(positions)
+
+
+def assert_equal_to_ms_toollib(positions):
     for position in positions:
         rows, _ = ms_toollib.cal_probability_onboard(for_toollib(position), position.mine_count)
         theirs = [risk for row in rows for risk in row]
