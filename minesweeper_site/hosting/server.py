@@ -3,9 +3,11 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable
+from multiprocessing.process import BaseProcess
 from typing import Any
 
 from django.urls import reverse
@@ -49,17 +51,39 @@ def run(ip: str, port: int, workers: int) -> None:
 
 
 def _start_worker() -> Callable[..., Any]:
-    threading.Thread(target=_stop_with_parent, daemon=True).start()
+    if parent := multiprocessing.parent_process():  # without the GIL, workers are threads
+        _stop_on_first_signal()
+        threading.Thread(target=_stop_with, args=[parent], daemon=True).start()
     from minesweeper_site.wsgi import application
 
     reverse("home")  # imports every view now, rather than during someone's first request
     return application
 
 
-def _stop_with_parent() -> None:
+def _stop_on_first_signal() -> None:
+    """Ctrl+C signals a worker twice, from the terminal and from its parent, and so does systemd.
+
+    Left to itself, Granian then often misses both, or hangs with requests in flight. So no thread
+    takes these signals, save one that calls Granian's handler once.
+    """
+    if sys.platform == "win32":
+        return
+    signals = {signal.SIGINT, signal.SIGTERM}
+    signal.pthread_sigmask(signal.SIG_BLOCK, signals)  # threads started later inherit this
+
+    def relay() -> None:
+        signal.sigwait(signals)
+        handler = signal.getsignal(signal.SIGTERM)
+        if not callable(handler):  # still loading, so there is nothing to finish
+            os._exit(0)
+        handler(signal.SIGTERM, None)
+
+    threading.Thread(target=relay, daemon=True).start()
+
+
+def _stop_with(parent: BaseProcess) -> None:
     """The workers of a killed server would otherwise keep its port for ever."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os.kill(os.getpid(), signal.SIGTERM)
-        time.sleep(SECONDS_TO_FINISH)
-        os._exit(1)
+    parent.join()
+    os.kill(os.getpid(), signal.SIGTERM)
+    time.sleep(SECONDS_TO_FINISH)
+    os._exit(1)
