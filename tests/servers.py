@@ -29,14 +29,15 @@ def free_port():
 class Server:
     """`settings` are environment variables; none of the developer's own get through."""
 
-    def __init__(self, folder, *, workers=1, program=MANAGE, **settings):
+    def __init__(self, folder, *, workers=1, program=MANAGE, host="127.0.0.1", **settings):
         self.folder, self.workers, self.program = Path(folder), workers, program
-        self.port = free_port()
-        self.url = f"http://127.0.0.1:{self.port}"
+        self.host, self.port = host, free_port()
+        self.url = f"http://{f'[{host}]' if ':' in host else host}:{self.port}"
         self.log = self.folder / f"server-{self.port}.log"
         ours = ("MINESWEEPER_", "DJANGO_", "DATABASE_URL")
         inherited = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
         self.env = {**inherited, "MINESWEEPER_DATA_DIR": str(self.folder / "data"), **settings}
+        self.env.pop("PYTHONDONTWRITEBYTECODE", None)  # or every start compiles Django again
         self.folder.mkdir(parents=True, exist_ok=True)
 
     def command(self, *arguments, **options):
@@ -44,10 +45,10 @@ class Server:
         return subprocess.run([*self.program, *arguments], env=self.env, cwd=self.folder, **options)
 
     def launch(self):
-        arguments = ["serve", "--port", str(self.port), "--workers", str(self.workers)]
+        options = [f"--host={self.host}", f"--port={self.port}", f"--workers={self.workers}"]
         with self.log.open("a") as log:
             self.process = subprocess.Popen(
-                [*self.program, *arguments],
+                [*self.program, "serve", *options],
                 env=self.env,
                 cwd=self.folder,
                 stdout=log,
@@ -108,9 +109,14 @@ class Caller:
     def __init__(self, server):
         self.server, self.cookies = server, {}
 
+    def connect(self):
+        return HTTPConnection(
+            getattr(self.server, "host", "127.0.0.1"), self.server.port, timeout=30
+        )
+
     def request(self, method, path, body=None, headers=None):
         cookie = "; ".join(f"{name}={value}" for name, value in self.cookies.items())
-        connection = HTTPConnection("127.0.0.1", self.server.port, timeout=30)
+        connection = self.connect()
         try:
             connection.request(method, path, body, {"Cookie": cookie, **(headers or {})})
             response = connection.getresponse()

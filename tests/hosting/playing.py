@@ -1,0 +1,93 @@
+"""What the tests of real servers do to them again and again."""
+
+import socket
+import time
+from http.client import HTTPResponse
+
+from tests.servers import Caller, Reply
+from tests.visitors import HTMX, PASSWORD
+
+WIDE = " ".join(["." * 99 + "*"] * 30)  # room for thousands of marks
+
+
+def eventually(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "It never happened."
+        time.sleep(0.02)
+    return result
+
+
+def is_listening(server):
+    try:
+        socket.create_connection((server.host, server.port), timeout=5).close()
+    except ConnectionError:
+        return False
+    return True
+
+
+def error_line(result):
+    """What a command that failed said, which must be one line and on standard error."""
+    assert result.returncode != 0
+    assert result.stdout == ""
+    (line,) = result.stderr.splitlines()
+    return line
+
+
+def signed_up(server, name):
+    caller = Caller(server)
+    caller.begin("/accounts/signup/", username=name, password1=PASSWORD, password2=PASSWORD)
+    return caller
+
+
+def score(caller, game):
+    reply = caller.get(game + "score.json")
+    assert reply.status == 200, reply.text
+    return reply.json()
+
+
+def send(caller, game, moves, **fields):
+    return caller.post(game + "moves/", HTMX, moves=moves, **fields)
+
+
+class Marker:
+    """Marks one cell after another, three to a request, numbering its moves as a tab does."""
+
+    BATCH = 3
+
+    def __init__(self, caller):
+        self.caller, self.game, self.acknowledged = caller, caller.imported(WIDE), 0
+
+    def send(self):
+        cells = range(self.acknowledged, self.acknowledged + self.BATCH)
+        moves = ";".join(f"{cell % 100 + 1} {cell // 100 % 30 + 1} m" for cell in cells)
+        reply = send(self.caller, self.game, moves, tab="tab", number=self.acknowledged + 1)
+        if reply.status == 200:
+            self.acknowledged += self.BATCH
+        return reply
+
+
+class SlowPost:
+    """A request whose headers are sent, and whose body is up to the test."""
+
+    def __init__(self, caller, path, length, **headers):
+        self.socket = socket.create_connection((caller.server.host, caller.server.port), timeout=60)
+        headers = {
+            "Host": "localhost",
+            "Cookie": "; ".join(f"{name}={value}" for name, value in caller.cookies.items()),
+            "X-CSRFToken": caller.cookies["csrftoken"],
+            "Content-Type": "application/x-www-form-urlencoded",
+            "Content-Length": length,
+            **headers,
+        }
+        lines = [f"POST {path} HTTP/1.1", *(f"{name}: {value}" for name, value in headers.items())]
+        self.socket.sendall("\r\n".join([*lines, "", ""]).encode())
+
+    def wait_until_site_reads_body(self):
+        """For a request with `Expect: 100-continue`."""
+        assert self.socket.recv(100) == b"HTTP/1.1 100 Continue\r\n\r\n"
+
+    def reply(self):
+        with self.socket, HTTPResponse(self.socket) as response:
+            response.begin()
+            return Reply(response.status, response.headers, response.read())

@@ -1,0 +1,71 @@
+"""The manuals for operators say what the code does."""
+
+import re
+
+from django.conf import settings
+from django.core.management import get_commands
+
+from games.formats.boards import MAX_FILE_BYTES
+from games.formats.moves import MAX_MOVES
+from games.services import pruning
+from games.services.play import MAX_MOVES_IN_A_GAME
+from minesweeper_site import environment
+from minesweeper_site.hosting import bodies, limits, server
+from minesweeper_site.hosting.sqlite.base import WAL_LIMIT_BYTES
+from tests.servers import ROOT
+
+HOSTING = (ROOT / "docs/hosting.md").read_text()
+SETTINGS = (ROOT / "docs/settings.md").read_text()
+
+
+def first_table(text):
+    rows = re.search(r"^\|---.*\n((?:\|.*\n)+)", text, re.MULTILINE)[1].splitlines()
+    return {first: rest for first, *rest in (row.strip("| ").split(" | ") for row in rows)}
+
+
+def rate(most, window):
+    minutes = int(window.total_seconds() / 60)
+    return [f"{most:,} in {minutes} minute{'s' * (minutes > 1)}", "429"]
+
+
+def test_every_setting_is_listed():
+    source = "".join(path.read_text() for path in (ROOT / "minesweeper_site").rglob("*.py"))
+    read = set(re.findall(r'\("(MINESWEEPER_\w+|DATABASE_URL)"', source))
+    assert {name.strip("`") for name in first_table(SETTINGS)} == read == set(environment.NAMES)
+
+
+def test_the_default_speed_limits_are_the_documented_ones():
+    default = ",".join(f"{size}={limit:g}" for size, limit in environment.speed_limits().items())
+    assert first_table(SETTINGS)["`MINESWEEPER_SPEED_LIMITS`"][0] == f"`{default}`"
+
+
+def test_every_hosting_command_is_listed():
+    ours = {name for name, app in get_commands().items() if app == "minesweeper_site.hosting"}
+    assert {usage.strip("`").split()[0] for usage in first_table(HOSTING)} == ours
+
+
+def test_the_limits_are_the_documented_ones():
+    rates = [limit for limit in vars(limits).values() if isinstance(limit, limits.Limit)]
+    assert first_table(HOSTING.split("## Limits")[1]) == {
+        "A request's body": [f"{bodies.MAX_BODY_BYTES >> 10} kB", "413"],
+        "An imported file or text": [f"{MAX_FILE_BYTES >> 20} MB", "413"],
+        "Silence during an upload": [f"{bodies.SECONDS_OF_SILENCE} seconds", "408"],
+        "Moves in a request": [f"{MAX_MOVES:,}", "400"],
+        "Moves in a game": [f"{MAX_MOVES_IN_A_GAME:,}", "400"],
+        **{limit.what.capitalize(): rate(limit.most, limit.window) for limit in rates},
+        "Wrong passwords for a name, from an address": rate(
+            settings.AXES_FAILURE_LIMIT, settings.AXES_COOLOFF_TIME
+        ),
+    }
+
+
+def test_the_figures_in_the_prose_are_the_codes():
+    prose = " ".join(HOSTING.split())
+    figures = [
+        f"requests in flight {server.SECONDS_TO_FINISH} seconds",
+        f"opens up to {server.THREADS_IN_A_WORKER} connections",
+        f"no name for {pruning.UNPLAYED_GAME_LIFETIME.days} days",
+        f"after {pruning.GUEST_LIFETIME.days} days",
+        f"the log passes {WAL_LIMIT_BYTES >> 20} MB",
+    ]
+    assert [figure for figure in figures if figure not in prose] == []

@@ -1,0 +1,188 @@
+import os
+import signal
+import socket
+import sys
+from ipaddress import ip_address
+
+import pytest
+from django.core.management import CommandError
+
+from minesweeper_site.hosting.listening import Endpoint
+from tests.boards import A
+from tests.hosting.databases import needs_postgresql, query
+from tests.hosting.playing import SlowPost, error_line, eventually, is_listening, score, signed_up
+from tests.servers import Caller, free_port
+
+
+def can_listen_on(ip):
+    family = socket.AF_INET6 if ":" in ip else socket.AF_INET
+    try:
+        socket.create_server((ip, 0), family=family).close()
+    except OSError:
+        return False
+    return True
+
+
+@pytest.mark.parametrize(
+    ("options", "settings", "hint"),
+    [
+        (["--port", "eighty"], {}, "--port: give a whole number from 1 to 65535"),
+        (["--port", "65536"], {}, "--port: give a whole number from 1 to 65535"),
+        (["--workers", "0"], {}, "--workers: give a whole number from 1 to 64"),
+        (["--host", "a..b"], {}, "Give --host one of this machine's addresses"),
+        ([], {"MINESWEEPER_PUBLIC_URL": "mines.example.org"}, "must look like https://"),
+        ([], {"MINESWEEPER_PUBLIC_ULR": "x"}, "Did you mean MINESWEEPER_PUBLIC_URL?"),
+        ([], {"MINESWEEPER_DATA_DIR": "/dev/null/data"}, "Set MINESWEEPER_DATA_DIR"),
+    ],
+)
+def test_a_mistake_stops_the_start_with_a_hint(sites, options, settings, hint):
+    server = sites.on_sqlite(**settings)
+    assert hint in error_line(server.command("serve", f"--port={server.port}", *options))
+
+
+def test_an_absent_database_stops_the_start_and_its_password_stays_secret(sites):
+    server = sites.on_sqlite(DATABASE_URL=f"postgres://me:hunter2@127.0.0.1:{free_port()}/mines")
+    line = error_line(server.command("serve", f"--port={server.port}"))
+    assert "Cannot use the database that DATABASE_URL names" in line
+    assert "hunter2" not in line
+
+
+def test_a_second_server_cannot_share_the_port(sites, server):
+    line = error_line(sites.on_sqlite().command("serve", f"--port={server.port}"))
+    assert f"Port {server.port} is in use" in line
+    assert Caller(server).get("/healthz").status == 200
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has this gap")
+def test_the_port_is_taken_before_any_worker_listens():
+    endpoint = Endpoint.find("127.0.0.1", free_port())
+    with endpoint.reserved(), pytest.raises(CommandError, match="is in use"):
+        endpoint.require_free()
+    endpoint.require_free()
+
+
+@pytest.mark.parametrize(
+    ("host", "url"),
+    [
+        ("localhost", "http://127.0.0.1:8000/"),
+        ("0.0.0.0", "http://127.0.0.1:8000/"),
+        ("::", "http://[::1]:8000/"),
+        ("[::1]", "http://[::1]:8000/"),
+    ],
+)
+def test_the_printed_address_is_one_that_a_browser_can_open(host, url):
+    assert Endpoint.find(host, 8000).greeting("").startswith(f"Minesweeper is at {url} ")
+
+
+def test_the_greeting_tells_others_where_to_go():
+    everywhere = Endpoint(ip_address("0.0.0.0"), 8000)
+    assert f"http://{socket.gethostname()}:8000/" in everywhere.greeting("")
+    assert "is at https://mines.example.org/" in everywhere.greeting("https://mines.example.org")
+
+
+@pytest.mark.parametrize(("host", "name"), [("127.0.0.2", "classroom.lan"), ("::1", "[::1]")])
+def test_another_address_needs_no_other_setting(sites, host, name):
+    if not can_listen_on(host):
+        pytest.skip(f"this machine has no {host}")
+    server = sites.prepared(host=host).start()
+    address = f"{name}:{server.port}"
+    browser = {"Host": address, "Origin": f"http://{address}"}
+    assert Caller(server).post("/games/new/", browser, size="small").status == 302
+    assert eventually(server.log.read_text).startswith(f"Minesweeper is at {server.url}/ ")
+
+
+def test_on_loopback_other_names_are_refused_with_a_hint(server):
+    reply = Caller(server).get("/", {"Host": "elsewhere.example", "Accept": "text/html"})
+    assert reply.status == 400
+    assert "MINESWEEPER_PUBLIC_URL" in reply.text
+    assert "Traceback" not in server.log.read_text()
+
+
+def test_debug_is_off_whatever_the_setting(sites):
+    server = sites.prepared(MINESWEEPER_DEBUG="on").start()
+    assert Caller(server).get("/nowhere").text == "There is no page at this address."
+
+
+def test_a_restart_loses_nothing_and_repeats_no_work(sites):
+    server = sites.prepared().start()
+    callers = [Caller(server), signed_up(server, "ada")]
+    games = [caller.imported(A) for caller in callers]
+    for caller, game in zip(callers, games, strict=True):
+        caller.begin(game + "moves/", moves="1 1 r; 3 3 m")
+    maps = [caller.get(game + "map.txt").text for caller, game in zip(callers, games, strict=True)]
+    manifest = server.folder / "data/static/staticfiles.json"
+    collected = manifest.stat()
+
+    assert server.stop() == 0
+    server.start()
+
+    for caller, game, before in zip(callers, games, maps, strict=True):
+        assert score(caller, game)["clicks"] == 2
+        assert caller.get(game + "map.txt").text == before
+    assert manifest.stat().st_mtime_ns == collected.st_mtime_ns
+    assert (server.folder / "data/secret_key").stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize(
+    "stop",
+    [
+        pytest.param(lambda pid: os.kill(pid, signal.SIGTERM), id="SIGTERM"),
+        pytest.param(lambda pid: os.killpg(pid, signal.SIGINT), id="Ctrl+C"),
+    ],
+)
+def test_stopping_finishes_the_requests_in_flight(sites, stop):
+    server = sites.prepared().start()
+    caller, body = Caller(server), b"moves=1+1+r"
+    game = caller.imported(A)
+    idle_browser = caller.connect()
+    idle_browser.request("GET", "/healthz")
+    idle_browser.getresponse().read()
+    post = SlowPost(caller, game + "moves/", len(body), Expect="100-continue")
+    post.wait_until_site_reads_body()
+
+    stop(server.process.pid)
+    eventually(lambda: not is_listening(server))
+    post.socket.sendall(body)
+
+    assert post.reply().status == 302
+    assert server.process.wait(60) == 0
+    assert query(server, "SELECT x, y FROM games_move") == [(1, 1)]
+    assert server.log.read_text().splitlines()[1:] == []
+    idle_browser.close()
+
+
+def test_workers_let_go_of_the_port_when_their_parent_is_killed(sites):
+    server = sites.prepared(workers=2).start()
+    server.process.kill()
+    eventually(lambda: not is_listening(server))
+    assert Caller(server.start()).get("/healthz").status == 200
+
+
+def assert_start_together(servers):
+    for server in servers:
+        server.launch()
+    for server in servers:
+        server.wait_until_healthy()
+        assert eventually(server.log.read_text).splitlines()[1:] == []
+    applied = query(servers[0], "SELECT app, name FROM django_migrations")
+    assert len(applied) == len(set(applied)) > 0
+
+
+def test_servers_that_start_together_prepare_the_site_once(sites):
+    first = sites.empty()
+    second = sites.beside(first)
+    assert_start_together([first, second])
+
+    caller = signed_up(first, "ada")
+    caller.server = second  # where the session counts only if both made the same secret key
+    page = caller.get("/accounts/")
+    assert page.status == 200
+    stylesheet = page.text.split('rel="stylesheet" href="')[1].split('"')[0]
+    assert Caller(first).get(stylesheet).body == Caller(second).get(stylesheet).body
+    assert "immutable" in Caller(first).get(stylesheet).headers["Cache-Control"]
+
+
+@needs_postgresql
+def test_servers_that_share_only_the_database_migrate_it_once(sites):
+    url = sites.empty().env["DATABASE_URL"]
+    assert_start_together([sites.on_sqlite(DATABASE_URL=url) for _ in range(2)])
