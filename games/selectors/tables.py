@@ -37,14 +37,15 @@ def _table(rows: QuerySet[Any], score: str, tie: str, player: Player, page_numbe
     """A page of `rows` in order of `score` (as for `order_by`), the lower `tie` first."""
     page = Paginator(rows.order_by(score, tie), ROWS_ON_A_PAGE).get_page(page_number)
     ranked = list(enumerate(page, page.start_index()))
-    own = rows.filter(user_id=player.user_id).first() if player.user_id else None
+    is_elsewhere = player.user_id and all(row.user_id != player.user_id for row in page)
+    own = rows.filter(user_id=player.user_id).first() if is_elsewhere else None
     if own is None:
         return Table(page, ranked, None)
     field = score.removeprefix("-")
     better = Q(**{f"{field}__{'lt' if field == score else 'gt'}": getattr(own, field)})
     tied_ahead = Q(**{field: getattr(own, field), f"{tie}__lt": getattr(own, tie)})
     rank = rows.filter(better | tied_ahead).count() + 1
-    return Table(page, ranked, None if own in page else (rank, own))
+    return Table(page, ranked, (rank, own))
 
 
 def best_times(size: str, no_guess: bool, span: Span, player: Player, page_number: str) -> Table:

@@ -129,6 +129,7 @@ class MadeUpYear:
             "mine_count": mine_count,
             "start": "no-guess" if game["no_guess"] else "opening",
             "bitmap": self.samples[game["size"]][0],
+            "start_cell": 0,
             "day": day,
             "created_at": game["created_at"],
         }
