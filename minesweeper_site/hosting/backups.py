@@ -56,8 +56,9 @@ def _is_sqlite(path: Path) -> bool:
 
 
 def _require_room_for_backup(path: Path) -> None:
-    if not path.parent.is_dir():
-        raise CommandError(f"There is no folder {path.parent}.")
+    folder = path.absolute().parent
+    if not os.access(folder, os.W_OK | os.X_OK) or not folder.is_dir():
+        raise CommandError(f"There is no folder {folder} that you can write to.")
     if not path.exists():
         return
     if connection.vendor == "sqlite" and _live_file().exists() and path.samefile(_live_file()):

@@ -32,6 +32,8 @@ def run(ip: str, port: int, workers: int) -> None:
     """Serve until SIGTERM or Ctrl+C."""
     # A forked worker would inherit this process's settings, locks and database connections.
     multiprocessing.set_start_method("spawn", force=True)
+    if not os.access(os.curdir, os.X_OK):  # as after sudo -u; each worker would try to enter it
+        os.chdir(os.sep)
     Granian(
         "minesweeper_site.wsgi:application",
         address=ip,
