@@ -51,13 +51,14 @@ def _table(rows: QuerySet[Any], score: str, tie: str, player: Player, page_numbe
 def best_times(size: str, no_guess: bool, span: Span, player: Player, page_number: str) -> Table:
     since = span.first_day(timezone.now().date())
     rows = BestTime.objects.filter(_VISIBLE, size=size, no_guess=no_guess, span=span, since=since)
-    rows = rows.select_related("user").prefetch_related("game__board")
+    # Players are fetched apart: joined, a late page would sort all their columns on the way.
+    rows = rows.prefetch_related("user", "game__board")
     return _table(rows, "elapsed_ms", "game_id", player, page_number)
 
 
 def most_ranked_wins(player: Player, page_number: str) -> Table:
     rows = PlayerStats.objects.filter(_VISIBLE, size=ALL_SIZES, ranked_wins__gt=0)
-    return _table(rows.select_related("user"), "-ranked_wins", "user_id", player, page_number)
+    return _table(rows.prefetch_related("user"), "-ranked_wins", "user_id", player, page_number)
 
 
 def daily_times(day: date, player: Player, page_number: str) -> Table:

@@ -20,6 +20,7 @@ from django.test import Client
 
 NEAR_EMPTY = {"player_count": 5, "game_count": 100}
 REQUESTS = 9
+REQUESTS_FOR_A_RATIO = 99  # a ratio of two short times is noisy
 
 
 class Site(NamedTuple):
@@ -63,9 +64,10 @@ def site(label, player_count, game_count):
 def report(place, *sites):
     """Print a measure's row, and return whether it met its target."""
     visits = zip(*(each.measures[place].visits for each in sites), strict=True)
-    before, after = map(max, zip(*(medians(sites, pair) for pair in visits), strict=True))
-    measure, ratio = sites[-1].measures[place], after / before
-    target, met = "", True
+    measure = sites[-1].measures[place]
+    requests = REQUESTS_FOR_A_RATIO if measure.most_ratio else REQUESTS
+    before, after = map(max, zip(*(medians(sites, pair, requests) for pair in visits), strict=True))
+    ratio, target, met = after / before, "", True
     if measure.most_ratio:
         target, met = f"{measure.most_ratio}×", ratio <= measure.most_ratio
     elif measure.most_ms:
@@ -75,10 +77,10 @@ def report(place, *sites):
     return met
 
 
-def medians(sites, visits):
+def medians(sites, visits, requests):
     """The sites take turns, so that whatever else the machine is doing slows both alike."""
     timers = [timer(each.connection, *visit) for each, visit in zip(sites, visits, strict=True)]
-    rounds = [[request() for request in timers] for _ in range(1 + REQUESTS)]
+    rounds = [[request() for request in timers] for _ in range(1 + requests)]
     return list(map(median, zip(*rounds[1:], strict=True)))  # the first warmed the caches
 
 
