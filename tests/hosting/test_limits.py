@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.http import QueryDict
+from django.test import override_settings
 
 from games.formats.boards import MAX_FILE_BYTES
 from games.formats.moves import MAX_MOVES
@@ -169,6 +170,11 @@ def ask_for_hint(visitor, _):
     return visitor.imported(moves="1 1 r").post("hint/")
 
 
+def ask_for_reset(visitor, _):
+    with override_settings(MAIL_IS_CONFIGURED=True):
+        return visitor.post("/accounts/reset/", {"email": "nobody@example.org"})
+
+
 @pytest.mark.parametrize(
     ("limit", "use"),
     [
@@ -176,6 +182,7 @@ def ask_for_hint(visitor, _):
         (limits.IMPORTS, import_game),
         (limits.SIGN_UPS, sign_up),
         (limits.SOLVER_CALLS, ask_for_hint),
+        (limits.RESET_EMAILS, ask_for_reset),
     ],
 )
 def test_a_rate_limit_binds_one_address_until_its_window_ends(db, time, limit, use):
