@@ -1,0 +1,68 @@
+"""A site made by an earlier version goes on under this one. make_dump.py makes the dumps."""
+
+import re
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from tests.boards import A, layout, winning_moves
+from tests.hosting.databases import POSTGRESQL_URL, sqlite_file
+from tests.hosting.make_dump import GUEST_COOKIE, OPENING
+from tests.hosting.playing import score, send
+from tests.servers import Caller
+from tests.visitors import PASSWORD
+
+DUMPS = sorted(Path(__file__).with_name("dumps").glob("*.sql"))
+
+
+def load(dump, path):
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript(dump.read_text())
+
+
+def signed_in(server, name):
+    caller = Caller(server)
+    caller.begin("/accounts/login/", username=name, password=PASSWORD)
+    return caller
+
+
+def listed_games(caller):
+    return list(dict.fromkeys(re.findall(r"/games/[a-z0-9]{14}/", caller.get("/games/").text)))
+
+
+def assert_plays_on(player, wins_before):
+    assert "For later" in player.get("/games/").text
+    saved, in_progress = listed_games(player)
+    assert score(player, saved)["status"] == "paused"
+    player.begin(saved + "resume/")
+    for wins, game in enumerate((saved, in_progress), wins_before + 1):
+        assert send(player, game, OPENING, tab="old", number=1).status == 200  # a late retry
+        before = score(player, game)
+        assert (before["status"], before["clicks"], before["marks"]) == ("playing", 2, 1)
+        player.begin(game + "moves/", moves=";".join(winning_moves(layout(A))))
+        after = score(player, game)
+        assert (after["status"], after["health"], after["wins"]) == ("won", 3, wins)
+        assert player.get(game + "replay/").status == 200
+
+
+@pytest.mark.parametrize("dump", DUMPS, ids=lambda dump: dump.stem)
+def test_an_old_site_is_migrated_and_its_players_play_on(sites, dump):
+    server = sites.prepared()
+    sqlite_file(server).unlink(missing_ok=True)
+    load(dump, sqlite_file(server))
+    if POSTGRESQL_URL:
+        result = server.command("restore", str(sqlite_file(server)))
+        assert result.returncode == 0, result.stderr
+    server.start()
+
+    assert_plays_on(signed_in(server, "Ada"), wins_before=1)
+
+    guest = Caller(server)
+    guest.cookies["guest"] = GUEST_COOKIE
+    assert_plays_on(guest, wins_before=0)
+
+    grace = signed_in(server, "Grace")
+    assert [grace.get(game).status for game in listed_games(grace)] == [200] * 3
+    grace.begin(grace.begin("/games/new/", size="small") + "moves/", moves="4 4 r")
