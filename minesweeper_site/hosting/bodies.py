@@ -5,6 +5,7 @@ the first half of a form whose sender hung up as if it were the whole.
 """
 
 import binascii
+import codecs
 import re
 import threading
 from collections.abc import Iterator
@@ -24,6 +25,7 @@ MAX_BODY_BYTES = 128 * 1024
 SECONDS_OF_SILENCE = 10
 
 _FORM = "application/x-www-form-urlencoded"
+_CHARSETS = ("utf-8", "ascii", "iso8859-1")
 _ONE_PACKET_BYTES = 1024
 _PIECE_BYTES = 16 * 1024
 _MOST_BYTES_TO_DISCARD = 64 * 1024 * 1024
@@ -32,6 +34,9 @@ _BROKEN_ESCAPE = re.compile(rb"%(?![0-9A-Fa-f]{2})")
 
 
 def receive_body(request: HttpRequest) -> None:
+    # Django would decode with any codec that is named, and some yield text that cannot be stored.
+    if request.encoding and codecs.lookup(request.encoding).name not in _CHARSETS:
+        raise RefusedError("Send forms as UTF-8.")
     if "HTTP_TRANSFER_ENCODING" in request.META:
         body = _read_chunked(request, request.META["wsgi.input"])
         request.META["CONTENT_LENGTH"] = len(body)
