@@ -15,10 +15,10 @@ export function around(cell) {
   return [-1, 0, 1].flatMap((down) => [-1, 0, 1].map((right) => cellAt(x + right, y + down)));
 }
 
-function label(cell) {
-  const [, x, y] = cell.id.split("-");
-  const risk = cell.getAttribute("data-risk");
-  const text = `${spoken(cell)}, column ${x}, row ${y}${risk ? `, ${risk}% risk` : ""}`;
+// These two run for each cell of a flood, where `dataset` is several times as slow as attributes.
+function label(cell, state, risk) {
+  const place = cell.id.slice("c-".length).replace("-", ", row ");
+  const text = `${WORDS[state][0]}, column ${place}${risk ? `, ${risk}% risk` : ""}`;
   cell.setAttribute("aria-label", text);
 }
 
@@ -27,8 +27,10 @@ function draw(cell, state) {
   if (before === state) return;
   cell.setAttribute("data-state", state);
   if (WORDS[state][1] !== WORDS[before][1]) cell.textContent = WORDS[state][1];
-  if (cell.hasAttribute("data-risk") && !isUnrevealed(cell)) cell.removeAttribute("data-risk");
-  label(cell);
+  const risk = cell.getAttribute("data-risk");
+  const keptRisk = risk && isUnrevealed(cell) ? risk : null;
+  if (risk !== keptRisk) cell.removeAttribute("data-risk");
+  label(cell, state, keptRisk);
 }
 
 export class Board {
@@ -98,7 +100,7 @@ export class Board {
       const cell = document.getElementById(id);
       if (id in values) cell.dataset[name] = values[id];
       else delete cell.dataset[name];
-      label(cell);
+      label(cell, cell.dataset.state, cell.dataset.risk);
     }
   }
 }

@@ -59,6 +59,7 @@ function applyState(state) {
     for (const [name, value] of Object.entries(figures)) {
       if (before[name] !== value) game.dataset[name] = value;
     }
+    if (figures.status === "won") game.classList.add("cleared");
     showCounters(game.dataset);
     board?.patch(state);
     if (figures.version !== before.version) coach?.clearHint();
@@ -76,6 +77,7 @@ function applyState(state) {
 function replacePanel(panel) {
   const old = byId(panel.id);
   if (!old || (panel.id === "outcome" && !old.hidden)) return;
+  if (panel.id === "standing" && old.isEqualNode(panel)) return;
   const focused = old.contains(document.activeElement) && document.activeElement.id;
   old.replaceWith(panel);
   htmx.process(panel);
