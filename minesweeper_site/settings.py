@@ -91,10 +91,11 @@ AUTH_USER_MODEL = "accounts.User"
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "goodbye"
+SESSION_ENGINE = "minesweeper_site.accounts.sessions"
 SESSION_COOKIE_AGE = 90 * 24 * 60 * 60
 AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",
-    "django.contrib.auth.backends.ModelBackend",
+    "minesweeper_site.accounts.sessions.AccountBackend",
 ]
 PASSWORD_HASHERS = ["minesweeper_site.accounts.hashers.LeanArgon2PasswordHasher"]
 AUTH_PASSWORD_VALIDATORS = [

@@ -32,7 +32,7 @@ class Visitor(Client):
 
         visitor = cls()
         visitor.user = User.objects.create(username=name, password=_password_hash(), **fields)
-        visitor.force_login(visitor.user, "django.contrib.auth.backends.ModelBackend")
+        visitor.force_login(visitor.user)
         return visitor
 
     def other_tab(self):

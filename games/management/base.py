@@ -6,7 +6,7 @@ from django.core.management.base import BaseCommand, CommandParser
 
 
 class StandaloneCommand(BaseCommand):
-    """A command for scripts: it needs no database, and even a bad option is a one-line error."""
+    """A command for scripts: it skips the system checks, and a bad option is a one-line error."""
 
     requires_system_checks = []
 

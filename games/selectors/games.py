@@ -18,12 +18,9 @@ def no_such_game() -> NotFoundError:
     return NotFoundError("There is no such game, or it is not yours. Are you signed in?")
 
 
-def own_game(player: Player, public_id: str, games: QuerySet[Game] | None = None) -> Game:
-    games = Game.objects.all() if games is None else games
+def own_game(player: Player, public_id: str) -> Game:
     try:
-        return games.select_related("board").get(
-            player.games, public_id=public_id, is_deleted=False
-        )
+        return _listed(player).get(public_id=public_id)
     except Game.DoesNotExist:
         raise no_such_game() from None
 

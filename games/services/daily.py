@@ -33,6 +33,7 @@ def daily_board(day: date) -> Board:
         "start": Start.NO_GUESS,
         "bitmap": lay_no_guess(grid, mine_count, first, random).pack(),
         "start_cell": first,
+        "created_at": timezone.now(),
     }
     return Board.objects.get_or_create(day=day, defaults=fields)[0]
 

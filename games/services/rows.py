@@ -1,20 +1,12 @@
-"""The three statements of a move, written once from the models' own fields.
+"""The three statements of a move: lock the game, add the moves, save the state."""
 
-The ORM builds its SQL anew for each call, which was two thirds of the cost of a move.
-"""
-
-from collections.abc import Callable, Sequence
-from functools import lru_cache
-from typing import Any, Generic, TypeVar
+from collections.abc import Sequence
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
-from django.db.models import Field, Model
 
 from games.models import Board, Game, Move
-
-M = TypeVar("M", bound=Model)
-Converter = Callable[[Any, Any, BaseDatabaseWrapper], Any]
+from minesweeper_site.prepared import Columns, for_each_connection
 
 # All that a move can change, unless it ends the game.
 _STATE_FIELDS = (
@@ -35,55 +27,21 @@ _STATE_FIELDS = (
 )
 
 
-class _Columns(Generic[M]):
-    """Some of a model's fields, and the ORM's conversions of their values."""
-
-    def __init__(
-        self, model: type[M], database: BaseDatabaseWrapper, only: Sequence[str] = ()
-    ) -> None:
-        self.model, self.database = model, database
-        self.table = database.ops.quote_name(model._meta.db_table)
-        fields: Sequence[Field[Any, Any]] = model._meta.concrete_fields
-        self.fields = [field for field in fields if not only or field.name in only]
-        self.attributes = [field.attname for field in self.fields]
-        self.names = [database.ops.quote_name(str(field.column)) for field in self.fields]
-        columns = [field.get_col(model._meta.db_table) for field in self.fields]
-        self.converters: list[tuple[int, Converter, Any]] = [
-            (place, convert, column)
-            for place, column in enumerate(columns)
-            for convert in [
-                *database.ops.get_db_converters(column),
-                *column.get_db_converters(database),
-            ]
-        ]
-
-    def load(self, row: Sequence[Any]) -> M:
-        values = list(row)
-        for place, convert, column in self.converters:
-            values[place] = convert(values[place], column, self.database)
-        return self.model.from_db(self.database.alias, self.attributes, values)
-
-    def dump(self, instance: M) -> list[Any]:
-        return [
-            field.get_db_prep_save(getattr(instance, field.attname), self.database)
-            for field in self.fields
-        ]
-
-
 class _Statements:
     def __init__(self, database: BaseDatabaseWrapper) -> None:
         self.database = database
-        game = self.game = _Columns(Game, database)
-        board = self.board = _Columns(Board, database)
-        state = self.state = _Columns(Game, database, _STATE_FIELDS)
-        move = self.move = _Columns(
+        game = self.game = Columns(Game, database)
+        board = self.board = Columns(Board, database)
+        state = self.state = Columns(Game, database, _STATE_FIELDS)
+        move = self.move = Columns(
             Move, database, [field.name for field in Move._meta.fields if not field.primary_key]
         )
-        selected = ", ".join(f"{part.table}.{n}" for part in (game, board) for n in part.names)
-        lock = f"FOR UPDATE OF {game.table}" if database.features.has_select_for_update else ""
+        # Short aliases, because the SQLite backend scans the whole text at each call.
+        selected = [f"g.{name}" for name in game.names] + [f"b.{name}" for name in board.names]
+        lock = "FOR UPDATE OF g" if database.features.has_select_for_update else ""
         self.select = (
-            f"SELECT {selected} FROM {game.table} JOIN {board.table} "
-            f"ON board_id = {board.table}.id WHERE public_id = %s {lock}"
+            f"SELECT {','.join(selected)} FROM {game.table} g JOIN {board.table} b "
+            f"ON board_id = b.id WHERE public_id = %s {lock}"
         )
         self.update = f"UPDATE {game.table} SET {' = %s, '.join(state.names)} = %s WHERE id = %s"
         self.insert = (
@@ -92,7 +50,7 @@ class _Statements:
         )
 
 
-_statements_for = lru_cache(maxsize=32)(_Statements)  # each thread has a connection of its own
+_statements_for = for_each_connection(_Statements)
 
 
 def lock_game(public_id: str) -> Game | None:

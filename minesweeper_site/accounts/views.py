@@ -21,7 +21,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from games.selectors.download import account_json
-from minesweeper_site.accounts import forms, preferences, services
+from minesweeper_site.accounts import forms, preferences, services, sessions
 from minesweeper_site.accounts.lockout import forget_wrong_passwords
 from minesweeper_site.accounts.models import User
 from minesweeper_site.hosting import limits
@@ -134,7 +134,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
         except IntegrityError:
             form.add_error("username", "That name is taken.")
         else:
-            login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+            login(request, user, backend=sessions.BACKEND)
             messages.success(request, f"Welcome, {user}. Your games now follow you everywhere.")
             return redirect(_next_page(request, "home"))
     return form_page(request, "accounts/signup.html", form, next=_next_page(request, "home"))

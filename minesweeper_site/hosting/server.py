@@ -10,10 +10,13 @@ from collections.abc import Callable
 from multiprocessing.process import BaseProcess
 from typing import Any
 
+from django.db import connection
 from django.urls import reverse
 from granian import Granian
 from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
+
+from minesweeper_site.hosting.turns import TakingTurns
 
 # Tuning
 DEFAULT_WORKERS = min(os.cpu_count() or 1, 4)
@@ -59,7 +62,8 @@ def _start_worker() -> Callable[..., Any]:
     from minesweeper_site.wsgi import application
 
     reverse("home")  # imports every view now, rather than during someone's first request
-    return application
+    # On PostgreSQL, threads that overlap put the waits for the database to use.
+    return TakingTurns(application) if connection.vendor == "sqlite" else application
 
 
 def _stop_on_first_signal() -> None:

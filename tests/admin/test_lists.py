@@ -75,7 +75,7 @@ def test_dates_drill_down_from_years_to_days(staff, member, time):
     first = member.new().stored
     assert list(date_links(staff, GAMES)) == ["12 March"]
     time.passes(days=300)
-    staff.force_login(staff.user, "django.contrib.auth.backends.ModelBackend")  # it expired
+    staff.force_login(staff.user)  # it expired
     member.new()
     years = date_links(staff, GAMES)
     assert list(years) == ["2031", "2032"]

@@ -87,7 +87,7 @@ def medians(sites, visits, requests):
 def timer(connection, user, url):
     connections["default"] = connection
     client = Client()
-    client.force_login(user, "django.contrib.auth.backends.ModelBackend")
+    client.force_login(user)
 
     def milliseconds_for_a_request():
         connections["default"] = connection

@@ -15,7 +15,7 @@ from games.engine.laying import Start
 from games.engine.minefield import Minefield
 from games.engine.rules import DEFAULT_HEALTH, RuleSet
 from games.engine.sizes import PRESETS
-from games.models import Board, Game, Size
+from games.models import Game, Size
 from games.players import Player
 from games.services import saves
 from games.services.daily import start_daily
@@ -63,10 +63,7 @@ class Visit:
             yield
 
     def _play_the_daily_board(self, random: Random) -> None:
-        game = start_daily(self.player, self.now.date())
-        # A field's default holds on to the real `timezone.now`.
-        Board.objects.filter(pk=game.board_id, created_at__gt=self.now).update(created_at=self.now)
-        self._play(game, random)
+        self._play(start_daily(self.player, self.now.date()), random)
 
     def _play_a_new_game(self, random: Random) -> None:
         game = self._begin(_pick(_SIZE_WEIGHTS, random), random)

@@ -4,9 +4,11 @@ import sqlite3
 import threading
 import time
 from contextlib import closing, suppress
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
+from django.core.files import locks
 from django.db import OperationalError
 from django.db.backends.sqlite3 import base
 
@@ -14,9 +16,14 @@ WAL_LIMIT_BYTES = 8 * 1024 * 1024
 _SECONDS_BETWEEN_CHECKPOINTS = 0.5
 _SECONDS_TO_WAIT_FOR_READERS = 0.05
 
-# SQLite makes a waiting writer sleep and try again, which favours newcomers. The threads of a
-# process queue here instead, so that only one of them at a time contends.
+# SQLite makes a waiting writer sleep ever longer, so under load some wait for seconds. Instead the
+# threads of a process queue here, and processes at a file lock, which wakes the next at once.
 _turn = threading.Lock()
+
+
+@cache
+def _turn_file(database: str) -> IO[str]:
+    return Path(f"{database}.lock").open("a")
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
@@ -41,6 +48,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
             raise OperationalError("database is locked")
         self._has_turn = True
         try:
+            self._hold_turn_file(True)
             super()._start_transaction_under_autocommit()  # type: ignore[misc]
         except BaseException:
             self._end_turn()
@@ -68,7 +76,16 @@ class DatabaseWrapper(base.DatabaseWrapper):
     def _end_turn(self) -> None:
         if self._has_turn:
             self._has_turn = False
+            self._hold_turn_file(False)
             _turn.release()
+
+    def _hold_turn_file(self, held: bool) -> None:
+        with suppress(OSError):  # it only keeps order: SQLite's own lock keeps the data safe
+            file = _turn_file(self.settings_dict["NAME"])
+            if held:
+                locks.lock(file, locks.LOCK_EX)
+            else:
+                locks.unlock(file)
 
     def _checkpoint(self) -> None:
         """Fold a full write-ahead log into the database, while nobody can write.

@@ -1,5 +1,6 @@
 """How soon Chromium shows a move."""
 
+from random import Random
 from statistics import median
 
 from playwright.sync_api import sync_playwright
@@ -17,7 +18,8 @@ PAINTED = """() => new Promise(done => requestAnimationFrame(() => {
 }))"""
 
 WATCH = f"""() => {{
-    self.timing = new Promise(done => {{
+    self.timing = new Promise((done, fail) => {{
+        setTimeout(() => fail(new Error("The click was not answered")), 20000);
         let clicked, arrived;
         const once = (type, then) => addEventListener(type, then, {{once: true, capture: true}});
         once("mouseup", event => {{ clicked = event.timeStamp }});
@@ -36,24 +38,22 @@ BARE_REQUEST = f"""async () => {{
     return await ({PAINTED})() - started;
 }}"""
 
-REPLACE_BOARD = """() => {
-    const [html, started] = [board.innerHTML, performance.now()];
-    board.innerHTML = html;
-    board.getBoundingClientRect();
-    return performance.now() - started;
-}"""
+PAGE_LOAD = "performance.getEntriesByType('navigation')[0].duration"
 
 FLOODS = [
     ("A 400-cell flood, applied", " ".join(["." * 25 + "*...."] * 16), 16),
     ("A 10,000-cell flood, applied", " ".join(["." * 100] * 99 + ["." * 99 + "*"]), 250),
 ]
 
+_random = Random(0)
+
 
 def _click(tab, point):
     tab.page.mouse.move(*tab.centre(*point))
     tab.page.mouse.down()
     tab.page.evaluate(WATCH)
-    tab.page.wait_for_timeout(40)  # about as long as a quick finger holds a button
+    # As long as a quick finger holds a button, and like it out of step with the screen's frames.
+    tab.page.wait_for_timeout(_random.uniform(40, 90))
     tab.page.mouse.up()
     return tab.page.evaluate("timing")
 
@@ -76,8 +76,8 @@ def painting(server):
         yield Row.timed("Click to painted cell", median(clicks), "a bare request", median(bare), 33)
         for name, drawing, most_ms in FLOODS:
             runs = [
-                (_click(tab.imported(drawing), (1, 1))["applied"], page.evaluate(REPLACE_BOARD))
-                for _ in range(9)
+                (_click(tab.imported(drawing), (1, 1))["applied"], page.evaluate(PAGE_LOAD))
+                for _ in range(15)
             ]
-            applied, replaced = map(median, zip(*runs, strict=True))
-            yield Row.timed(name, applied, "replacing the board", replaced, most_ms)
+            applied, loaded = map(median, zip(*runs, strict=True))
+            yield Row.timed(name, applied, "loading the page", loaded, most_ms)

@@ -16,7 +16,7 @@ _names = count(1)
 class Player:
     def __init__(self, server, seed=0):
         self.port, self.random = server.port, Random(seed)
-        self.cookies, self.reader, self.moves = {}, None, []
+        self.cookies, self.reader, self.next_game = {}, None, None
 
     async def request(self, method, path, fields=None, header=""):
         """The reply's head and body. Anything but a success or a redirect is an error."""
@@ -60,6 +60,10 @@ class Player:
             await self.send(game.moves[start : min(start + 500, skip)])
         self.moves = game.moves[skip:][::-1]
 
+    async def join_midway(self):
+        game = script(self.random.randrange(SCRIPTS))
+        await self.take_up(game, skip=self.random.randrange(1, len(game.moves)))
+
     async def send(self, moves, route="moves"):
         """With the fields that the page's queue sends."""
         fields = {"moves": ";".join(moves), "ages": 0, "tab": "bench"}
@@ -70,9 +74,18 @@ class Player:
     async def move(self, route="moves"):
         await self.send([self.moves[-1] if route == "floor" else self.moves.pop()], route)
 
+    async def prepare_next_game(self):
+        if self.next_game is None:
+            current = (self.url, self.version, self.number, self.moves)
+            await self.take_up()
+            self.next_game = (self.url, self.version, self.number, self.moves)
+            self.url, self.version, self.number, self.moves = current
+
     async def carry_on(self):
-        """After a win, begin the next game and load its page."""
-        if not self.moves:
+        """After a win, turn to the prepared game, or else begin one and load its page."""
+        if not self.moves and self.next_game:
+            (self.url, self.version, self.number, self.moves), self.next_game = self.next_game, None
+        elif not self.moves:
             await self.take_up()
             await self.request("GET", self.url)
 
@@ -82,5 +95,5 @@ async def gather_players(server, number, with_account):
     players = [Player(server, seed) for seed in range(number)]
     for place, player in enumerate(players):
         await player.arrive(with_account(place))
-        await player.take_up(skip=player.random.randrange(200))
+        await player.join_midway()
     return players

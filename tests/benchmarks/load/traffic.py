@@ -21,6 +21,8 @@ async def _timed(awaitable):
 
 
 async def _moves_a_second(players, route, seconds):
+    for player in players:
+        await player.prepare_next_game()  # so that only moves are timed, winning ones too
     started, made = perf_counter(), 0
 
     async def flat_out(player):
@@ -42,8 +44,8 @@ async def throughput(server, seconds):
             for route in ("floor", "moves", "baseline")
         }
         rounds = [  # in turns, so that a noisy moment falls on all three
-            [await _moves_a_second(crowd, route, seconds / 15) for route, crowd in crowds.items()]
-            for _ in range(5)
+            [await _moves_a_second(crowd, route, seconds / 30) for route, crowd in crowds.items()]
+            for _ in range(10)
         ]
         floor, ours, baseline = map(median, zip(*rounds, strict=True))
         for name, other, least in (("floor", floor, 0.6), ("baseline", baseline, 5)):
@@ -79,7 +81,7 @@ async def _heavy_visitors(server, name, seconds):
     signer, learner, purist = [await Player(server, seed).arrive() for seed in range(3)]
 
     async def ask():
-        await learner.take_up(skip=learner.random.randrange(20, 200))
+        await learner.join_midway()
         await learner.request("POST", learner.url + "hint/", header="HX-Request: true\r\n")
 
     async def start():
@@ -112,19 +114,21 @@ async def latency(server, seconds):
 async def growth(server, _seconds):
     """One request at a time, on pairs of games in turn."""
     huge = script(0, 100, 100, 2062)  # as dense as expert
-    one, other = await Player(server).arrive(), await Player(server).arrive()
+    players = [await Player(server).arrive() for _ in range(2)]
 
     async def medians(games, skips, rounds, length):
         times = ([], [])
-        for _ in range(rounds):
-            for player, game, skip in zip((one, other), games, skips, strict=True):
+        for turn in range(rounds):
+            # Each player's connection keeps to one worker, so they swap games, and who goes first.
+            sides = list(zip(games, skips, times, strict=True))[:: 1 if turn % 2 else -1]
+            for player, (game, skip, _) in zip(players, sides, strict=True):
                 await player.take_up(game, skip)
             for _ in range(length):
-                for player, found in zip((one, other), times, strict=True):
+                for player, (_, _, found) in zip(players, sides, strict=True):
                     found.append(await _timed(player.move()))
         return map(median, times)
 
-    large, expert = await medians((huge, None), (1, 1), rounds=5, length=150)
+    large, expert = await medians((huge, None), (1, 1), rounds=6, length=150)
     ratio = f"{large / expert:.2f}× expert ({expert:.2f} ms)"
     yield Row("A move on 100 × 100", f"{large:.2f} ms", ratio, "≤ 2×", large <= 2 * expert)
 
