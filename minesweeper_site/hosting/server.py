@@ -1,5 +1,6 @@
 """Granian, the production server, and the numbers that decide how it performs."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -8,9 +9,12 @@ import threading
 import time
 from collections.abc import Callable
 from multiprocessing.process import BaseProcess
+from pathlib import Path
 from typing import Any
 
 from django.db import connection
+from django.template import engines
+from django.template.loader import get_template
 from django.urls import reverse
 from granian import Granian
 from granian.constants import HTTPModes, Interfaces
@@ -37,6 +41,8 @@ def run(ip: str, port: int, workers: int) -> None:
     multiprocessing.set_start_method("spawn", force=True)
     if not os.access(os.curdir, os.X_OK):  # as after sudo -u; each worker would try to enter it
         os.chdir(os.sep)
+    # Or glibc would keep the memory of a password hash for each thread that ever made one.
+    os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", str(1024 * 1024))
     Granian(
         "minesweeper_site.wsgi:application",
         address=ip,
@@ -61,9 +67,18 @@ def _start_worker() -> Callable[..., Any]:
         threading.Thread(target=_stop_with, args=[parent], daemon=True).start()
     from minesweeper_site.wsgi import application
 
-    reverse("home")  # imports every view now, rather than during someone's first request
+    _warm_up()
+    gc.freeze()  # collecting all that is loaded so far would now and then stop every player
     # On PostgreSQL, threads that overlap put the waits for the database to use.
     return TakingTurns(application) if connection.vendor == "sqlite" else application
+
+
+def _warm_up() -> None:
+    """Import every view and compile the game's templates now, not while players wait."""
+    reverse("home")
+    (folder,) = engines["django"].dirs
+    for template in Path(folder, "games").rglob("*.html"):
+        get_template(template.relative_to(folder).as_posix())
 
 
 def _stop_on_first_signal() -> None:

@@ -25,7 +25,7 @@ def small_log(transactional_db, monkeypatch):
     connection.close()
     run("CREATE TABLE ballast (weight BLOB)")
     run("PRAGMA wal_checkpoint(TRUNCATE)")
-    connection._next_checkpoint = 0
+    base.DatabaseWrapper._next_checkpoint = 0
     yield Path(f"{connection.settings_dict['NAME']}-wal")
     monkeypatch.undo()
     run("DROP TABLE ballast")

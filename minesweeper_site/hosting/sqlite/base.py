@@ -1,5 +1,6 @@
 """Django's SQLite backend in WAL mode, made safe and fair for several busy workers."""
 
+import os
 import sqlite3
 import threading
 import time
@@ -9,7 +10,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from django.core.files import locks
-from django.db import OperationalError
+from django.db import DatabaseError, OperationalError
 from django.db.backends.sqlite3 import base
 
 WAL_LIMIT_BYTES = 8 * 1024 * 1024
@@ -56,10 +57,8 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
     def _commit(self) -> None:
         super()._commit()  # type: ignore[misc]  # on failure Django rolls back, ending the turn
-        try:
-            self._checkpoint()
-        finally:
-            self._end_turn()
+        self._end_turn()
+        self._checkpoint()
 
     def _rollback(self) -> None:
         try:
@@ -95,20 +94,23 @@ class DatabaseWrapper(base.DatabaseWrapper):
         while this one holds SQLite's own write lock, which binds every process. The only
         other checkpoint is that of the last connection to close, which locks the whole file.
         """
-        path = self.settings_dict["NAME"]
-        if time.monotonic() < self._next_checkpoint:
+        if time.monotonic() < DatabaseWrapper._next_checkpoint:
             return
-        self._next_checkpoint = time.monotonic() + _SECONDS_BETWEEN_CHECKPOINTS
+        DatabaseWrapper._next_checkpoint = time.monotonic() + _SECONDS_BETWEEN_CHECKPOINTS
+        path = self.settings_dict["NAME"]
+        log = Path(f"{path}-wal")
         # The commit has succeeded whatever happens here, and a later one will try again.
-        with suppress(OSError, sqlite3.Error):
-            if Path(f"{path}-wal").stat().st_size <= WAL_LIMIT_BYTES:
+        with suppress(OSError, sqlite3.Error, DatabaseError):
+            if log.stat().st_size <= WAL_LIMIT_BYTES:
                 return
-            self.connection.execute("BEGIN IMMEDIATE")
+            with log.open("r+b") as file:  # SQLite holds no lock on it that closing would drop
+                os.fsync(file.fileno())  # the slow part, done while others can still write
+            self._start_transaction_under_autocommit()
             try:
                 with closing(sqlite3.connect(path)) as other:
                     _copy_log(other)
             finally:
-                self.connection.rollback()
+                self._rollback()
 
 
 def _copy_log(connection: sqlite3.Connection) -> None:
