@@ -23,7 +23,7 @@ from granian.log import LogLevels
 from minesweeper_site.hosting.turns import TakingTurns
 
 # Tuning
-DEFAULT_WORKERS = min(os.cpu_count() or 1, 4)
+DEFAULT_WORKERS = min((os.cpu_count() or 1) + 1, 4)  # one is often waiting its turn to write
 THREADS_IN_A_WORKER = 4  # each keeps a database connection open
 CONNECTIONS_TO_A_WORKER = 1024  # Granian's backpressure; an idle browser's connection counts too
 CONNECTIONS_WAITING = 1024  # the listen backlog

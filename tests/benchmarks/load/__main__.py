@@ -3,6 +3,7 @@ import sys
 from argparse import ArgumentParser
 from tempfile import TemporaryDirectory
 
+from minesweeper_site.hosting.server import DEFAULT_WORKERS
 from tests.benchmarks.load import traffic
 from tests.benchmarks.load.painting import painting
 from tests.benchmarks.load.table import HEADING
@@ -19,7 +20,7 @@ def main():
     parser = ArgumentParser(description="Replay expert games against `serve` on loopback.")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--seconds", type=int, default=30, help="of a run; the soak is ten runs")
-    parser.add_argument("--workers", type=int, default=2)
+    parser.add_argument("--workers", type=int, default=DEFAULT_WORKERS)
     parser.add_argument("--database-url", default="", help="an empty PostgreSQL database")
     options = parser.parse_args()
     settings = {
