@@ -9,10 +9,20 @@ from typing import Any, Generic, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
-from django.db.models import Field, Model
+from django.db.models import (
+    BooleanField,
+    CharField,
+    Field,
+    ForeignKey,
+    IntegerField,
+    Model,
+    TextField,
+)
 
 M = TypeVar("M", bound=Model)
 Converter = Callable[[Any, Any, BaseDatabaseWrapper], Any]
+
+_PLAIN = (BooleanField, CharField, ForeignKey, IntegerField, TextField)  # stored as they are
 
 # Conversions belong to a connection, and each thread has its own.
 for_each_connection = lru_cache(maxsize=64)
@@ -30,6 +40,7 @@ class Columns(Generic[M]):
         self.fields = [field for field in fields if not only or field.name in only]
         self.attributes = [field.attname for field in self.fields]
         self.names = [database.ops.quote_name(str(field.column)) for field in self.fields]
+        self.adapted = [pair for pair in enumerate(self.fields) if not isinstance(pair[1], _PLAIN)]
         columns = [field.get_col(model._meta.db_table) for field in self.fields]
         self.converters: list[tuple[int, Converter, Any]] = [
             (place, convert, column)
@@ -47,10 +58,10 @@ class Columns(Generic[M]):
         return self.model.from_db(self.database.alias, self.attributes, values)
 
     def dump(self, instance: M) -> list[Any]:
-        return [
-            field.get_db_prep_save(getattr(instance, field.attname), self.database)
-            for field in self.fields
-        ]
+        values = [getattr(instance, attribute) for attribute in self.attributes]
+        for place, field in self.adapted:
+            values[place] = field.get_db_prep_save(values[place], self.database)
+        return values
 
 
 @for_each_connection

@@ -1,6 +1,7 @@
 """The reply to an ordinary move. A template would cost more than the move itself."""
 
-from django.utils.html import format_html
+from html import escape
+
 from django.utils.safestring import SafeString
 
 from games.models import Game
@@ -16,5 +17,5 @@ def state_attributes(game: Game) -> SafeString:
 
 
 def changes(game: Game, cells: SafeString, acknowledged: int, said: str) -> SafeString:
-    element = '<div id="game" {} data-ack="{}" data-said="{}">{}</div>'
-    return format_html(element, state_attributes(game), acknowledged, said, cells)
+    attributes = f'{state_attributes(game)} data-ack="{acknowledged}" data-said="{escape(said)}"'
+    return SafeString(f'<div id="game" {attributes}>{cells}</div>')
