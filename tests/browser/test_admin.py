@@ -1,14 +1,10 @@
 """Every kind of admin page in Chromium, under the site's Content-Security-Policy."""
 
-import os
-
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import sync_playwright
 
 from tests.admin.pages import BOARDS, GAMES, LISTS, STATISTICS, USERS, WIN_COUNTS
 from tests.boards import A, layout, winning_moves
-from tests.browser.chromium import HOW_TO_GET_ONE, find_chromium, launch
 from tests.servers import Caller, Server
 from tests.visitors import PASSWORD
 
@@ -27,16 +23,13 @@ DJANGO_PAGES = [
 
 
 @pytest.fixture
-def page(tmp_path):
-    with sync_playwright() as playwright:
-        if find_chromium(playwright) is None:
-            (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(HOW_TO_GET_ONE)
-        with Server(tmp_path, DJANGO_SUPERUSER_PASSWORD=PASSWORD) as server:
-            player = Caller(server)
-            player.begin("/accounts/signup/", username="a", password1=PASSWORD, password2=PASSWORD)
-            player.begin(player.imported(A) + "moves/", moves=";".join(winning_moves(layout(A))))
-            server.command("createsuperuser", "--noinput", "--username=chief", check=True)
-            yield launch(playwright).new_page(base_url=server.url)
+def page(visit, tmp_path):
+    with Server(tmp_path, DJANGO_SUPERUSER_PASSWORD=PASSWORD) as server:
+        player = Caller(server)
+        player.begin("/accounts/signup/", username="a", password1=PASSWORD, password2=PASSWORD)
+        player.begin(player.imported(A) + "moves/", moves=";".join(winning_moves(layout(A))))
+        server.command("createsuperuser", "--noinput", "--username=chief", check=True)
+        yield visit(server).page
 
 
 def test_staff_go_through_every_page_without_a_console_error(page):
