@@ -14,7 +14,7 @@ from games.models import Size, Span
 from games.models.board import START_CHOICES
 from games.models.game import ENDED, MAX_NAME_LENGTH, RULE_CHOICES
 from games.solver.generation import most_no_guess_mines
-from minesweeper_site.refusals import TooLargeError
+from minesweeper_site.common.refusals import TooLargeError
 
 _PRESET_CHOICES = [(size.value, size.label) for size in Size if size in PRESETS]
 

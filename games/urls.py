@@ -69,6 +69,7 @@ urlpatterns = [
     path("daily/<day:day>/", competition.daily_board, name="daily"),
     path("challenges/<id:challenge_id>/", competition.challenge, name="challenge"),
     path("players/<name:name>/", profile.profile, name="profile"),
+    path("accounts/data.json", profile.download, name="account_download"),
     path("help/", TemplateView.as_view(template_name="games/help.html"), name="help"),
     path("goodbye/", TemplateView.as_view(template_name="games/goodbye.html"), name="goodbye"),
 ]

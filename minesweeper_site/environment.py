@@ -4,6 +4,7 @@ import difflib
 import os
 import secrets
 import tempfile
+from functools import cache
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any
@@ -59,17 +60,22 @@ def choice(name: str, *choices: str) -> str:
 
 def data_dir() -> Path:
     folder = Path(text("MINESWEEPER_DATA_DIR") or platformdirs.user_data_path("minesweeper-site"))
-    folder = folder.expanduser().resolve()
+    return folder.expanduser().resolve()
+
+
+def prepare_data_dir(folder: Path) -> None:
+    """Called by whatever is about to keep a file there, so that importing settings makes none."""
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
         raise _unusable(folder, error) from None
-    return folder
 
 
+@cache
 def secret_key(folder: Path) -> str:
     if given := text("MINESWEEPER_SECRET_KEY"):
         return given
+    prepare_data_dir(folder)
     path = folder / "secret_key"
     try:
         if not path.exists():

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import django_stubs_ext
 from django.http.request import split_domain_port
+from django.utils.functional import lazy
 
 from minesweeper_site import environment
 from minesweeper_site.hosting import logs
@@ -17,7 +18,7 @@ _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
 DATA_DIR = environment.data_dir()
 DEBUG = environment.choice("MINESWEEPER_DEBUG", "off", "on") == "on"
-SECRET_KEY = environment.secret_key(DATA_DIR)
+SECRET_KEY = lazy(environment.secret_key, str)(DATA_DIR)  # read, or made, when first needed
 DATABASES = {"default": environment.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -26,6 +27,7 @@ SPEED_LIMITS = environment.speed_limits()
 
 INSTALLED_APPS = [
     "games",
+    "games.demo",
     "minesweeper_site.accounts",
     "minesweeper_site.hosting",
     "django.contrib.admin",
@@ -39,25 +41,25 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "minesweeper_site.middleware.TrustedProxyMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",  # first, since any refusal asks who wants it
+    "minesweeper_site.hosting.middleware.TrustedProxyMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "minesweeper_site.middleware.ContentSecurityPolicyMiddleware",
-    "minesweeper_site.middleware.BodyLimitMiddleware",
+    "minesweeper_site.hosting.middleware.ContentSecurityPolicyMiddleware",
+    "minesweeper_site.hosting.middleware.BodyLimitMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "django_htmx.middleware.HtmxMiddleware",
-    "minesweeper_site.middleware.RefusalMiddleware",
+    "minesweeper_site.hosting.middleware.RefusalMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 
 ROOT_URLCONF = "minesweeper_site.urls"
 WSGI_APPLICATION = "minesweeper_site.wsgi.application"
-CSRF_FAILURE_VIEW = "minesweeper_site.error_pages.csrf_failure"
+CSRF_FAILURE_VIEW = "minesweeper_site.hosting.error_pages.csrf_failure"
 DATA_UPLOAD_MAX_MEMORY_SIZE = None  # BodyLimitMiddleware has the limits, and counts files too
 MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 
@@ -106,7 +108,7 @@ AUTH_PASSWORD_VALIDATORS = [
 # One name from one address, for a while: a classmate's typing locks nobody else out.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_USERNAME_CALLABLE = "minesweeper_site.accounts.lockout.attempted_name"
-AXES_CLIENT_IP_CALLABLE = "minesweeper_site.hosting.addresses.client_address"
+AXES_CLIENT_IP_CALLABLE = "minesweeper_site.common.addresses.client_address"
 AXES_LOCKOUT_CALLABLE = "minesweeper_site.accounts.lockout.locked_out"
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)

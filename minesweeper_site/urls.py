@@ -11,7 +11,7 @@ urlpatterns = [
     path("healthz", healthz, name="healthz"),
 ]
 
-handler400 = "minesweeper_site.error_pages.bad_request"
-handler403 = "minesweeper_site.error_pages.forbidden"
-handler404 = "minesweeper_site.error_pages.not_found"
-handler500 = "minesweeper_site.error_pages.server_error"
+handler400 = "minesweeper_site.hosting.error_pages.bad_request"
+handler403 = "minesweeper_site.hosting.error_pages.forbidden"
+handler404 = "minesweeper_site.hosting.error_pages.not_found"
+handler500 = "minesweeper_site.hosting.error_pages.server_error"

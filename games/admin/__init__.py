@@ -2,10 +2,10 @@
 
 from django.contrib import admin
 
-from games.admin import boards, games, win_counts
-from games.admin.display import NOTHING
+from games.admin import boards, games, players, win_counts
+from minesweeper_site.common.admin.display import NOTHING
 
-__all__ = ["boards", "games", "win_counts"]
+__all__ = ["boards", "games", "players", "win_counts"]
 
 admin.site.site_header = admin.site.site_title = "Minesweeper staff"
 admin.site.index_title = "Overview"

@@ -6,16 +6,17 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
-from games.admin.display import NOTHING, board_context, list_link, moment
+from games.admin.drawn_board import board_context
 from games.admin.filters import BoardSizeFilter, BoardSourceFilter
-from games.admin.lists import GameDataAdmin
-from games.drawing.words import counted
 from games.models import Board
 from games.selectors.inspection import sight_of_board
+from minesweeper_site.common.admin.display import NOTHING, list_link, moment
+from minesweeper_site.common.admin.lists import ReadOnlyListAdmin
+from minesweeper_site.common.english import counted
 
 
 @admin.register(Board)
-class BoardAdmin(GameDataAdmin[Board]):
+class BoardAdmin(ReadOnlyListAdmin[Board]):
     """The mines are in no column or field: they come only from `sight_of_board`."""
 
     list_display = ["number", "shape", "laid", "daily", "created"]

@@ -6,21 +6,23 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 
-from games.admin.display import NOTHING, board_context, moment
+from games.admin.drawn_board import board_context
 from games.admin.filters import OwnerFilter, ResultFilter
-from games.admin.lists import GameDataAdmin
-from games.drawing.words import counted, duration
+from games.drawing.words import duration
 from games.models import Game, Moderation
 from games.selectors.inspection import sight_of_game
 from games.services.results import pass_result, void_result
 from minesweeper_site.accounts.models import User, fold_name
+from minesweeper_site.common.admin.display import NOTHING, moment
+from minesweeper_site.common.admin.lists import ReadOnlyListAdmin
+from minesweeper_site.common.english import counted
 
 MOVES_ON_A_PAGE = 500
 MOST_VOIDED_AT_ONCE = 200
 
 
 @admin.register(Game)
-class GameAdmin(GameDataAdmin[Game]):
+class GameAdmin(ReadOnlyListAdmin[Game]):
     """What could give mines away is in no column or field: it comes only from `sight_of_game`."""
 
     list_display = ["public_id", "player", "kind", "rules", "status", "time", "standing", "created"]

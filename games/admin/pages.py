@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 from games.drawing import report
 from games.drawing.sheets import as_csv
 from games.selectors.statistics import Period, Statistics, held_count
-from minesweeper_site.refusals import RefusedError
+from minesweeper_site.common.refusals import RefusedError
 
 sees_statistics = permission_required("games.view_statistics", raise_exception=True)
 

@@ -2,16 +2,16 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from games.admin.display import NOTHING
-from games.admin.lists import GameDataAdmin
 from games.models import PlayerStats
 from minesweeper_site.accounts.models import fold_name
+from minesweeper_site.common.admin.display import NOTHING
+from minesweeper_site.common.admin.lists import ReadOnlyListAdmin
 
 _FIGURES = ["wins", "losses", "rate", "ranked_wins", "streak", "best_streak"]
 
 
 @admin.register(PlayerStats)
-class WinCountAdmin(GameDataAdmin[PlayerStats]):
+class WinCountAdmin(ReadOnlyListAdmin[PlayerStats]):
     list_display = ["player", "size", *_FIGURES]
     list_filter = ["size", "user__is_active"]
     list_select_related = ["user"]

@@ -1,21 +1,16 @@
 """Figures and events, as people read and hear them."""
 
-from django.template.defaultfilters import pluralize
-
 from games.drawing.cells import STATES
 from games.engine.position import COVERED
 from games.models import Game, Status
 from games.services.play import Played
+from minesweeper_site.common.english import counted
 
 
 def duration(milliseconds: int) -> str:
     hundredths = milliseconds // 10
     minutes, rest = divmod(hundredths, 6000)
     return f"{minutes}:{rest / 100:05.2f}" if minutes else f"{rest / 100:.2f} s"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{pluralize(count)}"
 
 
 def outcome(game: Game) -> str:

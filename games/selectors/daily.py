@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from games.models import Board, Game, Origin, Status
 from games.players import Player
-from minesweeper_site.refusals import NotFoundError
+from minesweeper_site.common.refusals import NotFoundError
 
 ARCHIVE = timedelta(days=365)  # how far back a day that nobody played can still be opened
 _DAY = timedelta(days=1)

@@ -7,7 +7,7 @@ from games.engine.layout import Layout
 from games.engine.position import HIT, MARKED
 from games.models import ALL_SIZES, Game, Move, PlayerStats, Span, Status
 from games.players import Player
-from minesweeper_site.refusals import ConflictError, ForbiddenError, NotFoundError
+from minesweeper_site.common.refusals import ConflictError, ForbiddenError, NotFoundError
 
 # What an ended board shows beyond a Position's cells.
 MINE = "M"

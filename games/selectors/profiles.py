@@ -10,7 +10,7 @@ from games.engine.sizes import PRESETS
 from games.models import ALL_SIZES, BestTime, PlayerStats, Size, Span, Status
 from games.players import Player
 from minesweeper_site.accounts.models import User, fold_name
-from minesweeper_site.refusals import NotFoundError
+from minesweeper_site.common.refusals import NotFoundError
 
 ACTIVITY_DAYS = 30
 CHARTED_WINS = 30

@@ -19,7 +19,7 @@ from games.models import (
     Status,
 )
 from games.players import Player
-from minesweeper_site.refusals import NotFoundError
+from minesweeper_site.common.refusals import NotFoundError
 
 ROWS_ON_A_PAGE = 25
 

@@ -10,7 +10,7 @@ from games.services.locking import changing_game
 from games.services.play import require_in_play
 from games.services.solver_calls import spend_solver_call
 from games.solver.review import review
-from minesweeper_site.refusals import ConflictError, ForbiddenError
+from minesweeper_site.common.refusals import ConflictError, ForbiddenError
 
 
 def allow_hint(player: Player, public_id: str) -> Game:

@@ -15,8 +15,8 @@ from games.players import Player
 from games.selectors.daily import require_playable_day
 from games.services.starting import create_game, open_at
 from games.solver.generation import lay_no_guess
-from minesweeper_site.hosting import limits
-from minesweeper_site.refusals import ConflictError
+from minesweeper_site.common import limits
+from minesweeper_site.common.refusals import ConflictError
 
 
 def daily_board(day: date) -> Board:

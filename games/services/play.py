@@ -21,7 +21,7 @@ from games.services.rows import store_moves
 from games.services.solver_calls import spend_solver_call
 from games.solver.errors import NoBoardError
 from games.solver.generation import lay
-from minesweeper_site.refusals import ConflictError, RefusedError
+from minesweeper_site.common.refusals import ConflictError, RefusedError
 
 MAX_MOVES_IN_A_GAME = 50_000
 REMEMBERED_TABS = 32

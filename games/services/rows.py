@@ -6,7 +6,7 @@ from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 
 from games.models import Board, Game, Move
-from minesweeper_site.prepared import Columns, for_each_connection
+from minesweeper_site.common.prepared import Columns, for_each_connection
 
 # All that a move can change, unless it ends the game.
 _STATE_FIELDS = (

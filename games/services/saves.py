@@ -5,7 +5,7 @@ from django.utils import timezone
 from games.models import Challenge, Game, Review, Status
 from games.players import Player
 from games.services.locking import changing_game
-from minesweeper_site.refusals import ConflictError
+from minesweeper_site.common.refusals import ConflictError
 
 
 def pause(player: Player, public_id: str) -> Game:

@@ -7,8 +7,8 @@ from games.players import Player
 from games.selectors.games import layout_to_show
 from games.services.locking import changing_game, locked_game
 from games.services.starting import create_game, open_at
-from minesweeper_site.hosting import limits
-from minesweeper_site.refusals import ConflictError
+from minesweeper_site.common import limits
+from minesweeper_site.common.refusals import ConflictError
 
 
 def set_public(player: Player, public_id: str, is_public: bool) -> Game:

@@ -2,7 +2,7 @@ import math
 
 from games.models import Board
 from games.players import Player
-from minesweeper_site.hosting import limits
+from minesweeper_site.common import limits
 
 _CELLS_IN_ONE_CALL = 30 * 24
 

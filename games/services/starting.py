@@ -18,8 +18,8 @@ from games.selectors.games import layout_to_show, own_game
 from games.services.locking import changing_game
 from games.services.play import apply_moves, move_row, take_state
 from games.services.results import end_game
-from minesweeper_site.hosting import limits
-from minesweeper_site.refusals import ConflictError, ForbiddenError, RefusedError
+from minesweeper_site.common import limits
+from minesweeper_site.common.refusals import ConflictError, ForbiddenError, RefusedError
 
 _UNDOING = {MARKED: engine.Action.MARK, QUESTION: engine.Action.QUESTION}
 

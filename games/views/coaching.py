@@ -11,10 +11,10 @@ from games.selectors.coaching import hint_for, risks_of
 from games.selectors.games import own_game, require_cells
 from games.services import coaching
 from games.services.solver_calls import spend_solver_call
-from games.views.common import is_htmx, player_of, private, switched_on
+from games.views.common import player_of, private, switched_on
 from games.views.pages import hint_context, whole_patch
-from minesweeper_site.error_pages import wants_json
-from minesweeper_site.refusals import ConflictError
+from minesweeper_site.common.refusals import ConflictError
+from minesweeper_site.common.responses import is_htmx, wants_json
 
 
 @private

@@ -11,8 +11,9 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from games.players import Player
 from minesweeper_site.accounts import cookies
-from minesweeper_site.hosting.addresses import client_address
-from minesweeper_site.refusals import RefusedError
+from minesweeper_site.common.addresses import client_address
+from minesweeper_site.common.refusals import RefusedError
+from minesweeper_site.common.responses import is_htmx
 
 P = ParamSpec("P")
 View = Callable[Concatenate[HttpRequest, P], HttpResponse]
@@ -22,10 +23,6 @@ def player_of(request: HttpRequest) -> Player:
     user_id = request.user.pk
     guest_key = "" if user_id else cookies.guest_key(request)
     return Player(user_id, guest_key, client_address(request))
-
-
-def is_htmx(request: HttpRequest) -> bool:
-    return bool(request.htmx)  # type: ignore[attr-defined]
 
 
 def private(view: View[P]) -> View[P]:

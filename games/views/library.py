@@ -11,7 +11,7 @@ from games.models import Game
 from games.selectors.games import ended_games, own_game, unfinished_games
 from games.services import saves
 from games.views.common import cleaned, go_to, keeps_guest, player_of, private
-from minesweeper_site.pages import form_page, posted
+from minesweeper_site.common.pages import form_page, posted
 
 GAMES_ON_A_PAGE = 12
 RESULTS_ON_A_PAGE = 25

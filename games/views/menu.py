@@ -13,8 +13,8 @@ from games.selectors.games import game_to_continue, wins_of
 from games.services import starting
 from games.views.common import go_to, keeps_guest, player_of, private
 from minesweeper_site.accounts import preferences
-from minesweeper_site.hosting import limits
-from minesweeper_site.pages import form_page, posted
+from minesweeper_site.common import limits
+from minesweeper_site.common.pages import form_page, posted
 
 _DEFAULT_CHOICE = {
     "rules": RuleSet.HEALTH.value,

@@ -22,11 +22,11 @@ from games.selectors.games import own_game
 from games.services import saves, starting
 from games.services.play import Batch, NoGuessRefusedError, make_moves
 from games.services.solver_calls import spend_solver_call
-from games.views.common import cleaned, go_to, is_htmx, keeps_guest, player_of, private
+from games.views.common import cleaned, go_to, keeps_guest, player_of, private
 from games.views.pages import game_page, move_patch, whole_patch
 from minesweeper_site.accounts import preferences
-from minesweeper_site.error_pages import refusal_response, wants_page
-from minesweeper_site.refusals import RefusedError
+from minesweeper_site.common.refusals import RefusedError
+from minesweeper_site.common.responses import is_htmx, refusal_response, wants_page
 
 _TAB = re.compile(r"[\w-]{0,36}", re.ASCII)
 _NUMBER = re.compile(r"[0-9]{1,9}")

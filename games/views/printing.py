@@ -14,7 +14,7 @@ from games.models import Game, Status
 from games.players import Player
 from games.selectors.games import layout_to_show, own_game, require_cells, wins_of
 from games.views.common import player_of, private
-from minesweeper_site.refusals import RefusedError
+from minesweeper_site.common.refusals import RefusedError
 
 
 def _map(game: Game, show: str) -> str:

@@ -1,11 +1,13 @@
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from games.drawing.charts import Chart
 from games.engine.sizes import PRESETS
 from games.selectors import profiles
+from games.selectors.download import account_json
 from games.views.common import player_of, private
+from minesweeper_site.accounts.decorators import signed_in
 from minesweeper_site.accounts.models import User
 
 
@@ -37,3 +39,12 @@ def _times_chart(user: User, size: str) -> Chart:
     labels = [f"{day:%d %b}".lstrip("0") for day, _ in wins]
     seconds = [milliseconds // 10 / 100 for _, milliseconds in wins]
     return Chart(f"Latest winning times, {size}", "Day", labels, {"Seconds": seconds}, dots=True)
+
+
+@signed_in
+def download(request: HttpRequest, user: User) -> StreamingHttpResponse:
+    return StreamingHttpResponse(
+        account_json(user),
+        content_type="application/json",
+        headers={"Content-Disposition": 'attachment; filename="minesweeper-data.json"'},
+    )

@@ -5,21 +5,18 @@ from axes.models import AccessFailureLog, AccessLog
 from django.apps import apps
 from django.contrib import admin, messages
 from django.contrib.auth import admin as auth_admin
-from django.db.models import OuterRef, Q, QuerySet, Subquery
-from django.db.models.functions import Coalesce
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.urls import URLPattern
-from django.utils.html import format_html
 
-from games.admin.display import list_link, moment
-from games.admin.filters import ConditionFilter
-from games.admin.lists import ListAdmin
-from games.drawing.words import counted
-from games.models import ALL_SIZES, Game, PlayerStats
 from minesweeper_site.accounts import services
 from minesweeper_site.accounts.models import User, fold_name
 from minesweeper_site.accounts.staff import in_care_of, set_active
+from minesweeper_site.common.admin.display import moment
+from minesweeper_site.common.admin.filters import ConditionFilter
+from minesweeper_site.common.admin.lists import ListAdmin
+from minesweeper_site.common.english import counted
 
 _PRIVILEGES = ("is_staff", "is_superuser", "groups", "user_permissions")
 _OUT_OF_REACH = "Nobody can do that to their own account, and only a superuser can to staff's."
@@ -40,27 +37,26 @@ class ProfileFilter(ConditionFilter):
 
 @admin.register(User)
 class UserAdmin(ListAdmin[User], auth_admin.UserAdmin[User]):
-    list_display = ["username", "email", "wins", "is_active", "is_staff", "joined", "last_seen"]
+    list_display = ["username", "email", "is_active", "is_staff", "joined", "last_seen"]
     list_filter = ["is_active", "is_staff", "is_superuser", ProfileFilter, "is_demo"]
     date_hierarchy = "date_joined"
     ordering = ["-date_joined"]
     search_fields = ["folded_name", "email"]
     search_help_text = "Part of a name or of an email address."
     actions = ["make_reset_link", "deactivate", "reactivate"]
-    readonly_fields = ["visibility", "record", "joined", "last_seen"]
-    fieldsets = [
-        (None, {"fields": ["username", "email", "is_active", *readonly_fields]}),
-        ("Staff access", {"fields": _PRIVILEGES}),
-    ]
+    readonly_fields = ["visibility", "joined", "last_seen"]
+
+    def get_fieldsets(self, request: HttpRequest, obj: User | None = None) -> Any:
+        if obj is None:
+            return super().get_fieldsets(request)
+        return [
+            (None, {"fields": ["username", "email", "is_active", *self.readonly_fields]}),
+            ("Staff access", {"fields": _PRIVILEGES}),
+        ]
 
     def get_urls(self) -> list[URLPattern]:
         """Without Django's form for setting someone's password: a reset link leaves it to them."""
         return admin.ModelAdmin.get_urls(self)
-
-    def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
-        totals = PlayerStats.objects.filter(user=OuterRef("pk"), size=ALL_SIZES)
-        users = super().get_queryset(request)
-        return users.annotate(win_count=Coalesce(Subquery(totals.values("wins")), 0))
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[User], search_term: str
@@ -92,11 +88,10 @@ class UserAdmin(ListAdmin[User], auth_admin.UserAdmin[User]):
         return not users.exclude(pk__in=in_care_of(_staff(request))).exists()
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        """A summary. Django would list every move, and ask for the right to delete games."""
+        """A summary. Django would list every related row, and ask for the right to delete each."""
         users = User.objects.filter(pk__in=[user.pk for user in objs])
-        counts = {"users": len(objs), "games": Game.objects.filter(user__in=users).count()}
         lacking = set() if self._all_in_care(request, users) else {"staff accounts, or your own"}
-        return [f"{user}, with all their games" for user in objs], counts, lacking, []
+        return [f"{user}, with all their data" for user in objs], {"users": len(objs)}, lacking, []
 
     def delete_model(self, request: HttpRequest, obj: User) -> None:
         services.delete_account(obj)
@@ -145,20 +140,9 @@ class UserAdmin(ListAdmin[User], auth_admin.UserAdmin[User]):
             self.log_change(request, user, f"{verb} the account.")
         self.message_user(request, f"{verb} {counted(len(changing), 'user')}.", messages.SUCCESS)
 
-    @admin.display(ordering="win_count")
-    def wins(self, user: User) -> int:
-        return cast(int, user.win_count)  # type: ignore[attr-defined]
-
     @admin.display(description="Profile")
     def visibility(self, user: User) -> str:
         return "Hidden by the player" if user.is_hidden else "Public"
-
-    def record(self, user: User) -> str:
-        return format_html(
-            "{} in {}",
-            list_link("games_playerstats", counted(self.wins(user), "win"), user__exact=user.pk),
-            list_link("games_game", counted(user.games.count(), "game"), user__exact=user.pk),
-        )
 
     @admin.display(description="Joined (UTC)", ordering="date_joined")
     def joined(self, user: User) -> str:

@@ -6,7 +6,7 @@ class AccountsConfig(AppConfig):
     name = "minesweeper_site.accounts"
 
     def ready(self) -> None:
-        from minesweeper_site.accounts.services import welcome
+        from minesweeper_site.accounts.services import adopt_preferences
 
         # A signal, so that every way in counts: sign-up, sign-in and the admin's own form.
-        user_logged_in.connect(welcome)
+        user_logged_in.connect(adopt_preferences)

@@ -7,8 +7,8 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
 from minesweeper_site.accounts.models import User, fold_name
-from minesweeper_site.error_pages import refusal_response
-from minesweeper_site.refusals import TooManyError
+from minesweeper_site.common.refusals import TooManyError
+from minesweeper_site.common.responses import refusal_response
 
 _LONGEST_STORED_NAME = 255  # axes 8 does not cut names to its column, as PostgreSQL requires
 

@@ -37,14 +37,9 @@ def from_cookie(request: HttpRequest) -> dict[str, Any]:
         return {}
 
 
-def peek(request: HttpRequest) -> Preferences:
-    """This browser's preferences, without asking the database."""
-    return _known(from_cookie(request))
-
-
 def read(request: HttpRequest) -> Preferences:
     user = getattr(request, "user", None)
-    return _known(user.preferences) if isinstance(user, User) else peek(request)
+    return _known(user.preferences if isinstance(user, User) else from_cookie(request))
 
 
 def update(request: HttpRequest, response: HttpResponse, **changes: Any) -> None:

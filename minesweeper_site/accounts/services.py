@@ -5,17 +5,14 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
 
-from games.services.owners import claim_guest_games, erase_games
 from minesweeper_site.accounts import preferences
-from minesweeper_site.accounts.cookies import guest_key
 from minesweeper_site.accounts.lockout import forget_wrong_passwords
 from minesweeper_site.accounts.models import User
+from minesweeper_site.accounts.signals import deleting_account
 
 
-def welcome(request: HttpRequest, user: User, **_: object) -> None:
-    """Bring what someone did as a guest into the account that they have just entered."""
-    if key := guest_key(request):
-        claim_guest_games(key, user)
+def adopt_preferences(request: HttpRequest, user: User, **_: object) -> None:
+    """An account with no preferences of its own takes those that its player chose as a guest."""
     if not user.preferences and (chosen := preferences.from_cookie(request)):
         user.preferences = chosen
         user.save(update_fields=["preferences"])
@@ -23,7 +20,7 @@ def welcome(request: HttpRequest, user: User, **_: object) -> None:
 
 @transaction.atomic
 def delete_account(user: User) -> None:
-    erase_games(user.games.all())
+    deleting_account.send(User, user=user)
     forget_wrong_passwords(user)  # they hold the name and its addresses
     user.delete()
 

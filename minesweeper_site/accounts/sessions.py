@@ -7,8 +7,8 @@ from django.contrib.sessions.backends import db
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
-from minesweeper_site import prepared
 from minesweeper_site.accounts.models import User
+from minesweeper_site.common import prepared
 
 BACKEND = f"{__name__}.AccountBackend"  # stored in each session: to move it signs everyone out
 

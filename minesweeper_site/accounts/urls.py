@@ -21,7 +21,6 @@ urlpatterns = [
         views.PasswordResetConfirmView.as_view(),
         name="password_reset_confirm",
     ),
-    path("accounts/data.json", views.download, name="account_download"),
     path("accounts/delete/", views.delete, name="account_delete"),
     path("preferences/", views.edit_preferences, name="preferences"),
     path("preferences/mode/", views.set_mode, name="set_mode"),

@@ -1,6 +1,4 @@
-from collections.abc import Callable
 from dataclasses import asdict
-from functools import wraps
 from typing import Any
 
 from django.conf import settings
@@ -9,7 +7,7 @@ from django.contrib.auth import login, logout
 from django.contrib.auth import views as auth_views
 from django.contrib.messages.views import SuccessMessageMixin
 from django.db import IntegrityError, transaction
-from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
 from django.urls import reverse, reverse_lazy
@@ -18,37 +16,16 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
-from django_htmx.http import HttpResponseClientRedirect
 
-from games.selectors.download import account_json
 from minesweeper_site.accounts import forms, preferences, services, sessions
+from minesweeper_site.accounts.decorators import signed_in, to_sign_in
 from minesweeper_site.accounts.lockout import forget_wrong_passwords
 from minesweeper_site.accounts.models import User
-from minesweeper_site.hosting import limits
-from minesweeper_site.hosting.addresses import client_address
-from minesweeper_site.pages import form_page, posted
-from minesweeper_site.refusals import RefusedError
-
-
-def _to_sign_in(request: HttpRequest) -> HttpResponse:
-    """A redirect that htmx follows with the whole page, so that it never lands inside a swap."""
-    response = auth_views.redirect_to_login(request.get_full_path())
-    return HttpResponseClientRedirect(response.url) if "HX-Request" in request.headers else response
-
-
-def signed_in(
-    view: Callable[[HttpRequest, User], HttpResponseBase],
-) -> Callable[[HttpRequest], HttpResponseBase]:
-    """Like `login_required`, but hands over the user."""
-
-    @never_cache
-    @wraps(view)
-    def guarded(request: HttpRequest) -> HttpResponseBase:
-        if isinstance(request.user, User):
-            return view(request, request.user)
-        return _to_sign_in(request)
-
-    return guarded
+from minesweeper_site.common import limits
+from minesweeper_site.common.addresses import client_address
+from minesweeper_site.common.pages import form_page, posted
+from minesweeper_site.common.refusals import RefusedError
+from minesweeper_site.common.responses import is_htmx
 
 
 def _next_page(request: HttpRequest, default: str) -> str:
@@ -82,7 +59,7 @@ class PasswordChangeView(RefusesWith400, SuccessMessageMixin[Any], auth_views.Pa
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         if not request.user.is_authenticated:
-            return _to_sign_in(request)
+            return to_sign_in(request)
         return super().dispatch(request, *args, **kwargs)
 
     def get_form_kwargs(self) -> dict[str, Any]:
@@ -162,15 +139,6 @@ def change_email(request: HttpRequest, user: User) -> HttpResponse:
     return form_page(request, "accounts/email.html", form)
 
 
-@signed_in
-def download(request: HttpRequest, user: User) -> StreamingHttpResponse:
-    return StreamingHttpResponse(
-        account_json(user),
-        content_type="application/json",
-        headers={"Content-Disposition": 'attachment; filename="minesweeper-data.json"'},
-    )
-
-
 @sensitive_post_parameters("password")
 @signed_in
 def delete(request: HttpRequest, user: User) -> HttpResponse:
@@ -201,6 +169,6 @@ def set_mode(request: HttpRequest) -> HttpResponse:
     form = forms.ModeForm(request.POST)
     if not form.is_valid():
         raise RefusedError("The mode is reveal or mark.")
-    response = HttpResponse(status=204) if "HX-Request" in request.headers else redirect("home")
+    response = HttpResponse(status=204) if is_htmx(request) else redirect("home")
     preferences.update(request, response, **form.cleaned_data)
     return response

@@ -19,7 +19,7 @@ from django.http import HttpRequest, QueryDict
 from django.urls import reverse
 
 from games.formats.boards import MAX_FILE_BYTES
-from minesweeper_site.refusals import RefusedError, TimedOutError, TooLargeError
+from minesweeper_site.common.refusals import RefusedError, TimedOutError, TooLargeError
 
 MAX_BODY_BYTES = 128 * 1024
 SECONDS_OF_SILENCE = 10

@@ -8,11 +8,14 @@ from django.core.files import locks
 from django.core.management import CommandError
 from django.db import connection
 
+from minesweeper_site import environment
+
 _MIGRATION_LOCK = int.from_bytes(b"mines")  # any number that other programs do not use
 
 
 @contextmanager
 def _file_lock(name: str, flags: int) -> Iterator[None]:
+    environment.prepare_data_dir(settings.DATA_DIR)
     with (settings.DATA_DIR / name).open("a") as file:
         if not locks.lock(file, flags) and flags & locks.LOCK_NB:
             raise CommandError("The site is being served. Stop the server, then try again.")

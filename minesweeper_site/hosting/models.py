@@ -1,12 +1,3 @@
-from django.db import models
+from minesweeper_site.common.usage import Usage
 
-
-class Usage(models.Model):
-    """How much of one limit one client has used. In the database, so all workers share it."""
-
-    key = models.CharField(primary_key=True, max_length=100)
-    used = models.PositiveIntegerField()
-    resets_at = models.DateTimeField()
-
-    def __str__(self) -> str:
-        return self.key
+__all__ = ["Usage"]

@@ -5,7 +5,7 @@ import logging
 from django.contrib.sessions.exceptions import SessionInterrupted
 from django.db import InterfaceError, OperationalError
 
-from minesweeper_site.refusals import UnavailableError
+from minesweeper_site.common.refusals import UnavailableError
 
 RETRY_AFTER_SECONDS = 2
 

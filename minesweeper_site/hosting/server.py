@@ -12,6 +12,7 @@ from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import Any
 
+from django.core.servers.basehttp import get_internal_wsgi_application
 from django.db import connection
 from django.template import engines
 from django.template.loader import get_template
@@ -65,8 +66,7 @@ def _start_worker() -> Callable[..., Any]:
     if parent := multiprocessing.parent_process():  # without the GIL, workers are threads
         _stop_on_first_signal()
         threading.Thread(target=_stop_with, args=[parent], daemon=True).start()
-    from minesweeper_site.wsgi import application
-
+    application = get_internal_wsgi_application()
     _warm_up()
     gc.freeze()  # collecting all that is loaded so far would now and then stop every player
     # On PostgreSQL, threads that overlap put the waits for the database to use.

@@ -4,8 +4,8 @@ import pytest
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
-from minesweeper_site import prepared
 from minesweeper_site.accounts.models import User
+from minesweeper_site.common import prepared
 
 ENDINGS = {
     "expired": lambda: Session.objects.update(expire_date=timezone.now()),

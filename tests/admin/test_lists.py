@@ -5,10 +5,10 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from games.admin import lists
 from games.models import Board, Game
 from games.selectors.statistics import Period
 from minesweeper_site.accounts.models import User
+from minesweeper_site.common.admin import lists
 from tests.admin.pages import (
     BOARDS,
     GAMES,

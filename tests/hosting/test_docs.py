@@ -10,7 +10,8 @@ from games.formats.moves import MAX_MOVES
 from games.services import pruning
 from games.services.play import MAX_MOVES_IN_A_GAME
 from minesweeper_site import environment
-from minesweeper_site.hosting import bodies, limits, server
+from minesweeper_site.common import limits
+from minesweeper_site.hosting import bodies, server
 from minesweeper_site.hosting.sqlite.base import WAL_LIMIT_BYTES
 from tests.servers import ROOT
 

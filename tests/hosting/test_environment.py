@@ -2,6 +2,7 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 
 from minesweeper_site import environment
+from tests.servers import Server
 
 
 def read_everything(folder):
@@ -66,3 +67,12 @@ def test_an_emptied_secret_key_is_refused(tmp_path):
     (tmp_path / "secret_key").touch()
     with pytest.raises(ImproperlyConfigured, match="is empty"):
         environment.secret_key(tmp_path)
+
+
+@pytest.mark.slow
+def test_a_command_that_keeps_no_data_makes_no_folder_and_no_key(tmp_path):
+    server = Server(tmp_path)
+    server.command("analyse", "-", input="2x2x1\n1#\n##\n", check=True)
+    assert list(tmp_path.iterdir()) == []
+    server.command("migrate", check=True)
+    assert (tmp_path / "data").stat().st_mode & 0o777 == 0o700

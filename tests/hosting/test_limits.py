@@ -13,9 +13,10 @@ from games.formats.boards import MAX_FILE_BYTES
 from games.formats.moves import MAX_MOVES
 from games.models import Game
 from games.services import play
-from minesweeper_site.hosting import bodies, limits
+from minesweeper_site.common import limits
+from minesweeper_site.common.refusals import RefusedError, TimedOutError, TooManyError
+from minesweeper_site.hosting import bodies
 from minesweeper_site.hosting.bodies import MAX_BODY_BYTES
-from minesweeper_site.refusals import RefusedError, TimedOutError, TooManyError
 from tests.boards import A, rows
 from tests.hosting.databases import connect
 from tests.hosting.playing import WIDE, SlowPost, score

@@ -2,7 +2,8 @@ from ipaddress import ip_network
 
 import pytest
 
-from minesweeper_site.hosting.addresses import believe_proxy, client_address
+from minesweeper_site.common.addresses import client_address
+from minesweeper_site.hosting.proxies import believe_proxy
 from tests.hosting.databases import query
 from tests.servers import Caller
 

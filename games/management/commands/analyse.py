@@ -9,9 +9,9 @@ from tqdm import tqdm
 from games.engine.position import Position
 from games.formats.errors import FormatError
 from games.formats.positions import numbered_positions
-from games.management.base import StandaloneCommand
 from games.solver.errors import ContradictionError
 from games.solver.probabilities import analyse
+from minesweeper_site.common.commands import StandaloneCommand
 
 
 class Command(StandaloneCommand):

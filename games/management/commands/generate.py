@@ -10,9 +10,9 @@ from games.engine.grid import Grid, Point
 from games.engine.laying import Start, has_room_for_opening
 from games.formats.errors import quoted
 from games.formats.maps import write_layout
-from games.management.base import StandaloneCommand
 from games.solver.errors import NoBoardError
 from games.solver.generation import lay
+from minesweeper_site.common.commands import StandaloneCommand
 
 _POINT = re.compile(r" *(-?[0-9]{1,9}) *[, ] *(-?[0-9]{1,9}) *")
 

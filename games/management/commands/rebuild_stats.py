@@ -3,10 +3,10 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 from tqdm import tqdm
 
-from games.drawing.words import counted
-from games.management.base import StandaloneCommand
 from games.services import stats
 from minesweeper_site.accounts.models import User
+from minesweeper_site.common.commands import StandaloneCommand
+from minesweeper_site.common.english import counted
 
 
 class Command(StandaloneCommand):

@@ -9,9 +9,12 @@ from functools import cache
 from pathlib import Path
 from typing import IO, Any
 
+from django.conf import settings
 from django.core.files import locks
 from django.db import DatabaseError, OperationalError
 from django.db.backends.sqlite3 import base
+
+from minesweeper_site import environment
 
 WAL_LIMIT_BYTES = 8 * 1024 * 1024
 _SECONDS_BETWEEN_CHECKPOINTS = 0.5
@@ -32,6 +35,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
     _next_checkpoint = 0.0
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> sqlite3.Connection:
+        environment.prepare_data_dir(settings.DATA_DIR)
         connection: sqlite3.Connection = super().get_new_connection(conn_params)
         connection.execute("PRAGMA journal_mode=WAL")
         connection.execute("PRAGMA wal_autocheckpoint=0")  # see _checkpoint

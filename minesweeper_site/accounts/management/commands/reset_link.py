@@ -3,9 +3,9 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandError, CommandParser
 
-from games.management.base import StandaloneCommand
 from minesweeper_site.accounts.models import User, fold_name
 from minesweeper_site.accounts.services import reset_link
+from minesweeper_site.common.commands import StandaloneCommand
 
 _DEFAULT_ADDRESS = "http://127.0.0.1:8000"
 

@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from games.management.base import StandaloneCommand
+from minesweeper_site.common.commands import StandaloneCommand
 from minesweeper_site.hosting.backups import back_up
 
 

@@ -2,9 +2,9 @@ from typing import Any
 
 from django.core.management import call_command
 
-from games.management.base import StandaloneCommand
 from games.services.pruning import prune_guest_games
-from minesweeper_site.hosting import limits
+from minesweeper_site.common import limits
+from minesweeper_site.common.commands import StandaloneCommand
 
 
 class Command(StandaloneCommand):

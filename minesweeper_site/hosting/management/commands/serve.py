@@ -8,8 +8,8 @@ from typing import Any
 from django.conf import settings
 from django.db import connections
 
-from games.management.base import StandaloneCommand
 from minesweeper_site import environment
+from minesweeper_site.common.commands import StandaloneCommand
 from minesweeper_site.hosting import locks, preparation, server
 from minesweeper_site.hosting.listening import Endpoint
 
@@ -42,6 +42,7 @@ class Command(StandaloneCommand):
 
     def handle(self, *args: Any, host: str, port: int, workers: int, **options: Any) -> None:
         environment.refuse_misspelt_names()
+        environment.secret_key(settings.DATA_DIR)  # a fault in it must stop the start, not a player
         endpoint = Endpoint.find(host, port)
         endpoint.require_free()  # before a running server's database is migrated under it
         with locks.serving():

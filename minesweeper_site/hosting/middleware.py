@@ -4,11 +4,11 @@ from django.conf import settings
 from django.core.exceptions import MiddlewareNotUsed
 from django.http import HttpRequest, HttpResponse
 
-from minesweeper_site.error_pages import refusal_response
-from minesweeper_site.hosting.addresses import believe_proxy
+from minesweeper_site.common.refusals import RefusedError
+from minesweeper_site.common.responses import refusal_response
 from minesweeper_site.hosting.bodies import receive_body
 from minesweeper_site.hosting.outages import outage_behind
-from minesweeper_site.refusals import RefusedError
+from minesweeper_site.hosting.proxies import believe_proxy
 
 CONTENT_SECURITY_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "

@@ -11,7 +11,7 @@ from django.core.paginator import Paginator
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 
-from games.admin.drill_down import drill_down
+from minesweeper_site.common.admin.drill_down import drill_down
 
 M = TypeVar("M", bound=Model)
 
@@ -87,8 +87,8 @@ class ListAdmin(admin.ModelAdmin[M]):
         }
 
 
-class GameDataAdmin(ListAdmin[M]):
-    """Only play changes these rows, whatever permissions someone holds."""
+class ReadOnlyListAdmin(ListAdmin[M]):
+    """For rows that only the site itself changes, whatever permissions someone holds."""
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

@@ -9,10 +9,10 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.crypto import get_random_string
 
+from games.demo.bot import Bot
+from games.demo.visits import Visit
 from games.models import Game
 from games.players import Player
-from games.services.demo.bot import Bot
-from games.services.demo.visits import Visit
 from minesweeper_site.accounts.models import User
 
 _PREFIX = "demo-"

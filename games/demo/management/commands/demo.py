@@ -5,11 +5,11 @@ from django.core.management import call_command
 from django.core.management.base import CommandError, CommandParser
 from tqdm import tqdm
 
-from games.drawing.words import counted
-from games.management.base import StandaloneCommand
+from games.demo.population import enrol, has_real_players
 from games.models import Game
 from games.selectors.daily import ARCHIVE
-from games.services.demo.population import enrol, has_real_players
+from minesweeper_site.common.commands import StandaloneCommand
+from minesweeper_site.common.english import counted
 
 MOST_PLAYERS = 1000
 

@@ -10,6 +10,7 @@ from unittest.mock import patch
 
 from django.utils import timezone
 
+from games.demo.bot import Bot
 from games.engine.grid import Grid
 from games.engine.laying import Start
 from games.engine.minefield import Minefield
@@ -19,7 +20,6 @@ from games.models import Game, Size
 from games.players import Player
 from games.services import saves
 from games.services.daily import start_daily
-from games.services.demo.bot import Bot
 from games.services.play import Batch, make_moves
 from games.services.starting import new_game, start_over
 

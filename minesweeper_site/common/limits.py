@@ -8,8 +8,8 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from minesweeper_site.hosting.models import Usage
-from minesweeper_site.refusals import TooManyError
+from minesweeper_site.common.refusals import TooManyError
+from minesweeper_site.common.usage import Usage
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""The parts from which each app builds its pages for staff."""

@@ -1,0 +1,62 @@
+"""One way to say no: a page for a browser, JSON or a line of text for a program."""
+
+from copy import copy
+
+from django.contrib.auth.models import AnonymousUser
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+from django.utils.cache import add_never_cache_headers
+
+from minesweeper_site.common.refusals import RefusedError
+
+_TITLES = {
+    400: "That did not work",
+    403: "Not allowed",
+    404: "Nothing here",
+    408: "That took too long",
+    409: "Not now",
+    413: "Too large",
+    429: "Slow down a little",
+    500: "We hit a mine",
+    503: "Back in a moment",
+}
+
+
+def is_htmx(request: HttpRequest) -> bool:
+    return bool(request.htmx)  # type: ignore[attr-defined]
+
+
+def wants_page(request: HttpRequest) -> bool:
+    return "text/html" in request.headers.get("Accept", "") and not is_htmx(request)
+
+
+def wants_json(request: HttpRequest) -> bool:
+    return "application/json" in request.headers.get("Accept", "")
+
+
+def error_response(request: HttpRequest, status: int, message: str) -> HttpResponse:
+    if wants_page(request):
+        response = HttpResponse(_error_page(request, status, message), status=status)
+    elif wants_json(request):
+        response = JsonResponse({"error": message}, status=status)
+    else:
+        response = HttpResponse(message, status=status, content_type="text/plain; charset=utf-8")
+    add_never_cache_headers(response)
+    return response
+
+
+def _error_page(request: HttpRequest, status: int, message: str) -> str:
+    context = {"status": status, "title": _TITLES[status], "message": message}
+    if status >= 500 or not hasattr(request, "user"):
+        # Looking up the user may be the very thing that failed, so the page does without.
+        request = copy(request)
+        request.user = AnonymousUser()
+        context |= {"user_is_unknown": True, "messages": ()}
+    return render_to_string("error.html", context, request)
+
+
+def refusal_response(request: HttpRequest, refusal: RefusedError) -> HttpResponse:
+    response = error_response(request, refusal.status, str(refusal))
+    if refusal.retry_after is not None:
+        response["Retry-After"] = refusal.retry_after
+    return response

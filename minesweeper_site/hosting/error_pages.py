@@ -1,0 +1,43 @@
+"""The answers to what no view handles: Django calls these by their names in the settings."""
+
+import sys
+
+from django.core.exceptions import DisallowedHost
+from django.http import HttpRequest, HttpResponse
+
+from minesweeper_site.common.responses import error_response, refusal_response
+from minesweeper_site.hosting.outages import outage_behind
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if outage := outage_behind(exception):
+        return refusal_response(request, outage)
+    if isinstance(exception, DisallowedHost):
+        message = "The site does not go by that name. Its operator can set MINESWEEPER_PUBLIC_URL."
+        return error_response(request, 400, message)
+    return error_response(request, 400, "The site could not read that request.")
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return error_response(request, 403, "You do not have permission to see this page.")
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    return error_response(
+        request,
+        403,
+        "The form's security (CSRF) token is missing or out of date, so nothing was changed. "
+        "Go back, reload the page and try again. The site needs cookies.",
+    )
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return error_response(request, 404, "There is no page at this address.")
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    if outage := outage_behind(sys.exception()):  # outside a view, where no middleware hears of it
+        return refusal_response(request, outage)
+    return error_response(
+        request, 500, "Something broke on our side. Every move that you saw land is stored."
+    )

@@ -1,0 +1,34 @@
+"""Requests that arrive through a trusted proxy."""
+
+from functools import lru_cache
+from ipaddress import IPv4Network, IPv6Network, ip_address
+
+from django.conf import settings
+from django.http import HttpRequest
+
+from minesweeper_site.common.addresses import plain_address
+
+Networks = tuple[IPv4Network | IPv6Network, ...]
+
+
+def believe_proxy(request: HttpRequest) -> None:
+    """Take the client's address and scheme from the headers, if a trusted proxy wrote them."""
+    meta, proxies = request.META, settings.TRUSTED_PROXIES
+    if not _is_among(meta.get("REMOTE_ADDR", ""), proxies):
+        return
+    # Each proxy appends what it saw. Whatever stands further left is only the client's word.
+    scheme = meta.get("HTTP_X_FORWARDED_PROTO", "").rpartition(",")[2].strip()
+    if scheme in ("http", "https"):
+        meta["wsgi.url_scheme"] = scheme
+    for entry in reversed(meta.get("HTTP_X_FORWARDED_FOR", "").split(",")):
+        if not (address := plain_address(entry.strip())):
+            break
+        meta["REMOTE_ADDR"] = address
+        if not _is_among(address, proxies):
+            break
+
+
+@lru_cache(maxsize=1024)
+def _is_among(address: str, networks: Networks) -> bool:
+    plain = plain_address(address)
+    return bool(plain) and any(ip_address(plain) in network for network in networks)
