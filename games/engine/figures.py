@@ -1,5 +1,6 @@
-"""3BV: the fewest reveals that clear a board without a chord."""
+"""Percentages, and 3BV: the fewest reveals that clear a board without a chord."""
 
+import math
 from typing import NamedTuple
 
 from games.engine.layout import Layout
@@ -45,3 +46,9 @@ def _units(layout: Layout) -> list[list[int]]:
                         opening.append(cell)
         units.append(opening)
     return units + [[index] for index in range(grid.area) if not counted[index]]
+
+
+def percentage(share: float, places: int = 0) -> float:
+    """The site's one rounding: a half goes up, so one in eight is 13%."""
+    scale: int = 10**places
+    return math.floor(round(100 * scale * share, 6) + 0.5) / scale

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from games.phrases import gettext as _
+
 MIN_SIDE = 2
 MAX_SIDE = 100
 
@@ -23,8 +25,14 @@ class Grid:
     def __post_init__(self) -> None:
         if not (MIN_SIDE <= self.width <= MAX_SIDE and MIN_SIDE <= self.height <= MAX_SIDE):
             raise ValueError(
-                f"A board's sides are from {MIN_SIDE} to {MAX_SIDE} cells, "
-                f"not {self.width} × {self.height}."
+                _(
+                    "A board's sides are from %(least)s to %(most)s cells, "
+                    "not %(width)s × %(height)s.",
+                    least=MIN_SIDE,
+                    most=MAX_SIDE,
+                    width=self.width,
+                    height=self.height,
+                )
             )
 
     @property
@@ -37,8 +45,13 @@ class Grid:
     def index(self, point: Point) -> int:
         if point not in self:
             raise ValueError(
-                f"{point} is off the board: x is from 1 to {self.width} "
-                f"and y from 1 to {self.height}."
+                _(
+                    "%(cell)s is off the board: x is from 1 to %(width)s and y from 1 to "
+                    "%(height)s.",
+                    cell=point,
+                    width=self.width,
+                    height=self.height,
+                )
             )
         return (point.y - 1) * self.width + point.x - 1
 
@@ -66,6 +79,11 @@ class Grid:
     def check_mine_count(self, mine_count: int) -> None:
         if not 1 <= mine_count < self.area:
             raise ValueError(
-                f"A {self.width} × {self.height} board holds from 1 to {self.area - 1} mines, "
-                f"not {mine_count}."
+                _(
+                    "A %(width)s × %(height)s board holds from 1 to %(most)s mines, not %(mines)s.",
+                    width=self.width,
+                    height=self.height,
+                    most=self.area - 1,
+                    mines=mine_count,
+                )
             )

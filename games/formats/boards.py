@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from games.engine.layout import Layout
 from games.formats.decoding import decode, tidy
-from games.formats.errors import FormatError
+from games.formats.errors import FileTooLargeError, FormatError
 from games.formats.lines import filled_lines
 from games.formats.maps import write_layout
 from games.formats.mbf import read_mbf, resembles_mbf, write_mbf
@@ -14,8 +14,10 @@ from games.formats.mbf_hex import read_mbf_hex, resembles_mbf_hex
 from games.formats.rawvf import read_rawvf, resembles_rawvf
 from games.formats.tatham import read_tatham, resembles_tatham, write_tatham
 from games.formats.text_grid import read_text_grid, resembles_text_grid
+from games.phrases import gettext as _
 
 MAX_FILE_BYTES = 4 * 1024 * 1024
+TOO_LARGE = _("That is over %(size)s MB, too large for a board.", size=MAX_FILE_BYTES >> 20)
 
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x1f]")
 
@@ -36,19 +38,19 @@ class Export:
 
 EXPORTS = {
     "text": Export(
-        label="Text",
+        label=_("Text"),
         extension="txt",
         content_type="text/plain; charset=utf-8",
         write=lambda layout, start: write_layout(layout).encode(),
     ),
     "mbf": Export(
-        label="MBF",
+        label=_("MBF"),
         extension="mbf",
         content_type="application/octet-stream",
         write=lambda layout, start: write_mbf(layout),
     ),
     "tatham": Export(
-        label="Tatham game ID",
+        label=_("Tatham game ID"),
         extension="txt",
         content_type="text/plain; charset=utf-8",
         write=lambda layout, start: write_tatham(layout, start).encode(),
@@ -59,7 +61,7 @@ EXPORTS = {
 def read_board(data: bytes | str) -> BoardFile:
     """The board in an uploaded file or in pasted text, or a `FormatError` that says why not."""
     if _is_too_large(data):
-        raise FormatError("The file is over 4 MB, which is too large for a board.")
+        raise FileTooLargeError(TOO_LARGE)
     if isinstance(data, str):
         return _read_text(tidy(data))
     # MBF has no signature, and its zeros can pass for UTF-16. But no text has the exact length
@@ -84,14 +86,14 @@ def _read_text(text: str) -> BoardFile:
     if resembles_rawvf(text):
         return BoardFile(read_rawvf(text))
     if _CONTROL_CHARACTER.search(text):
-        raise FormatError("This is not a board file: it is neither text nor MBF.")
+        raise FormatError(_("This is not a board file: it is neither text nor MBF."))
     lines = filled_lines(text)
     if not lines:
-        raise FormatError("There is no board: the text is empty.")
+        raise FormatError(_("There is no board: the text is empty."))
     has_grid = resembles_text_grid(lines)
     if resembles_tatham(lines):
         if has_grid:
-            raise FormatError("The text holds both a game ID and a grid. Keep only one of them.")
+            raise FormatError(_("The text holds both a game ID and a grid. Keep only one of them."))
         return BoardFile(*read_tatham(lines))
     if not has_grid and resembles_mbf_hex(lines):
         return BoardFile(read_mbf_hex(lines))

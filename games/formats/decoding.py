@@ -3,6 +3,7 @@
 import codecs
 
 from games.formats.errors import FormatError
+from games.phrases import gettext as _
 
 # UTF-32 comes first: its little-endian mark begins with UTF-16's.
 _MARKS = (
@@ -24,9 +25,9 @@ def decode(data: bytes) -> str:
         return tidy(data.decode(encoding or "utf-8"))
     except UnicodeDecodeError as error:
         if encoding:
-            raise FormatError("The file is not text, or it is damaged or cut short.") from None
+            raise FormatError(_("The file is not text, or it is damaged or cut short.")) from None
         if error.reason == "unexpected end of data" and len(data) - error.start > 1:
-            raise FormatError("The file is cut short in the middle of a character.") from None
+            raise FormatError(_("The file is cut short in the middle of a character.")) from None
     # Only titles and names stray outside ASCII in such files, so any code page will do.
     return tidy(data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace"))
 

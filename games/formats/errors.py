@@ -2,6 +2,10 @@ class FormatError(ValueError):
     """Input that cannot be read. The message is for the person who gave it, and says why."""
 
 
+class FileTooLargeError(FormatError):
+    pass
+
+
 def quoted(text: str, limit: int = 30) -> str:
     """A piece of someone's input, short and printable enough for a one-line message."""
     shown = "".join(letter if letter.isprintable() else " " for letter in text[:limit])

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from games.formats.errors import FormatError
+from games.phrases import gettext as _
+from games.phrases import reason_of
 
 # Room for the largest board in the wordiest form, and small enough to go through line by line.
 MAX_CHARACTERS = 200_000
@@ -25,7 +27,7 @@ class Line(NamedTuple):
         return self.text.strip(PADDING)
 
     def error(self, reason: str) -> FormatError:
-        return FormatError(f"Line {self.number}: {reason}")
+        return FormatError(_("Line %(line)s: %(reason)s", line=self.number, reason=reason))
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
@@ -33,13 +35,13 @@ class Line(NamedTuple):
         try:
             yield
         except ValueError as error:
-            raise self.error(str(error)) from None
+            raise self.error(reason_of(error)) from None
 
 
 def filled_lines(text: str) -> list[Line]:
     """The lines that hold more than padding."""
     text = text.rstrip("\n")
     if len(text) > MAX_CHARACTERS or text.count("\n") > MAX_LINES:
-        raise FormatError("There is too much text for one board: sides are at most 100 cells.")
+        raise FormatError(_("There is too much text for one board: sides are at most 100 cells."))
     numbered = enumerate(text.translate(_PLAIN).split("\n"), 1)
     return [Line(number, line) for number, line in numbered if line.strip(PADDING)]

@@ -6,6 +6,8 @@ import struct
 from games.engine.grid import MAX_SIDE, Grid
 from games.engine.layout import Layout
 from games.formats.errors import FormatError
+from games.phrases import gettext as _
+from games.phrases import reason_of
 
 _HEADER = struct.Struct(">BBH")
 # These would pass for a header. The last is ZIP, and so any spreadsheet workbook.
@@ -22,28 +24,60 @@ def resembles_mbf(data: bytes) -> bool:
 
 def read_mbf(data: bytes) -> Layout:
     if len(data) < _HEADER.size:
-        raise FormatError("The MBF board is cut short: it ends before its mine count.")
+        raise FormatError(_("The MBF board is cut short: it ends before its mine count."))
     width, height, mine_count = _HEADER.unpack_from(data)
     try:
         grid = Grid(width, height)
         grid.check_mine_count(mine_count)
     except ValueError as error:
-        raise FormatError(f"Read as MBF, this is not a playable board. {error}") from None
+        raise FormatError(
+            _("Read as MBF, this is not a playable board. %(reason)s", reason=reason_of(error))
+        ) from None
     length = _HEADER.size + 2 * mine_count
     if len(data) != length:
-        raise FormatError(
-            f"The MBF board is {'cut short' if len(data) < length else 'too long'}: "
-            f"with a mine count of {mine_count} it takes {length} bytes, not {len(data)}."
-        )
+        raise _wrong_length(mine_count, length, len(data))
     mines: set[int] = set()
     for number, (x, y) in enumerate(struct.iter_unpack("BB", data[_HEADER.size :]), 1):
-        place = f"Mine {number} of the MBF board, at column {x + 1}, row {y + 1},"
+        mine = {"number": number, "x": x + 1, "y": y + 1}
         if x >= width or y >= height:
-            raise FormatError(f"{place} is off the {width} × {height} board.")
+            raise FormatError(
+                _(
+                    "Mine %(number)s of the MBF board, at column %(x)s, row %(y)s, "
+                    "is off the %(width)s × %(height)s board.",
+                    **mine,
+                    width=width,
+                    height=height,
+                )
+            )
         if y * width + x in mines:
-            raise FormatError(f"{place} is listed twice.")
+            raise FormatError(
+                _(
+                    "Mine %(number)s of the MBF board, at column %(x)s, row %(y)s, "
+                    "is listed twice.",
+                    **mine,
+                )
+            )
         mines.add(y * width + x)
     return Layout.of(grid, mines)
+
+
+def _wrong_length(mine_count: int, expected: int, found: int) -> FormatError:
+    figures = {"mines": mine_count, "expected": expected, "found": found}
+    if found < expected:
+        return FormatError(
+            _(
+                "The MBF board is cut short: with a mine count of %(mines)s it takes %(expected)s "
+                "bytes, not %(found)s.",
+                **figures,
+            )
+        )
+    return FormatError(
+        _(
+            "The MBF board is too long: with a mine count of %(mines)s it takes %(expected)s "
+            "bytes, not %(found)s.",
+            **figures,
+        )
+    )
 
 
 def write_mbf(layout: Layout) -> bytes:

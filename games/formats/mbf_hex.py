@@ -7,6 +7,7 @@ from games.engine.layout import Layout
 from games.formats.errors import FormatError, quoted
 from games.formats.lines import Line
 from games.formats.mbf import read_mbf
+from games.phrases import gettext as _
 
 _WORD = re.compile(r'[^ \t,;|"]+')
 _DIGITS = re.compile(r"[0-9a-f]{2,}")
@@ -24,14 +25,18 @@ def read_mbf_hex(lines: list[Line]) -> Layout:
     body = _body(lines)
     if _could_be_digit_grid(body):
         raise FormatError(
-            "These rows of digits could be a grid or MBF as hex. In a grid, write each mine "
-            "as *; in hex, put a space between bytes."
+            _(
+                "These rows of digits could be a grid or MBF as hex. In a grid, write each mine "
+                "as *; in hex, put a space between bytes."
+            )
         )
     data = bytearray()
     for line in body:
         for word in _words(line):
             if not _DIGITS.fullmatch(word) or len(word) % 2:
-                raise line.error(f"{quoted(word)} is not whole bytes of hex, such as 1e 10.")
+                raise line.error(
+                    _("%(text)s is not whole bytes of hex, such as 1e 10.", text=quoted(word))
+                )
             data += bytes.fromhex(word)
     return read_mbf(bytes(data))
 

@@ -5,6 +5,8 @@ import re
 from games.engine.grid import Grid, Point
 from games.engine.moves import Action, Move
 from games.formats.errors import FormatError, quoted
+from games.phrases import gettext as _
+from games.phrases import reason_of
 
 MAX_MOVES = 500
 
@@ -26,9 +28,15 @@ def read_moves(text: str, grid: Grid) -> list[Move]:
     """All of the moves, or a `FormatError` about the first that is wrong."""
     parts = [part for part in map(str.strip, re.split(r"[;\r\n]", text)) if part]
     if not parts:
-        raise FormatError("Type a move as column, row and action, such as 3 4 r.")
+        raise FormatError(_("Type a move as column, row and action, such as 3 4 r."))
     if len(parts) > MAX_MOVES:
-        raise FormatError(f"Send at most {MAX_MOVES} moves at a time, not {len(parts)}.")
+        raise FormatError(
+            _(
+                "Send at most %(most)s moves at a time, not %(sent)s.",
+                most=MAX_MOVES,
+                sent=len(parts),
+            )
+        )
     return [_read_move(part, grid) for part in parts]
 
 
@@ -41,17 +49,23 @@ def _read_move(text: str, grid: Grid) -> Move:
         or bool(found["before"]) == bool(found["after"])
     ):
         raise FormatError(
-            f"{quoted(text)} is not a move. Type column, row and action, such as 3 4 r."
+            _(
+                "%(text)s is not a move. Type column, row and action, such as 3 4 r.",
+                text=quoted(text),
+            )
         )
     word = found["before"] or found["after"]
     if word not in _ACTIONS:
         raise FormatError(
-            f"{quoted(word)} is not an action. "
-            "Use r to reveal, m to mark, c to chord or q for a question mark."
+            _(
+                "%(text)s is not an action. Use r to reveal, m to mark, "
+                "c to chord or q for a question mark.",
+                text=quoted(word),
+            )
         )
     point = Point(int(found["x"]), int(found["y"]))
     try:
         grid.index(point)
     except ValueError as error:
-        raise FormatError(str(error)) from None
+        raise FormatError(reason_of(error)) from None
     return Move(point, _ACTIONS[word])

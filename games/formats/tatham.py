@@ -7,6 +7,7 @@ from games.engine.grid import Grid, Point
 from games.engine.layout import Layout
 from games.formats.errors import quoted
 from games.formats.lines import Line
+from games.phrases import gettext as _
 
 # The lookahead tells an ID from a title such as "16x16:medium".
 _ID = re.compile(
@@ -29,31 +30,39 @@ def read_tatham(lines: list[Line]) -> tuple[Layout, int | None]:
         (line, found) for line in lines for found in _ID.finditer(_unescaped(line))
     )
     if others:
-        raise others[0][0].error("this is a second game ID. Import one board at a time.")
+        raise others[0][0].error(_("this is a second game ID. Import one board at a time."))
     if size.string.startswith(("#", ":r"), size.end()):
         raise line.error(
-            "this game ID holds a random seed and no layout. In Mines, reveal a cell "
-            "and then copy the ID from Game › Specific."
+            _(
+                "this game ID holds a random seed and no layout. In Mines, reveal a cell "
+                "and then copy the ID from Game › Specific."
+            )
         )
     with line.blamed():
         grid = Grid(int(size["width"]), int(size["height"]))
     description = _DESCRIPTION.match(size.string, size.end())
     if not description:
-        raise line.error("the game ID is damaged or cut short. Expected WxH:x,y,m and hex digits.")
+        raise line.error(
+            _("the game ID is damaged or cut short. Expected WxH:x,y,m and hex digits.")
+        )
 
     digits = _with_wrapped_digits(description["digits"], lines[lines.index(line) + 1 :], grid)
     layout = _layout(line, grid, digits, masked=description["kind"] == "m")
     if size["mines"] and int(size["mines"]) != layout.mine_count:
         raise line.error(
-            f"the game ID gives a mine count of {size['mines']} but holds {layout.mine_count}."
+            _(
+                "the game ID gives a mine count of %(stated)s but holds %(found)s.",
+                stated=size["mines"],
+                found=layout.mine_count,
+            )
         )
     if description["x"] is None:
         return layout, None
     start = Point(int(description["x"]) + 1, int(description["y"]) + 1)
     if start not in grid:
-        raise line.error("the game ID's start cell is off the board.")
+        raise line.error(_("the game ID's start cell is off the board."))
     if layout.mined[grid.index(start)]:
-        raise line.error("the game ID's start cell is a mine, so the ID is damaged.")
+        raise line.error(_("the game ID's start cell is a mine, so the ID is damaged."))
     return layout, grid.index(start)
 
 
@@ -86,22 +95,35 @@ def _with_wrapped_digits(digits: str, following: list[Line], grid: Grid) -> str:
 
 def _layout(line: Line, grid: Grid, digits: str, *, masked: bool) -> Layout:
     if stray := _NOT_HEX.search(digits):
-        raise line.error(f"{quoted(stray[0])} in the game ID is not a hex digit.")
+        raise line.error(_("%(text)s in the game ID is not a hex digit.", text=quoted(stray[0])))
     expected = _digit_count(grid)
     if len(digits) != expected:
-        raise line.error(
-            f"the game ID is {'cut short' if len(digits) < expected else 'too long'}: a "
-            f"{grid.width} × {grid.height} board takes {expected} hex digits, not {len(digits)}."
-        )
+        raise line.error(_wrong_length(grid, len(digits)))
     bitmap = bytes.fromhex(digits + "0" * (expected % 2))
     if bitmap != _trimmed(bitmap, grid):
-        raise line.error("the game ID's last digit runs past the end of the board.")
+        raise line.error(_("the game ID's last digit runs past the end of the board."))
     if masked:
         first, second = _halves(bitmap)
         second = _trimmed(_xor(second, seed=first), grid)
         bitmap = _xor(first, seed=second) + second
     with line.blamed():
         return Layout.unpack(grid, bitmap)
+
+
+def _wrong_length(grid: Grid, found: int) -> str:
+    expected = _digit_count(grid)
+    figures = {"width": grid.width, "height": grid.height, "expected": expected, "found": found}
+    if found < expected:
+        return _(
+            "the game ID is cut short: a %(width)s × %(height)s board takes %(expected)s hex "
+            "digits, not %(found)s.",
+            **figures,
+        )
+    return _(
+        "the game ID is too long: a %(width)s × %(height)s board takes %(expected)s hex digits, "
+        "not %(found)s.",
+        **figures,
+    )
 
 
 def _digit_count(grid: Grid) -> int:

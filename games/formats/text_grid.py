@@ -10,13 +10,13 @@ from games.engine.layout import Layout
 from games.formats.errors import FormatError, quoted
 from games.formats.lines import Line
 from games.formats.text_rows import BLANKS, CLUES, MINES, Row
+from games.phrases import gettext as _
 
 _SIZE = re.compile(r"([0-9]{1,9}) ?[x×] ?([0-9]{1,9})(?: ?[x×] ?([0-9]{1,9}))?", re.IGNORECASE)
 _SIZE_LIKE = re.compile(r"-?[0-9]+ ?[x×][-0-9x× ]*", re.IGNORECASE)
-_SETTLE_IT = "put the size above the rows, as in 9x9x10"
 
 
-class Size(NamedTuple):
+class StatedSize(NamedTuple):
     """What a file says of its board, apart from the rows."""
 
     grid: Grid
@@ -43,33 +43,49 @@ def read_text_grid(lines: list[Line]) -> Layout:
     line, found = size_lines[0]
     position = lines.index(line)
     if len(size_lines) > 1 or resembles_text_grid(lines[:position]):
-        raise size_lines[-1][0].error("another board starts here. Import one board at a time.")
+        raise size_lines[-1][0].error(_("another board starts here. Import one board at a time."))
     mine_count = int(found[3]) if found[3] else None
     with line.blamed():
         grid = Grid(int(found[1]), int(found[2]))
         if mine_count is not None:
             grid.check_mine_count(mine_count)
-    return read_rows(lines[position + 1 :], Size(grid, mine_count, f"line {line.number}"))
+    # Translators: Where a file states its size, as in "line 1 says 9 rows".
+    source = _("line %(line)s", line=line.number)
+    return read_rows(lines[position + 1 :], StatedSize(grid, mine_count, source))
 
 
-def read_rows(lines: list[Line], size: Size) -> Layout:
+def read_rows(lines: list[Line], size: StatedSize) -> Layout:
     """The layout in rows whose size is known."""
     grid = size.grid
     rows = _without_prose([Row.of(line) for line in lines], grid.width)
-    _check_rows(rows, grid.width, f"{size.source} says")
+    _check_rows(rows, grid.width, size.source)
     if len(rows) < grid.height:
         raise FormatError(
-            f"The board is cut short: {size.source} says {grid.height} rows, "
-            f"and it has {len(rows)}."
+            _(
+                "The board is cut short: %(source)s says %(height)s rows, and it has %(rows)s.",
+                source=size.source,
+                height=grid.height,
+                rows=len(rows),
+            )
         )
     if len(rows) > grid.height:
         raise rows[grid.height].line.error(
-            f"this is row {grid.height + 1}, but {size.source} says {grid.height} rows."
+            _(
+                "this is row %(row)s, but %(source)s says %(height)s rows.",
+                row=grid.height + 1,
+                source=size.source,
+                height=grid.height,
+            )
         )
     mine_count = sum(cell in MINES for row in rows for cell in row.cells)
     if size.mine_count not in (None, mine_count):
         raise FormatError(
-            f"The mine count is {mine_count} in the rows, but {size.source} says {size.mine_count}."
+            _(
+                "The mine count is %(found)s in the rows, but %(source)s says %(stated)s.",
+                found=mine_count,
+                source=size.source,
+                stated=size.mine_count,
+            )
         )
     return _layout(grid, rows)
 
@@ -82,8 +98,10 @@ def _size_lines(rows: list[Row]) -> list[tuple[Line, re.Match[str]]]:
         found = _SIZE.fullmatch(row.line.content)
         if not found:
             raise row.line.error(
-                f"{quoted(row.line.content)} is neither a size, such as 9x9x10, "
-                "nor a row that fits the others."
+                _(
+                    "%(text)s is neither a size, such as 9x9x10, nor a row that fits the others.",
+                    text=quoted(row.line.content),
+                )
             )
         sizes.append((row.line, found))
     # Beside a full size line, a bare "9x9" is only a title.
@@ -112,12 +130,14 @@ def _read_unsized(candidates: list[Row]) -> Layout:
             if row.is_mostly_cells:
                 row.check_cells()
         raise FormatError(
-            "No board was found. Give rows of * for mines and . for safe cells, "
-            "an MBF or RAWVF file, or a game ID from Simon Tatham's Mines."
+            _(
+                "No board was found. Give rows of * for mines and . for safe cells, "
+                "an MBF or RAWVF file, or a game ID from Simon Tatham's Mines."
+            )
         )
-    [(width, _)] = widths.most_common(1)
+    width = widths.most_common(1)[0][0]
     rows = _without_prose(candidates, width)
-    _check_rows(rows, width, "other rows have")
+    _check_rows(rows, width)
     with rows[0].line.blamed():
         grid = Grid(width, len(rows))
     _check_ends_belong(rows)
@@ -146,17 +166,22 @@ def _symbols(rows: list[Row]) -> frozenset[str]:
     return frozenset("".join(row.cells for row in rows))
 
 
-def _check_rows(rows: list[Row], width: int, expectation: str) -> None:
+def _check_rows(rows: list[Row], width: int, source: str = "") -> None:
     for row in rows:
         row.check_cells()
         if len(row.cells) != width:
-            raise row.line.error(
-                f"this row's width is {len(row.cells)}, but {expectation} {width}."
-            )
+            raise row.line.error(_wrong_width(len(row.cells), width, source))
         if row.margin != rows[0].margin:
             raise row.line.error(
-                "this row starts in another column than the first. Write . in each safe cell."
+                _("this row starts in another column than the first. Write . in each safe cell.")
             )
+
+
+def _wrong_width(found: int, width: int, source: str) -> str:
+    figures = {"found": found, "width": width, "source": source}
+    if source:
+        return _("this row's width is %(found)s, but %(source)s says %(width)s.", **figures)
+    return _("this row's width is %(found)s, but other rows have %(width)s.", **figures)
 
 
 def _check_ends_belong(rows: list[Row]) -> None:
@@ -166,8 +191,11 @@ def _check_ends_belong(rows: list[Row]) -> None:
         is_foreign = any((own - usual) & kind and usual & kind for kind in (MINES, BLANKS))
         if is_foreign and (own.isdisjoint(usual) or end.cells.isalpha()):
             raise end.line.error(
-                f"{quoted(end.line.content)} could be a row or a title, as its symbols are not "
-                "those of the other rows. Remove it, or write it as they are written."
+                _(
+                    "%(text)s could be a row or a title, as its symbols are not those of the "
+                    "other rows. Remove it, or write it as they are written.",
+                    text=quoted(end.line.content),
+                )
             )
 
 
@@ -175,14 +203,16 @@ def _check_single_board(rows: list[Row]) -> None:
     """Empty lines are passed over, unless they part blocks that each have a board's shape."""
     # Consecutive lines share the difference between their line number and their position.
     runs = groupby(enumerate(rows), key=lambda pair: pair[1].line.number - pair[0])
-    blocks = [[row for _, row in run] for _, run in runs]
+    blocks = [[row for _place, row in run] for _key, run in runs]
     boards = [
         block for block in blocks if 2 * len(block) > len(rows[0].cells) and _symbols(block) & MINES
     ]
     if len(boards) > 1:
         raise boards[1][0].line.error(
-            "another board may start here. Import one at a time; if it is all one board, "
-            f"remove the empty line or {_SETTLE_IT}."
+            _(
+                "another board may start here. Import one at a time; if it is all one board, "
+                "remove the empty line or put the size above the rows, as in 9x9x10."
+            )
         )
 
 
@@ -194,7 +224,10 @@ def _check_no_empty_border(rows: list[Row]) -> None:
         text = row.line.text.strip(' "')
         if text.startswith((",", ";")) or text.endswith((",", ";", "\t")):
             raise row.line.error(
-                f"a cell may be empty. Write . in each safe cell, or {_SETTLE_IT}."
+                _(
+                    "a cell may be empty. Write . in each safe cell, "
+                    "or put the size above the rows, as in 9x9x10."
+                )
             )
 
 
@@ -202,14 +235,20 @@ def _layout(grid: Grid, rows: list[Row]) -> Layout:
     cells = "".join(row.cells for row in rows)
     mines = [index for index, cell in enumerate(cells) if cell in MINES]
     if not mines:
-        raise FormatError("The board has no mines. Write each mine as *.")
+        raise FormatError(_("The board has no mines. Write each mine as *."))
     if len(mines) == grid.area:
-        raise FormatError("The board has no safe cells. Write each safe cell as a dot.")
+        raise FormatError(_("The board has no safe cells. Write each safe cell as a dot."))
     layout = Layout.of(grid, mines)
     for index, cell in enumerate(cells):
         if cell in CLUES and int(cell) != layout.number(index):
             x, y = grid.point(index)
             raise rows[y - 1].line.error(
-                f"column {x} shows {cell}, but the mines around it come to {layout.number(index)}."
+                _(
+                    "column %(column)s shows %(number)s, "
+                    "but the mines around it come to %(mines)s.",
+                    column=x,
+                    number=cell,
+                    mines=layout.number(index),
+                )
             )
     return layout

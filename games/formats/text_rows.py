@@ -6,6 +6,7 @@ from typing import Self
 
 from games.formats.errors import quoted
 from games.formats.lines import Line
+from games.phrases import gettext as _
 
 MINES = frozenset("*xm💣")
 BLANKS = frozenset(".0o-")
@@ -77,20 +78,29 @@ class Row:
         for cell in self.cells:
             if cell in _COVERED:
                 raise self.line.error(
-                    f"{quoted(cell)} is a covered cell, so this is a game in progress and does "
-                    "not say where its mines are. A layout has * for a mine and . for a safe cell."
+                    _(
+                        "%(text)s is a covered cell, so this is a game in progress and does not "
+                        "say where its mines are. A layout has * for a mine and . for a safe cell.",
+                        text=quoted(cell),
+                    )
                 )
             if cell not in _CELLS:
                 raise self.line.error(
-                    f"{quoted(cell)} in {quoted(self.line.content)} is not a cell. "
-                    "Write * for a mine and . for a safe cell."
+                    _(
+                        "%(text)s in %(row)s is not a cell. Write * for a mine and . "
+                        "for a safe cell.",
+                        text=quoted(cell),
+                        row=quoted(self.line.content),
+                    )
                 )
         if _EMPTY_CELL.search(_plain(self.line)):
-            raise self.line.error("a cell is empty. Write . in each safe cell.")
+            raise self.line.error(_("a cell is empty. Write . in each safe cell."))
         if not self.is_well_formed:
             raise self.line.error(
-                "only some cells have a separator between them, so a gap might be a cell. "
-                "Separate all of them or none, and write . for each safe cell."
+                _(
+                    "only some cells have a separator between them, so a gap might be a cell. "
+                    "Separate all of them or none, and write . for each safe cell."
+                )
             )
 
 

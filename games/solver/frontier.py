@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from games.engine.grid import Grid
 from games.engine.position import HIT, NUMBERS, UNREVEALED, Position
+from games.phrases import gettext as _
 from games.solver.errors import ContradictionError
 
 # Only a contrived chain needs more rounds, and counting settles whatever is left.
@@ -52,7 +53,7 @@ def settle(position: Position, assumed_safe: Collection[int] = ()) -> Frontier:
     lanes, covered, hit = reading.lanes, reading.unknown, reading.mines
     for cell in assumed_safe:
         reading.unknown &= ~(1 << 8 * cell)
-    for _ in range(_MOST_ROUNDS):
+    for _round in range(_MOST_ROUNDS):
         if not reading.apply_one_clue_rule():
             break
     mines = reading.mines ^ hit
@@ -156,7 +157,10 @@ class _Reading:
 
 def unsatisfiable(grid: Grid, cell: int) -> ContradictionError:
     return ContradictionError(
-        f"This position is impossible: no layout of mines fits the numbers near {grid.point(cell)}."
+        _(
+            "This position is impossible: no layout of mines fits the numbers near %(cell)s.",
+            cell=grid.point(cell),
+        )
     )
 
 

@@ -6,6 +6,7 @@ from random import Random
 from games.engine.grid import Grid
 from games.engine.laying import Start, has_room_for_opening, lay_mines
 from games.engine.layout import Layout
+from games.phrases import gettext as _
 from games.solver.bitboard import Bitboard
 from games.solver.budget import Budget, OutOfBudgetError
 from games.solver.coin_tosses import has_coin_toss
@@ -42,16 +43,23 @@ def lay_no_guess(grid: Grid, mine_count: int, first: int, random: Random) -> Lay
     grid.check_mine_count(mine_count)
     if not has_room_for_opening(grid, mine_count, first):
         raise NoBoardError(
-            f"A no-guess board starts with an opening, and there is no room for one at "
-            f"{grid.point(first)}. Choose fewer mines, or an ordinary board."
+            _(
+                "A no-guess board starts with an opening, and there is no room for one at "
+                "%(cell)s. Choose fewer mines, or an ordinary board.",
+                cell=grid.point(first),
+            )
         )
     search = _Search(grid, mine_count, first, random)
     try:
         return search.board.layout(search.fresh() or search.repaired())
     except OutOfBudgetError:
         raise NoBoardError(
-            f"No {grid.width} × {grid.height} board with this many mines was found that needs "
-            "no guess. Choose fewer mines, or an ordinary board."
+            _(
+                "No %(width)s × %(height)s board with this many mines was found that needs no "
+                "guess. Choose fewer mines, or an ordinary board.",
+                width=grid.width,
+                height=grid.height,
+            )
         ) from None
 
 
@@ -84,7 +92,7 @@ class _Search:
         self._budget = Budget(REPAIR_STEPS)
         while True:
             mines = self._draw()
-            for _ in range(_REPAIR_PASSES):
+            for _pass in range(_REPAIR_PASSES):
                 sweep = self._open(mines)
                 if self._solve(sweep, mines):
                     return mines

@@ -3,13 +3,17 @@
 from dataclasses import dataclass
 
 from games.engine.position import MARKED, Position
+from games.phrases import gettext as _
 from games.solver.cases import safe_by_cases
 from games.solver.deduction import Deduction
 from games.solver.errors import NothingToRevealError
+from games.solver.grounds import Grounds, points
 from games.solver.guessing import best_guess
 from games.solver.inference import Inference, Kind
 from games.solver.probabilities import Analysis, analyse
-from games.solver.wording import Narrator, percent
+from games.solver.wording import advice
+from games.solver.wording.losses import explain_way_out
+from games.solver.wording.steps import Narrator
 
 __all__ = ["Hint", "Kind", "Step", "hint"]
 
@@ -24,7 +28,7 @@ class Step:
     """`safe` and `mines` follow from the numbers at `clues` and the steps before this one."""
 
     kind: Kind
-    text: str
+    text: str  # English, and a `Phrase` that can be told in another language
     clues: tuple[int, ...] = ()
     safe: tuple[int, ...] = ()
     mines: tuple[int, ...] = ()
@@ -37,7 +41,8 @@ class Hint:
     exact: bool  # False when the work bound made the risk an estimate
     steps: list[Step]
     wrong_mark: bool = False  # the cell is marked, and the last step says to remove the mark
-    reason: str = ""  # why the cell was safe, as a clause to follow "because"
+    reason: str = ""  # why the cell was safe, as an English clause to follow "because"
+    grounds: Grounds | None = None  # the same as data
 
 
 def hint(position: Position, analysis: Analysis | None = None) -> Hint:
@@ -84,13 +89,11 @@ def _proof(position: Position, argument: list[Inference]) -> Hint:
         for inference in _condensed(argument)
     ]
     if marked:
-        where = narrator.cells(marked)
-        text = f"Your mark at {where} is wrong: remove it"
-        if marked[1:]:
-            text = f"Your marks at {where} are wrong: remove them"
-        text += f", then reveal {narrator.cells([cell])}." if cell in marked else "."
+        text = advice.wrong_marks(points(marked, position), position.grid.point(cell))
         steps.append(Step(Kind.WRONG_MARK, text, safe=marked))
-    return Hint(cell, 0.0, True, steps, cell in marked, narrator.reason(last))
+    grounds = Grounds.of(cell, last, position)
+    reason = explain_way_out(grounds).partition("because ")[2].removesuffix(".")
+    return Hint(cell, 0.0, True, steps, cell in marked, reason, grounds)
 
 
 def _condensed(argument: list[Inference]) -> list[Inference]:
@@ -106,23 +109,12 @@ def _condensed(argument: list[Inference]) -> list[Inference]:
 def _guess(position: Position, analysis: Analysis) -> Hint:
     if all(risk == 1 for risk in analysis.risk.values()):
         raise NothingToRevealError(
-            "Every covered cell is a mine: all that is left is to mark them."
+            _("Every covered cell is a mine: all that is left is to mark them.")
         )
     cell = best_guess(position, analysis)
     risk, point = analysis.risk[cell], position.grid.point(cell)
-    if analysis.complete:
-        text = (
-            "No cell is certain to be safe, so you have to guess. "
-            f"The best guess is {point}: its risk of a mine is {percent(risk)}."
-        )
-    else:
-        text = (
-            "This position is too tangled to work out in full, and no safe cell was found. "
-            f"The best guess seems to be {point}: its estimated risk of a mine is {percent(risk)}."
-        )
-    steps = [Step(Kind.GUESS, text)]
+    steps = [Step(Kind.GUESS, advice.guess(point, risk, analysis.complete))]
     marked = position.cells[cell] == MARKED
     if marked:
-        text = f"Nothing proves your mark at {point}: remove it to try that cell."
-        steps.append(Step(Kind.WRONG_MARK, text))
+        steps.append(Step(Kind.WRONG_MARK, advice.unproven_mark(point)))
     return Hint(cell, risk, analysis.complete, steps, marked)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from sys import maxsize
 
 from games.engine.position import Position
+from games.phrases import ngettext
 from games.solver.budget import Budget, OutOfBudgetError
 from games.solver.counting import Component, Tally, components
 from games.solver.errors import ContradictionError
@@ -108,6 +109,9 @@ def _doubted(estimate: float) -> float:
 
 def _wrong_total(position: Position) -> ContradictionError:
     return ContradictionError(
-        f"This position is impossible: no layout with a total of {position.mine_count} "
-        f"{'mine' if position.mine_count == 1 else 'mines'} fits it."
+        ngettext(
+            "This position is impossible: no layout with a total of %(count)s mine fits it.",
+            "This position is impossible: no layout with a total of %(count)s mines fits it.",
+            position.mine_count,
+        )
     )

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import StrEnum
 from typing import NamedTuple
 
 from games.engine.layout import Layout
@@ -15,22 +14,19 @@ from games.solver.counting import doubtful
 from games.solver.hints import hint
 from games.solver.probabilities import Analysis, analyse
 from games.solver.sweep import Sweep
-from games.solver.wording import percent
+from games.solver.verdicts import Loss, Verdict
+from games.solver.wording.losses import explain_loss
+
+__all__ = ["PAIR_STEPS", "STEPS", "VERSION", "MoveReview", "Review", "Verdict", "review"]
+
+# Raise this when a change would give any game another review. Stored ones are then made again.
+VERSION = 1
 
 # For counting, over the whole game. Moves that one or two clues justify need none.
 STEPS = 550_000
 _STEPS_FOR_THE_LOSS = 350_000
 # For the two-clue rule. Only thousands of guesses on a huge board use these up.
 PAIR_STEPS = 250_000
-
-
-class Verdict(StrEnum):
-    FIRST = "first"
-    SAFE = "safe"
-    FORCED_GUESS = "forced-guess"  # no safe cell existed
-    NEEDLESS_GUESS = "needless-guess"  # one did
-    BLUNDER = "blunder"  # certain to hit a mine
-    UNKNOWN = "unknown"  # the work bound left it undecided, and the risks are estimates
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +42,8 @@ class MoveReview:
 @dataclass(frozen=True, slots=True)
 class Review:
     moves: list[MoveReview]
-    loss: str  # one sentence if the game was lost, else empty
+    loss: str  # why the game was lost, in English; empty if it was not
+    loss_data: Loss | None = None  # the same as data
 
 
 def review(layout: Layout, rules: Rules, moves: Sequence[Move], first_is_safe: bool) -> Review:
@@ -55,7 +52,7 @@ def review(layout: Layout, rules: Rules, moves: Sequence[Move], first_is_safe: b
     field = Minefield.on(layout, rules)
     judge = _Judge(layout)
     reviewed: list[MoveReview] = []
-    loss = ""
+    loss = None
     for number, move in enumerate(moves, start=1):
         if field.ended:
             break
@@ -74,9 +71,9 @@ def review(layout: Layout, rules: Rules, moves: Sequence[Move], first_is_safe: b
         hit = any(layout.mined[cell] for cell in targets)
         reviewed.append(MoveReview(number, move, *judgement, hit))
         if field.lost:
-            loss = _explain_loss(reviewed[-1], judge.position(), judge.analysis)
+            loss = _loss(reviewed[-1], judge.position(), judge.analysis)
         judge.see(changed, field.cells)
-    return Review(reviewed, loss)
+    return Review(reviewed, explain_loss(loss) if loss else "", loss)
 
 
 class _Judgement(NamedTuple):
@@ -173,25 +170,7 @@ class _Judge:
         return _Judgement(Verdict.UNKNOWN, density, best_risk)
 
 
-def _explain_loss(last: MoveReview, before: Position, analysis: Analysis | None) -> str:
-    point = last.move.point
-    if last.verdict is Verdict.FIRST:
-        return "Bad luck: the first reveal hit a mine, with no numbers to go by."
-    if last.verdict is Verdict.FORCED_GUESS:
-        best, taken = percent(1 - last.best_risk), percent(1 - last.risk)
-        # At evens it does not matter whether the figure is read as the risk or the chance.
-        odds = f"{best} at best" if best == "50%" else f"{best} safe at best"
-        yours = "" if taken == best else f"; your move was {taken} safe"
-        return f"A forced guess, {odds}{yours}."
-    way_out = ""
-    if last.best_risk == 0:
-        advice = hint(before, analysis)
-        way_out = f"{before.grid.point(advice.cell)} was safe, because {advice.reason}"
-    if last.verdict is Verdict.BLUNDER:
-        blunder = f"{point} was certain to be a mine"
-        if last.move.action is Action.CHORD:
-            blunder = f"The chord at {point} was certain to hit a mine"
-        return f"{blunder}, while {way_out}." if way_out else f"{blunder}."
-    if way_out:
-        return f"{way_out}."
-    return "The position was too tangled to work out whether a safe cell existed."
+def _loss(last: MoveReview, before: Position, analysis: Analysis | None) -> Loss:
+    had_a_way_out = last.best_risk == 0 and last.verdict is not Verdict.FIRST
+    way_out = hint(before, analysis).grounds if had_a_way_out else None
+    return Loss(last.move, last.verdict, last.risk, last.best_risk, way_out)

@@ -27,13 +27,13 @@ def assert_no_guess(grid, mine_count, first, random):
     assert clears(layout, first)
 
 
-def test_case_9_a_dense_board_comes_within_the_budget():
+def test_a_dense_board_comes_within_the_budget():
     assert_no_guess(Grid(30, 24), 200, 375, Random(1))
     assert_no_guess(Grid(30, 24), 668, 375, Random(1))
     assert 200 <= most_no_guess_mines(Grid(30, 24)) < 668
 
 
-def test_case_9_a_spent_budget_is_a_refusal_and_never_an_ordinary_board(monkeypatch):
+def test_a_spent_budget_is_a_refusal_and_never_an_ordinary_board(monkeypatch):
     monkeypatch.setattr(generation, "REPAIR_STEPS", 100)
     with pytest.raises(NoBoardError, match="Choose fewer mines, or an ordinary board"):
         lay_no_guess(Grid(30, 24), 200, 375, Random(1))
@@ -45,7 +45,7 @@ def test_a_search_for_a_board_that_cannot_exist_ends():
         lay_no_guess(Grid(3, 2), 1, 0, Random(1))
 
 
-def test_case_10_a_hidden_coin_toss_is_not_solvable():
+def test_a_hidden_coin_toss_is_not_solvable():
     layout = boards.layout(boards.B)
     assert not clears(layout, 63)
     advice = hint(opened(layout, 63).position)
@@ -69,7 +69,7 @@ def test_case_10_a_hidden_coin_toss_is_not_solvable():
         (Grid(30, 2), 12, 50),
     ],
 )
-def test_case_10_an_independent_solver_clears_generated_boards(grid, mine_count, count):
+def test_an_independent_solver_clears_generated_boards(grid, mine_count, count):
     random = Random(2)
     assert mine_count <= most_no_guess_mines(grid)
     for _ in range(count):

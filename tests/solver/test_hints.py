@@ -10,7 +10,7 @@ from games.solver import cases, probabilities
 from games.solver.errors import NothingToRevealError
 from games.solver.generation import lay
 from games.solver.hints import Kind, Step, hint
-from games.solver.wording import percent
+from games.solver.wording.terms import percent
 from tests import boards
 from tests.benchmarks.solver_bot import wins_by_hints
 from tests.solver.checker import brute_force, check_steps, covered_cells
@@ -131,7 +131,7 @@ def test_the_benchmarks_quick_bot_plays_as_hints_do():
     assert min(outcomes[True], outcomes[False]) > 20
 
 
-def test_case_11_hints_alone_finish_a_hard_board():
+def test_hints_alone_finish_a_hard_board():
     layout = boards.layout(boards.T)
     field = opened(layout, layout.grid.index(Point(5, 5)))
     for position, advice in follow_hints(field):
@@ -139,7 +139,7 @@ def test_case_11_hints_alone_finish_a_hard_board():
     assert field.won
 
 
-def test_case_12_the_total_proves_a_walled_in_cell():
+def test_the_total_proves_a_walled_in_cell():
     position = boards.play(boards.C, "8 8 r").position
     advice = hint(position)
     assert advice.cell == 0
@@ -151,29 +151,29 @@ def test_case_12_the_total_proves_a_walled_in_cell():
     )
 
 
-def test_one_clue():
+def test_one_clue_is_told_with_the_mine_that_satisfies_it():
     assert texts(drawn("#1. #1. #1. 11.", 1)) == [
         "The 1 at 1 4 touches only 1 covered cell, so 1 3 is a mine.",
         "The 1 at 2 2 already has its mine, at 1 3, so 1 1 and 1 2 are safe.",
     ]
 
 
-def test_two_clues():
+def test_two_clues_are_told_by_the_cells_that_they_share():
     assert texts(drawn("1## 1## ###", 2)) == [
-        "The 1 at 1 1 needs 1 mine among 2 1 and 2 2. The 1 at 1 2 needs 1 mine and touches those "
+        "The 1 at 1 1 needs 1 mine among 2 1 and 2 2. The 1 at 1 2 needs 1 mine. It touches those "
         "cells too, so it has none left for anywhere else: 1 3 and 2 3 are safe."
     ]
 
 
-def test_three_clues():
+def test_three_clues_are_told_one_after_another():
     assert texts(drawn(".1## 12## #### ####", 4)) == [
         "The 1 at 2 1 needs 1 mine among 3 1 and 3 2. The 1 at 1 2 needs 1 mine among 1 3 and 2 3. "
-        "The 2 at 2 2 needs 2 mines and touches those cells too, so it has none left for anywhere "
+        "The 2 at 2 2 needs 2 mines. It touches those cells too, so it has none left for anywhere "
         "else: 3 3 is safe."
     ]
 
 
-def test_a_supposition():
+def test_a_supposed_mine_is_followed_to_its_contradiction():
     assert texts(drawn("#1# ##1 ### 2#2 ##1", 4)) == [
         "Suppose that 3 1 were a mine. Then the 1 at 3 2 would have its mine, at 3 1, making 2 3 "
         "and 3 3 safe. Then the 2 at 3 4 would need mines at 2 4 and 2 5. But then the 1 at 3 5 "
@@ -181,7 +181,7 @@ def test_a_supposition():
     ]
 
 
-def test_every_placement():
+def test_a_tangle_is_told_by_the_clues_whose_placements_are_tried():
     assert texts(TANGLE) == [
         "Try every way to satisfy the 2 at 3 1, the 4 at 3 2 and the 2 at 3 4 together. "
         "None puts a mine at 4 4, so it is safe."
@@ -240,5 +240,5 @@ def test_only_mines_left_is_nothing_to_reveal():
 
 
 def test_a_percentage_never_rounds_to_a_certainty():
-    shown = [percent(chance) for chance in (0, 0.001, 0.5, 0.999, 1)]
-    assert shown == ["0%", "under 1%", "50%", "over 99%", "100%"]
+    shown = [percent(chance) for chance in (0, 0.001, 0.125, 0.5, 0.999, 1)]
+    assert shown == ["0%", "under 1%", "13%", "50%", "over 99%", "100%"]

@@ -1,4 +1,6 @@
+import json
 from collections import Counter
+from dataclasses import asdict
 from random import Random
 
 import pytest
@@ -11,6 +13,8 @@ from games.formats.moves import read_moves
 from games.solver import probabilities
 from games.solver import review as reviewing
 from games.solver.review import Verdict, review
+from games.solver.verdicts import Loss
+from games.solver.wording.losses import explain_loss
 from tests import boards
 from tests.solver.checker import brute_force, covered_cells
 from tests.solver.positions import random_layout, recorded
@@ -137,7 +141,7 @@ def test_the_first_reveal_has_the_risk_that_its_start_allows():
         (
             boards.C,
             "8 8 r; 3 3 r",
-            "3 3 was certain to be a mine, while 1 1 was safe, "
+            "3 3 was certain to be a mine. 1 1 was safe, "
             "because the board's total of mines was accounted for elsewhere.",
         ),
         (
@@ -154,10 +158,13 @@ def test_the_first_reveal_has_the_risk_that_its_start_allows():
         (
             boards.A,
             "8 1 r; 3 4 m; 4 4 c",
-            "The chord at 4 4 was certain to hit a mine, while 3 4 was safe, "
+            "The chord at 4 4 was certain to hit a mine. 3 4 was safe, "
             "because the 1 at 2 3 already had its mine, at 3 3.",
         ),
     ],
 )
 def test_a_loss_is_explained_in_a_sentence(board, moves, sentence):
-    assert reviewed(board, moves).loss == sentence
+    result = reviewed(board, moves)
+    assert result.loss == sentence
+    stored = json.loads(json.dumps(asdict(result.loss_data)))
+    assert explain_loss(Loss.from_json(stored)) == sentence

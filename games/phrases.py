@@ -1,0 +1,80 @@
+"""Words for a player, from code that cannot ask Django for the player's language.
+
+A `Phrase` is its own English text, so a program that only prints it needs nothing more. It also
+keeps its message and its values apart, so that the site can tell it again in another language.
+The two functions that make one have gettext's names, which is how `makemessages` finds them.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import reduce
+from typing import Protocol
+
+_PLACEHOLDER = re.compile(r"%\((\w+)\)s")
+
+
+class Translations(Protocol):
+    """Such as the standard library's `GNUTranslations`, or `django.utils.translation`."""
+
+    def gettext(self, message: str, /) -> str: ...
+
+    def ngettext(self, singular: str, plural: str, count: int, /) -> str: ...
+
+
+class Phrase(str):
+    message: str
+    plural: str = ""
+    values: Mapping[str, object]  # a plural's form is chosen by the value named `count`
+
+
+def gettext(message: str, /, **values: object) -> Phrase:
+    phrase = Phrase(message % values)
+    phrase.message, phrase.values = message, values
+    return phrase
+
+
+def ngettext(singular: str, plural: str, count: int, /, **values: object) -> Phrase:
+    phrase = gettext(singular if count == 1 else plural, count=count, **values)
+    phrase.message, phrase.plural = singular, plural
+    return phrase
+
+
+def listing(items: Sequence[object]) -> object:
+    *earlier, last = items
+    if not earlier:
+        return last
+    # Translators: Joins the items of a list, all but the last.
+    first = reduce(lambda so_far, item: gettext("%(a)s, %(b)s", a=so_far, b=item), earlier)
+    # Translators: Joins the last item of a list to those before it.
+    return gettext("%(a)s and %(b)s", a=first, b=last)
+
+
+def paragraph(sentences: Iterable[Phrase]) -> Phrase:
+    # Translators: Joins two sentences.
+    return reduce(lambda so_far, more: gettext("%(a)s %(b)s", a=so_far, b=more), sentences)
+
+
+def pieces(text: object, translations: Translations) -> Iterator[object]:
+    """A phrase in another language: runs of text, with its values between them as they are.
+
+    Anything else is one piece.
+    """
+    if not isinstance(text, Phrase):
+        yield text
+        return
+    if text.plural:
+        count = text.values["count"]
+        assert isinstance(count, int)
+        message = translations.ngettext(text.message, text.plural, count)
+    else:
+        message = translations.gettext(text.message)
+    for place, part in enumerate(_PLACEHOLDER.split(message)):
+        if place % 2:
+            yield from pieces(text.values[part], translations)
+        else:
+            yield part.replace("%%", "%")
+
+
+def reason_of(error: Exception) -> str:
+    """An error's message. Unlike `str(error)`, this leaves a phrase a phrase."""
+    return error.args[0] if error.args and isinstance(error.args[0], Phrase) else str(error)

@@ -1,0 +1,70 @@
+"""Why a cell is safe, in brief and as plain data, so that it can be stored and told later."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+from games.engine.grid import Point
+from games.engine.position import HIT, NUMBERS, Position
+from games.solver.frontier import Clue
+from games.solver.inference import Inference, Kind
+
+
+class Number(NamedTuple):
+    """A clue as the player sees it."""
+
+    number: int
+    clue: Point
+
+    @classmethod
+    def of(cls, clue: Clue, position: Position) -> Self:
+        return cls(NUMBERS.index(position.cells[clue.cell]), position.grid.point(clue.cell))
+
+
+@dataclass(frozen=True, slots=True)
+class Grounds:
+    """The last step of the argument for `safe`."""
+
+    safe: Point
+    kind: Kind
+    numbers: tuple[Number, ...] = ()
+    # With one clue, its mines. With two or three, the cells that hold the last clue's mines.
+    cells: tuple[Point, ...] = ()
+    mine_count: int = 0  # among those cells
+
+    @classmethod
+    def of(cls, safe: int, last: Inference, position: Position) -> Self:
+        point = position.grid.point
+        if last.kind in (Kind.TOTAL, Kind.CASES_WITH_TOTAL):
+            return cls(point(safe), last.kind)
+        numbers = tuple(Number.of(clue, position) for clue in last.clues)
+        if last.kind is Kind.CASES:
+            return cls(point(safe), last.kind, numbers)
+        *others, clue = last.clues
+        if others:
+            cells = {cell for other in others for cell in other.cells if cell in clue.cells}
+            mine_count = clue.need - len(last.premises)
+        else:
+            cells = {*last.premises, *hits_around(clue, position)}
+            mine_count = len(cells)
+        return cls(point(safe), last.kind, numbers, points(cells, position), mine_count)
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Self:
+        """Undoes `dataclasses.asdict` and a trip through JSON."""
+        return cls(
+            Point(*data["safe"]),
+            Kind(data["kind"]),
+            tuple(Number(number, Point(*clue)) for number, clue in data["numbers"]),
+            tuple(Point(*cell) for cell in data["cells"]),
+            data["mine_count"],
+        )
+
+
+def hits_around(clue: Clue, position: Position) -> list[int]:
+    return [cell for cell in position.grid.neighbours(clue.cell) if position.cells[cell] == HIT]
+
+
+def points(cells: Collection[int], position: Position) -> tuple[Point, ...]:
+    """In reading order."""
+    return tuple(map(position.grid.point, sorted(cells)))

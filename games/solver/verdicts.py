@@ -1,0 +1,35 @@
+"""What a move can be judged to be, and how a game was lost, as plain data."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, Self
+
+from games.engine.grid import Point
+from games.engine.moves import Action, Move
+from games.solver.grounds import Grounds
+
+
+class Verdict(StrEnum):
+    FIRST = "first"
+    SAFE = "safe"
+    FORCED_GUESS = "forced-guess"  # no safe cell existed
+    NEEDLESS_GUESS = "needless-guess"  # one did
+    BLUNDER = "blunder"  # certain to hit a mine
+    UNKNOWN = "unknown"  # the work bound left it undecided, and the risks are estimates
+
+
+@dataclass(frozen=True, slots=True)
+class Loss:
+    move: Move
+    verdict: Verdict
+    risk: float
+    best_risk: float
+    way_out: Grounds | None = None  # a cell that was provably safe, if there was one
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Self:
+        """Undoes `dataclasses.asdict` and a trip through JSON."""
+        point, action = data["move"]
+        way_out = data["way_out"] and Grounds.from_json(data["way_out"])
+        move = Move(Point(*point), Action(action))
+        return cls(move, Verdict(data["verdict"]), data["risk"], data["best_risk"], way_out)

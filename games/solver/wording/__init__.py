@@ -1,0 +1,1 @@
+"""The solver's arguments, told in whole sentences that a translator can work on."""
