@@ -1,32 +1,58 @@
-from typing import Any
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
+from django.utils.functional import lazy
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext, pgettext_lazy
+from django_stubs_ext import StrOrPromise
 
 from games.engine import sizes
 from games.engine.grid import Grid
 from games.engine.laying import Start
 from games.engine.rules import DEFAULT_HEALTH, MAX_HEALTH, RuleSet
 from games.engine.sizes import PRESETS, Bounds
-from games.formats.boards import MAX_FILE_BYTES, BoardFile, read_board
-from games.formats.errors import FormatError
-from games.models import Size, Span
+from games.formats.boards import BoardFile, read_board
+from games.formats.errors import FileTooLargeError, FormatError
+from games.models import Board, Size, Span
 from games.models.board import START_CHOICES
 from games.models.game import ENDED, MAX_NAME_LENGTH, RULE_CHOICES
+from games.phrases import reason_of
 from games.solver.generation import most_no_guess_mines
+from games.telling import told
 from minesweeper_site.common.refusals import TooLargeError
 
 _PRESET_CHOICES = [(size.value, size.label) for size in Size if size in PRESETS]
+_ANY = ("", _("Any"))
 
 
-def _number_field(help_text: str, label: str | None = None) -> forms.CharField:
+class Option(NamedTuple):
+    """A choice as the forms for a new game draw it, with a line of help."""
+
+    value: str
+    label: StrOrPromise
+    note: StrOrPromise
+
+
+def _options(
+    choices: Iterable[tuple[str, StrOrPromise]], notes: Mapping[str, StrOrPromise]
+) -> list[Option]:
+    return [Option(value, label, notes[value]) for value, label in choices if value in notes]
+
+
+def _number_field(label: StrOrPromise, help_text: StrOrPromise) -> forms.CharField:
     """Kept as text, so that a field which the other choices make irrelevant cannot be wrong."""
     widget = forms.TextInput(attrs={"inputmode": "numeric", "size": 5, "autocomplete": "off"})
     return forms.CharField(label=label, required=False, help_text=help_text, widget=widget)
 
 
-def _between(bounds: Bounds) -> str:
-    return f"{bounds.low} to {bounds.high}"
+def _between(bounds: Bounds) -> StrOrPromise:
+    return lazy(lambda: _("%(low)s to %(high)s") % bounds._asdict(), str)()
+
+
+def _up_to(width: Bounds, height: Bounds) -> str:
+    return _("Up to %(width)s × %(height)s") % {"width": width.high, "height": height.high}
 
 
 class SizeField(forms.ChoiceField):
@@ -35,8 +61,17 @@ class SizeField(forms.ChoiceField):
 
 
 class RulesForm(forms.Form):
-    rules = forms.ChoiceField(choices=RULE_CHOICES, required=False)
-    health = _number_field(f"1 to {MAX_HEALTH}")
+    rules = forms.ChoiceField(label=_("Rules"), choices=RULE_CHOICES, required=False)
+    health = _number_field(_("Health"), _between(Bounds(1, MAX_HEALTH)))
+
+    rules_options = _options(
+        RULE_CHOICES,
+        {
+            RuleSet.HEALTH: _("A mine costs one point of health"),
+            RuleSet.CLASSIC: _("One mine ends the game"),
+            RuleSet.FLAG_ALL: _("Classic, and every mine must be marked"),
+        },
+    )
 
     def clean_rules(self) -> str:
         return str(self.cleaned_data["rules"] or RuleSet.HEALTH)
@@ -51,22 +86,48 @@ class RulesForm(forms.Form):
         try:
             number: int = field.clean(self.cleaned_data.get(name))
         except forms.ValidationError:
-            self.add_error(name, f"Enter a whole number from {_between(bounds)}.")
+            self.add_error(
+                name, _("Enter a whole number from %(low)s to %(high)s.") % bounds._asdict()
+            )
             return None
         self.cleaned_data[name] = number
         return number
 
 
 class NewGameForm(RulesForm):
-    size = SizeField(choices=[choice for choice in Size.choices if choice[0] != Size.IMPORTED])
-    width = _number_field(_between(sizes.CUSTOM_WIDTH))
-    height = _number_field(_between(sizes.CUSTOM_HEIGHT))
-    side = _number_field(_between(sizes.SQUARE_SIDE))
-    mines = _number_field("Fewer than the cells")
-    start = forms.ChoiceField(choices=START_CHOICES, required=False)
+    size = SizeField(
+        label=_("Size"), choices=[choice for choice in Size.choices if choice[0] != Size.IMPORTED]
+    )
+    width = _number_field(_("Width"), _between(sizes.CUSTOM_WIDTH))
+    height = _number_field(_("Height"), _between(sizes.CUSTOM_HEIGHT))
+    side = _number_field(_("Side"), _between(sizes.SQUARE_SIDE))
+    mines = _number_field(_("Mines"), _("Fewer than the cells"))
+    start = forms.ChoiceField(
+        label=pgettext_lazy("noun", "Start"), choices=START_CHOICES, required=False
+    )
+
+    start_options = _options(
+        START_CHOICES,
+        {
+            Start.OPENING: _("The first cell opens an area"),
+            Start.NO_GUESS: _("Logic alone clears the board"),
+            Start.SAFE: _("The first cell is no mine"),
+            Start.RANDOM: _("Even the first cell may be a mine"),
+        },
+    )
 
     grid: Grid
     mine_count: int
+
+    @property
+    def size_options(self) -> list[Option]:
+        notes = {
+            size: str(Board(width=grid.width, height=grid.height, mine_count=mine_count))
+            for size, (grid, mine_count, _least_bbbv) in PRESETS.items()
+        }
+        notes[Size.CUSTOM] = _up_to(sizes.CUSTOM_WIDTH, sizes.CUSTOM_HEIGHT)
+        notes[Size.SQUARE] = _up_to(sizes.SQUARE_SIDE, sizes.SQUARE_SIDE)
+        return _options(Size.choices, notes)
 
     def clean_start(self) -> str:
         return str(self.cleaned_data["start"] or Start.OPENING)
@@ -74,7 +135,7 @@ class NewGameForm(RulesForm):
     def clean(self) -> None:
         size = self.cleaned_data.get("size")
         if size in PRESETS:
-            self.grid, self.mine_count, _ = PRESETS[size]
+            self.grid, self.mine_count = PRESETS[size].grid, PRESETS[size].mine_count
         elif size == Size.CUSTOM:
             width = self._number("width", sizes.CUSTOM_WIDTH)
             height = self._number("height", sizes.CUSTOM_HEIGHT)
@@ -89,11 +150,14 @@ class NewGameForm(RulesForm):
         self.grid, self.mine_count = grid, self._number("mines", bounds) or 0
         most = most_no_guess_mines(grid)
         if self.cleaned_data.get("start") == Start.NO_GUESS and self.mine_count > most:
-            self.add_error(
-                "mines",
-                f"Too dense for no-guess, which takes at most {most} mines at this size. "
+            message = ngettext(
+                "Too dense for no-guess, which takes at most %(count)s mine at this size. "
                 "Use fewer, or choose the Opening start for an ordinary board.",
+                "Too dense for no-guess, which takes at most %(count)s mines at this size. "
+                "Use fewer, or choose the Opening start for an ordinary board.",
+                most,
             )
+            self.add_error("mines", message % {"count": most})
 
     def choice(self) -> dict[str, Any]:
         """The fields that mattered, to offer again next time."""
@@ -103,9 +167,9 @@ class NewGameForm(RulesForm):
 
 
 class ImportForm(RulesForm):
-    file = forms.FileField(label="Choose a file, or drop one here", required=False)
+    file = forms.FileField(label=_("Choose a file, or drop one here"), required=False)
     text = forms.CharField(
-        label="Or paste the board",
+        label=_("Or paste the board"),
         required=False,
         strip=False,
         widget=forms.Textarea(attrs={"rows": 8, "spellcheck": "false", "wrap": "off"}),
@@ -119,41 +183,43 @@ class ImportForm(RulesForm):
         file: UploadedFile | None = self.cleaned_data["file"]
         text: str = self.cleaned_data["text"]
         if bool(file) == bool(text.strip()):
-            raise forms.ValidationError("Choose a file or paste a board: one of the two.")
-        if ((file.size or 0) if file else len(text)) > MAX_FILE_BYTES:
-            raise TooLargeError("That is over 4 MB, which is too large for a board.")
+            raise forms.ValidationError(_("Choose a file or paste a board: one of the two."))
         try:
             self.board = read_board(file.read() if file else text)
+        except FileTooLargeError as error:
+            raise TooLargeError(told(reason_of(error))) from None
         except FormatError as error:
-            self.add_error("file" if file else "text", str(error))
+            self.add_error("file" if file else "text", told(reason_of(error)))
 
 
 class NameForm(forms.Form):
-    name = forms.CharField(max_length=MAX_NAME_LENGTH, required=False)
+    name = forms.CharField(label=_("Name"), max_length=MAX_NAME_LENGTH, required=False)
 
     def clean_name(self) -> str:
         return " ".join(self.cleaned_data["name"].split())
 
 
 class RenameForm(NameForm):
-    name = forms.CharField(max_length=MAX_NAME_LENGTH)
+    name = forms.CharField(label=_("Name"), max_length=MAX_NAME_LENGTH)
 
 
 class HistoryForm(forms.Form):
     status = forms.ChoiceField(
-        label="Result",
+        label=_("Result"),
         required=False,
-        choices=[("", "Any"), *((status.value, status.label) for status in ENDED)],
+        choices=[_ANY, *((status.value, status.label) for status in ENDED)],
     )
-    size = SizeField(required=False, choices=[("", "Any"), *Size.choices])
-    rules = forms.ChoiceField(required=False, choices=[("", "Any"), *RULE_CHOICES])
+    size = SizeField(label=_("Size"), required=False, choices=[_ANY, *Size.choices])
+    rules = forms.ChoiceField(label=_("Rules"), required=False, choices=[_ANY, *RULE_CHOICES])
 
 
 class LeaderboardForm(forms.Form):
-    size = SizeField(required=False, choices=_PRESET_CHOICES)
-    start = forms.ChoiceField(required=False, choices=START_CHOICES)
-    period = forms.ChoiceField(required=False, choices=Span.choices)
+    size = SizeField(label=_("Size"), required=False, choices=_PRESET_CHOICES)
+    start = forms.ChoiceField(
+        label=pgettext_lazy("noun", "Start"), required=False, choices=START_CHOICES
+    )
+    period = forms.ChoiceField(label=_("Period"), required=False, choices=Span.choices)
 
 
 class MoveNumberForm(forms.Form):
-    move = forms.IntegerField(min_value=0, max_value=10**6)
+    move = forms.IntegerField(label=_("Move"), min_value=0, max_value=10**6)

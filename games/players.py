@@ -25,5 +25,5 @@ class Player:
 
     @property
     def client(self) -> str:
-        """Whom rate limits count against. A guest can drop a cookie, but not an address."""
+        """Whom rate limits count against: a guest's address, since a new cookie costs nothing."""
         return f"user {self.user_id}" if self.user_id else self.address

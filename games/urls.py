@@ -5,7 +5,7 @@ from django.urls.converters import StringConverter
 from django.views.generic import TemplateView
 
 from games.models.ids import ID_PATTERN
-from games.views import coaching, competition, library, menu, play, printing, profile, replay
+from games.views import coaching, competition, data, library, menu, play, printing, profile, replay
 
 
 class IdConverter(StringConverter):
@@ -41,15 +41,15 @@ game_routes = [
     path("ordinary/", play.ordinary_board, name="ordinary_board"),
     path("print/", printing.print_page, name="print"),
     path("map.txt", printing.map_text, name="map"),
-    path("score.json", printing.score_json, name="score"),
-    path("export/", printing.export, name="export"),
+    path("score.json", data.score_json, name="score"),
+    path("export/", data.export, name="export"),
     path("rename/", library.rename, name="rename"),
     path("delete/", library.delete, name="delete"),
     path("hint/", coaching.hint, name="hint"),
     path("overlay/", coaching.overlay, name="overlay"),
     path("risks/", coaching.risks, name="risks"),
     path("replay/", replay.replay, name="replay"),
-    path("review.json", replay.review_json, name="review"),
+    path("review.json", data.review_json, name="review"),
     path("loss/", replay.loss, name="loss"),
     path("practice/", replay.practise, name="practice"),
     path("publish/", replay.publish, name="publish"),
@@ -69,7 +69,7 @@ urlpatterns = [
     path("daily/<day:day>/", competition.daily_board, name="daily"),
     path("challenges/<id:challenge_id>/", competition.challenge, name="challenge"),
     path("players/<name:name>/", profile.profile, name="profile"),
-    path("accounts/data.json", profile.download, name="account_download"),
+    path("accounts/data.json", data.download, name="account_download"),
     path("help/", TemplateView.as_view(template_name="games/help.html"), name="help"),
     path("goodbye/", TemplateView.as_view(template_name="games/goodbye.html"), name="goodbye"),
 ]

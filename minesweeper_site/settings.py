@@ -38,6 +38,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "axes",
     "django_htmx",
+    "template_partials",
 ]
 
 MIDDLEWARE = [
@@ -75,12 +76,13 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "minesweeper_site.accounts.preferences.context",
             ],
+            "libraries": {"icons": "minesweeper_site.common.icons"},
         },
     },
 ]
 
 TIME_ZONE = "UTC"
-USE_I18N = False
+LANGUAGE_CODE = "en"
 
 STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"

@@ -1,6 +1,5 @@
 """Known boards, and helpers that draw games as text."""
 
-import json
 from pathlib import Path
 
 import pytest
@@ -19,10 +18,6 @@ T = "******..* ****.*... ..*...*.* *.*...*.. *.....*** *.....*.. *.*.**... ..***
 # Recorded games and board files from other programs. They are not ours to distribute.
 SAMPLES = Path(__file__).resolve().parents[2] / "shared" / "data"
 needs_samples = pytest.mark.skipif(not SAMPLES.is_dir(), reason="the outside samples are absent")
-
-
-def recorded_games():
-    return [json.loads(line) for line in (SAMPLES / "games.jsonl").read_text().splitlines()]
 
 
 def rows(drawing):

@@ -1,8 +1,9 @@
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from django.utils import timezone
+from django.utils import timezone, translation
 
+from tests.language import pseudo
 from tests.visitors import Visitor
 
 SLOW_FIXTURES = {"browser", "model_site"}
@@ -57,3 +58,16 @@ def member(database_and_time):
 @pytest.fixture
 def staff(database_and_time):
     return Visitor.signed_in("staff", is_staff=True, is_superuser=True)
+
+
+@pytest.fixture(scope="session")
+def pseudo_catalogue(tmp_path_factory):
+    pseudo.write_catalogue(folder := tmp_path_factory.mktemp("locale"))
+    return folder
+
+
+@pytest.fixture
+def in_pseudo_language(settings, pseudo_catalogue):
+    settings.LOCALE_PATHS = [pseudo_catalogue]
+    with translation.override(pseudo.CODE):
+        yield

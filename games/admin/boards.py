@@ -6,10 +6,10 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
+from games import access
 from games.admin.drawn_board import board_context
 from games.admin.filters import BoardSizeFilter, BoardSourceFilter
 from games.models import Board
-from games.selectors.inspection import sight_of_board
 from minesweeper_site.common.admin.display import NOTHING, list_link, moment
 from minesweeper_site.common.admin.lists import ReadOnlyListAdmin
 from minesweeper_site.common.english import counted
@@ -17,7 +17,7 @@ from minesweeper_site.common.english import counted
 
 @admin.register(Board)
 class BoardAdmin(ReadOnlyListAdmin[Board]):
-    """The mines are in no column or field: they come only from `sight_of_board`."""
+    """The mines are in no column or field: they come only from `games.access`."""
 
     list_display = ["number", "shape", "laid", "daily", "created"]
     list_display_links = ["number", "shape"]
@@ -46,7 +46,7 @@ class BoardAdmin(ReadOnlyListAdmin[Board]):
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
     ) -> HttpResponse:
         board = context["original"]
-        context |= board_context(board, sight_of_board(board))
+        context |= board_context(board, access.staff_view_of_board(board))
         context |= {"title": f"Board {board.pk}", "subtitle": None}
         return super().render_change_form(request, context, *args, **kwargs)
 

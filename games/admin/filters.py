@@ -1,9 +1,13 @@
 """The choices beside the lists."""
 
+from typing import Any
+
 from django.db.models import Q
+from django.http import HttpRequest
 
 from games.engine.sizes import PRESETS
 from games.models import Status
+from games.modes import MODES
 from minesweeper_site.common.admin.filters import ConditionFilter
 
 
@@ -15,6 +19,17 @@ class ResultFilter(ConditionFilter):
         "given-up": Q(status=Status.GIVEN_UP),
         "unfinished": Q(ended_at=None),
     }
+
+
+class ModeFilter(ConditionFilter):
+    title, parameter_name = "kind", "origin__exact"
+
+    @property
+    def conditions(self) -> dict[str, Q]:  # type: ignore[override]
+        return {origin: mode.games() for origin, mode in MODES.items()}
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(origin, mode.label) for origin, mode in MODES.items()]
 
 
 class OwnerFilter(ConditionFilter):

@@ -6,11 +6,12 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 
+from games import access
 from games.admin.drawn_board import board_context
-from games.admin.filters import OwnerFilter, ResultFilter
+from games.admin.filters import ModeFilter, OwnerFilter, ResultFilter
 from games.drawing.words import duration
-from games.models import Game, Moderation
-from games.selectors.inspection import sight_of_game
+from games.models import Game, GameQuerySet, Moderation
+from games.modes import mode_of
 from games.services.results import pass_result, void_result
 from minesweeper_site.accounts.models import User, fold_name
 from minesweeper_site.common.admin.display import NOTHING, moment
@@ -23,10 +24,19 @@ MOST_VOIDED_AT_ONCE = 200
 
 @admin.register(Game)
 class GameAdmin(ReadOnlyListAdmin[Game]):
-    """What could give mines away is in no column or field: it comes only from `sight_of_game`."""
+    """What could give mines away is in no column or field: it comes only from `games.access`."""
 
-    list_display = ["public_id", "player", "kind", "rules", "status", "time", "standing", "created"]
-    list_filter = ["moderation", ResultFilter, "size", "rules", "origin", "ranked", OwnerFilter]
+    list_display = [
+        "public_id",
+        "player",
+        "board_title",
+        "rules",
+        "status",
+        "time",
+        "standing",
+        "created",
+    ]
+    list_filter = ["moderation", ResultFilter, "size", "rules", ModeFilter, "ranked", OwnerFilter]
     linked_lookups = ("user__exact", "board__exact")
     date_hierarchy = "created_at"
     ordering = ["-created_at"]
@@ -42,7 +52,7 @@ class GameAdmin(ReadOnlyListAdmin[Game]):
         ),
         (
             "Game",
-            {"fields": ["public_id", "user", "board", "origin", "rules", "created", "ended"]},
+            {"fields": ["public_id", "user", "board", "mode", "rules", "created", "ended"]},
         ),
     ]
 
@@ -62,27 +72,27 @@ class GameAdmin(ReadOnlyListAdmin[Game]):
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
     ) -> HttpResponse:
         game = context["original"]
-        sight = sight_of_game(game)
-        context |= board_context(game.board, sight)
+        view = access.staff_view_of_game(game)
+        context |= board_context(game.board, view, game.cells)
         context |= {"title": f"{self.player(game)}: {game}", "subtitle": None}
         context["may_moderate"] = self.has_moderate_permission(request)
-        if sight.shows_moves:
+        if view.shows_moves:
             # Only as far as the cells that were checked: the game may have moved on since.
             moves = Paginator(game.moves.filter(number__lte=game.move_count), MOVES_ON_A_PAGE)
             context["moves"] = moves.get_page(request.GET.get("moves"))
         return super().render_change_form(request, context, *args, **kwargs)
 
     def has_moderate_permission(self, request: HttpRequest) -> bool:
-        return request.user.has_perm("games.moderate_game")
+        return access.may_moderate(request.user)
 
     @admin.action(description="Pass selected held results", permissions=["moderate"])
-    def pass_results(self, request: HttpRequest, games: QuerySet[Game]) -> None:
-        passed = [game for game in games.filter(moderation=Moderation.HELD) if pass_result(game.pk)]
+    def pass_results(self, request: HttpRequest, games: GameQuerySet) -> None:
+        passed = [game for game in games.held() if pass_result(game.pk)]
         self._report(request, passed, "Passed", "None of those results is held.")
 
     @admin.action(description="Void selected results", permissions=["moderate"])
-    def void_results(self, request: HttpRequest, games: QuerySet[Game]) -> HttpResponse | None:
-        results = list(games.filter(counted_on__isnull=False)[: MOST_VOIDED_AT_ONCE + 1])
+    def void_results(self, request: HttpRequest, games: GameQuerySet) -> HttpResponse | None:
+        results = list(games.counted()[: MOST_VOIDED_AT_ONCE + 1])
         if len(results) > MOST_VOIDED_AT_ONCE:
             refusal = f"Void at most {MOST_VOIDED_AT_ONCE} results at a time."
             self.message_user(request, refusal, messages.ERROR)
@@ -107,13 +117,19 @@ class GameAdmin(ReadOnlyListAdmin[Game]):
         return str(game.user or "A guest")
 
     @admin.display(description="Board")
-    def kind(self, game: Game) -> str:
+    def board_title(self, game: Game) -> str:
         return f"Daily, {game.board.day}" if game.board.day else game.title
+
+    @admin.display(description="Kind")
+    def mode(self, game: Game) -> str:
+        return mode_of(game).label
 
     def time(self, game: Game) -> str:
         return duration(game.elapsed_ms) if game.has_started else NOTHING
 
     def standing(self, game: Game) -> str:
+        if game.is_held and game.scouted_at:
+            return f"Held for staff: explored as a guest at {moment(game.scouted_at)}"
         if game.moderation != Moderation.NONE:
             return game.get_moderation_display()
         if not game.has_ended:

@@ -2,9 +2,9 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
+from games.drawing.words import win_rate
 from games.models import PlayerStats
 from minesweeper_site.accounts.models import fold_name
-from minesweeper_site.common.admin.display import NOTHING
 from minesweeper_site.common.admin.lists import ReadOnlyListAdmin
 
 _FIGURES = ["wins", "losses", "rate", "ranked_wins", "streak", "best_streak"]
@@ -33,4 +33,4 @@ class WinCountAdmin(ReadOnlyListAdmin[PlayerStats]):
 
     @admin.display(description="Win rate")
     def rate(self, row: PlayerStats) -> str:
-        return NOTHING if row.win_rate is None else f"{row.win_rate:.0f}%"
+        return win_rate(row)

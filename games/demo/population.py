@@ -47,7 +47,8 @@ def enrol(player_count: int, days: int, random: Random) -> list[Visit]:
         )
         visits += _visits(Player(user.pk), moments, random)
     for _ in range(2 * player_count):
-        guest = Player(guest_key=_PREFIX + get_random_string(24), address=_PREFIX + "guest")
+        key = _PREFIX + get_random_string(24)
+        guest = Player(guest_key=key, address=key)
         visits += _visits(guest, [_moment(latest, random.randrange(days), random)], random)
     return sorted(visits, key=lambda visit: visit.now)
 

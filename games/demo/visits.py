@@ -1,14 +1,9 @@
 """One visit to the site: a few games in a row, at a moment in the past."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import islice
 from random import Random
-from unittest.mock import patch
-
-from django.utils import timezone
 
 from games.demo.bot import Bot
 from games.engine.grid import Grid
@@ -20,8 +15,9 @@ from games.models import Game, Size
 from games.players import Player
 from games.services import saves
 from games.services.daily import start_daily
-from games.services.play import Batch, make_moves
+from games.services.play import make_moves
 from games.services.starting import new_game, start_over
+from games.services.step import Batch
 
 _BOARDS: dict[str, tuple[Grid, int]] = {
     **{size: (preset.grid, preset.mine_count) for size, preset in PRESETS.items()},
@@ -46,48 +42,49 @@ class Visit:
     saves_a_game: bool = False
 
     def play(self, random: Random) -> None:
-        with self._at_its_own_time():
-            for number in range(1, self.game_count + 1):
-                if self.saves_a_game and number == self.game_count:
-                    self._save_a_game(random)
-                elif number == 1 and self.player.user_id and random.random() < _DAILY_CHANCE:
-                    self._play_the_daily_board(random)
-                else:
-                    self._play_a_new_game(random)
-                self.now += timedelta(seconds=random.uniform(3, 30))
-
-    @contextmanager
-    def _at_its_own_time(self) -> Iterator[None]:
-        """Services trust no time but the server's, so replace that, in this process only."""
-        with patch.object(timezone, "now", lambda: self.now):
-            yield
+        for number in range(1, self.game_count + 1):
+            if self.saves_a_game and number == self.game_count:
+                self._save_a_game(random)
+            elif number == 1 and self.player.user_id and random.random() < _DAILY_CHANCE:
+                self._play_the_daily_board(random)
+            else:
+                self._play_a_new_game(random)
+            self.now += timedelta(seconds=random.uniform(3, 30))
 
     def _play_the_daily_board(self, random: Random) -> None:
-        self._play(start_daily(self.player, self.now.date()), random)
+        self._play(start_daily(self.player, self.now.date(), self.now), random)
 
     def _play_a_new_game(self, random: Random) -> None:
         game = self._begin(_pick(_SIZE_WEIGHTS, random), random)
         if random.random() < _START_OVER_CHANCE:
             self._play(game, random, most_moves=random.randint(3, 12))
-            game = self._reveal(start_over(self.player, game.public_id), game.first_cell or 0)
+            again = start_over(self.player, game.public_id, self.now)
+            game = self._reveal(again, game.first_cell or 0)
         self._play(game, random)
 
     def _save_a_game(self, random: Random) -> None:
         game = self._begin(random.choice((Size.MEDIUM, Size.EXPERT)), random)
         self._play(game, random, most_moves=random.randint(15, 60))
-        saves.save(self.player, game.public_id, random.choice(_SAVE_NAMES))
+        saves.save(self.player, game.public_id, random.choice(_SAVE_NAMES), self.now)
 
     def _begin(self, size: str, random: Random) -> Game:
         grid, mine_count = _BOARDS[size]
         start, rules = _pick(_START_WEIGHTS, random), _pick(_RULE_WEIGHTS, random)
         game = new_game(
-            self.player, size, grid, mine_count, start=start, rules=rules, health=DEFAULT_HEALTH
+            self.player,
+            size,
+            grid,
+            mine_count,
+            start=start,
+            rules=rules,
+            health=DEFAULT_HEALTH,
+            now=self.now,
         )
         return self._reveal(game, random.randrange(grid.area))
 
     def _reveal(self, game: Game, cell: int) -> Game:
         batch = Batch(f"{game.board.grid.point(cell)} r")
-        return make_moves(self.player, game.public_id, batch).game
+        return make_moves(self.player, game.public_id, batch, self.now)[0]
 
     def _play(self, game: Game, random: Random, most_moves: int | None = None) -> None:
         """The bot plays on a copy of the board, and its moves are sent as a browser would."""
@@ -103,7 +100,7 @@ class Visit:
                 made_at.append(self.now)
             ages = [(self.now - moment) // timedelta(milliseconds=1) for moment in made_at]
             text = ";".join(str(move) for _, move in batch)
-            make_moves(self.player, game.public_id, Batch(text, ages_ms=ages))
+            make_moves(self.player, game.public_id, Batch(text, ages_ms=ages), self.now)
 
 
 def _pick(weights: dict[str, int], random: Random) -> str:

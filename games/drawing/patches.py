@@ -16,6 +16,6 @@ def state_attributes(game: Game) -> SafeString:
     )
 
 
-def changes(game: Game, cells: SafeString, acknowledged: int, said: str) -> SafeString:
+def changed_cells(game: Game, cells: SafeString, acknowledged: int, said: str) -> SafeString:
     attributes = f'{state_attributes(game)} data-ack="{acknowledged}" data-said="{escape(said)}"'
     return SafeString(f'<div id="game" {attributes}>{cells}</div>')

@@ -5,6 +5,7 @@ from functools import partial
 
 from games.drawing.charts import Chart
 from games.drawing.sheets import Sheet
+from games.engine.figures import percentage
 from games.engine.sizes import PRESETS
 from games.models import Size
 from games.models.game import RULE_CHOICES
@@ -18,7 +19,7 @@ def headline(site: Statistics) -> dict[str, str]:
     games, wins = sum(day.games for day in site.days), sum(day.wins for day in site.days)
     return {
         "Games": f"{games:,}",
-        "Win rate": f"{wins / games:.0%}" if games else "–",
+        "Win rate": f"{percentage(wins / games):.0f}%" if games else "–",
         "Active accounts": f"{site.account_count:,}",
         "Active guests": f"{site.guest_count:,}",
         "New accounts": f"{sum(site.new_accounts):,}",
@@ -58,7 +59,7 @@ def _win_rates(site: Statistics) -> Sheet:
             _RULE_NAMES[rules],
             outcomes.games,
             outcomes.wins,
-            round(100 * outcomes.wins / outcomes.games, 1),
+            percentage(outcomes.wins / outcomes.games, places=1),
             *map(outcomes.seconds_within, quartiles.values()),
         )
         for (size, rules), outcomes in site.outcomes.items()
@@ -68,11 +69,12 @@ def _win_rates(site: Statistics) -> Sheet:
 
 
 def _winning_times(name: str, sizes: Collection[str], band_seconds: int, site: Statistics) -> Chart:
-    series = {rules: [0] * _TIME_BANDS for rules in _RULE_NAMES.values()}
+    series = {str(rules): [0] * _TIME_BANDS for rules in _RULE_NAMES.values()}
     for (size, rules), outcomes in site.outcomes.items():
         if size in sizes:
             for seconds, wins in outcomes.wins_by_seconds.items():
-                series[_RULE_NAMES[rules]][min(seconds // band_seconds, _TIME_BANDS - 1)] += wins
+                band = min(seconds // band_seconds, _TIME_BANDS - 1)
+                series[str(_RULE_NAMES[rules])][band] += wins
     *starts, last = range(0, _TIME_BANDS * band_seconds, band_seconds)
     labels = [*(f"{start}–{start + band_seconds - 1} s" for start in starts), f"{last} s or more"]
     return Chart(f"Wins by time, {name}", "Time", labels, series)

@@ -1,53 +1,65 @@
-"""Figures and events, as people read and hear them."""
+"""Figures and results, as people read them."""
 
-from games.drawing.cells import STATES
-from games.engine.position import COVERED
-from games.models import Game, Status
-from games.services.play import Played
-from minesweeper_site.common.english import counted
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from games.engine.rules import RuleSet
+from games.models import Challenge, Game, PlayerStats, Status
+from games.models.game import RULE_CHOICES
 
 
 def duration(milliseconds: int) -> str:
     hundredths = milliseconds // 10
     minutes, rest = divmod(hundredths, 6000)
-    return f"{minutes}:{rest / 100:05.2f}" if minutes else f"{rest / 100:.2f} s"
+    if minutes:
+        return f"{minutes}:{rest / 100:05.2f}"
+    return _("%(seconds)s s") % {"seconds": f"{rest / 100:.2f}"}
+
+
+def win_rate(stats: PlayerStats) -> str:
+    return "–" if stats.win_rate is None else f"{stats.win_rate}%"
+
+
+def rules_label(rules: str, health: int) -> str:
+    if rules == RuleSet.HEALTH:
+        return ngettext("%(count)s health", "%(count)s health", health) % {"count": health}
+    return str(dict(RULE_CHOICES)[rules])
+
+
+def terms(game: Game | Challenge) -> str:
+    return f"{game.board} · {rules_label(game.rules, game.full_health)}"
+
+
+def result(game: Game) -> str:
+    """In a word."""
+    return _("Voided") if game.is_voided else game.get_status_display()
 
 
 def outcome(game: Game) -> str:
+    """In a sentence, to the game's player."""
+    if game.is_voided:
+        return _("Your result was voided")
     if game.status == Status.WON:
-        return f"You won in {duration(game.elapsed_ms)}"
-    return "Mine hit, game lost" if game.status == Status.LOST else "Game given up"
-
-
-def summary(played: Played) -> str:
-    """What a batch of moves did, for the live region."""
-    game = played.game
-    if game.has_ended:
-        return outcome(game)
-    if not played.changed:
-        return "Nothing changed"
-    parts = []
-    if played.hits:
-        mines = "Mine" if played.hits == 1 else f"{played.hits} mines"
-        parts.append(f"{mines} hit, {game.health} health left")
-    if played.revealed:
-        parts.append(f"{counted(played.revealed, 'cell')} revealed")
-    if len(played.changed) == 1 and not played.hits:
-        (index,) = played.changed
-        cell, point = game.cells[index], game.board.grid.point(index)
-        if played.revealed:
-            return f"{parts[0]}: {STATES[cell].spoken.lower()}"
-        note = "Cleared" if cell == COVERED else STATES[cell].spoken
-        return f"{note} at {point}, {counted(game.mines_left, 'mine')} left"
-    return ". ".join(parts) or f"{counted(game.mines_left, 'mine')} left"
+        return _("You won in %(time)s") % {"time": duration(game.elapsed_ms)}
+    return _("Mine hit, game lost") if game.status == Status.LOST else _("Game given up")
 
 
 def daily_result(game: Game, streak: int) -> str:
     """To copy and share. It says nothing of where anything is."""
-    hearts = "♥" * game.health + "♡" * (game.full_health - game.health)
-    if game.status == Status.WON:
-        result = f"cleared in {duration(game.elapsed_ms)}"
-    else:
-        result = f"{game.progress}% cleared"
-    run = f", {streak}-day streak" if streak > 1 else ""
-    return f"Minesweeper daily {game.board.day}: {result} {hearts}{run}"
+    values = {
+        "day": game.board.day,
+        "time": duration(game.elapsed_ms),
+        "progress": game.progress,
+        "hearts": "♥" * game.health + "♡" * (game.full_health - game.health),
+        "count": streak,
+    }
+    if game.status != Status.WON:
+        return _("Minesweeper daily %(day)s: %(progress)s%% cleared %(hearts)s") % values
+    if streak < 2:
+        return _("Minesweeper daily %(day)s: cleared in %(time)s %(hearts)s") % values
+    text = ngettext(
+        "Minesweeper daily %(day)s: cleared in %(time)s %(hearts)s, %(count)s-day streak",
+        "Minesweeper daily %(day)s: cleared in %(time)s %(hearts)s, %(count)s-day streak",
+        streak,
+    )
+    return text % values

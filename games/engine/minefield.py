@@ -24,7 +24,8 @@ class GameOverError(Exception):
 class Minefield:
     """The cells are the whole state: health, counters and the outcome all follow from them.
 
-    `mines` is the layout, or a function that lays one around the first cell revealed.
+    `mines` is the layout, or a function that lays one around the first cell revealed. With None,
+    only moves that reveal nothing can be made.
     """
 
     def __init__(
@@ -32,7 +33,7 @@ class Minefield:
         grid: Grid,
         mine_count: int,
         rules: Rules,
-        mines: Layout | Callable[[int], Layout],
+        mines: Layout | Callable[[int], Layout] | None,
         cells: str | None = None,
     ) -> None:
         self.grid = grid
@@ -116,6 +117,8 @@ class Minefield:
         changed = [index for index in targets if cells[index] in _OPENABLE]
         if not changed:
             return changed
+        if self._mines is None:
+            raise ValueError("The mines are not laid yet.")
         if not isinstance(self._mines, Layout):
             self._mines = self._mines(changed[0])
         is_mine = self._mines.mined.__getitem__

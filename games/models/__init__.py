@@ -1,9 +1,9 @@
 from games.models.board import Board, Size
 from games.models.challenge import Challenge
-from games.models.game import Game, Moderation, Origin, Status
-from games.models.move import Move
+from games.models.game import Game, GameQuerySet, Moderation, Status
+from games.models.move import StoredMove
 from games.models.records import ALL_SIZES, BestTime, PlayerStats, Span
-from games.models.review import Review
+from games.models.review import StoredReview
 
 __all__ = [
     "ALL_SIZES",
@@ -11,12 +11,12 @@ __all__ = [
     "Board",
     "Challenge",
     "Game",
+    "GameQuerySet",
     "Moderation",
-    "Move",
-    "Origin",
     "PlayerStats",
-    "Review",
     "Size",
     "Span",
     "Status",
+    "StoredMove",
+    "StoredReview",
 ]

@@ -1,25 +1,27 @@
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext, pgettext_lazy
 
 from games.engine.grid import Grid
 from games.engine.laying import Start
 from games.engine.layout import Layout
 
 START_CHOICES = [
-    (Start.OPENING.value, "Opening"),
-    (Start.NO_GUESS.value, "No-guess"),
-    (Start.SAFE.value, "Safe"),
-    (Start.RANDOM.value, "Random"),
+    (Start.OPENING.value, _("Opening")),
+    (Start.NO_GUESS.value, _("No-guess")),
+    (Start.SAFE.value, pgettext_lazy("start", "Safe")),
+    (Start.RANDOM.value, _("Random")),
 ]
 
 
 class Size(models.TextChoices):
-    SMALL = "small"
-    MEDIUM = "medium"
-    EXPERT = "expert"
-    CUSTOM = "custom"
-    SQUARE = "square"
-    IMPORTED = "imported"  # the only boards that the site did not lay
+    SMALL = "small", _("Small")
+    MEDIUM = "medium", _("Medium")
+    EXPERT = "expert", _("Expert")
+    CUSTOM = "custom", _("Custom")
+    SQUARE = "square", _("Square")
+    IMPORTED = "imported", _("Imported")  # the only boards that the site did not lay
 
 
 class Board(models.Model):
@@ -52,7 +54,11 @@ class Board(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.width} × {self.height}, {self.mine_count} mine{'s' * (self.mine_count > 1)}"
+        return ngettext(
+            "%(width)s × %(height)s, %(count)s mine",
+            "%(width)s × %(height)s, %(count)s mines",
+            self.mine_count,
+        ) % {"width": self.width, "height": self.height, "count": self.mine_count}
 
     @property
     def grid(self) -> Grid:
@@ -62,12 +68,8 @@ class Board(models.Model):
     def safe_count(self) -> int:
         return self.width * self.height - self.mine_count
 
-    @property
-    def is_live_daily(self) -> bool:
-        return self.day is not None and self.day >= timezone.now().date()
-
     def secret_layout(self) -> Layout:
-        """For services. Whatever shows a layout to anyone goes through `Game.shown_layout`."""
+        """For services. Whatever shows a layout to anyone goes through `games.access`."""
         if self.bitmap is None:
             raise ValueError("The mines are not laid yet.")
         return Layout.unpack(self.grid, bytes(self.bitmap))

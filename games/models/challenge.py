@@ -2,15 +2,21 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from games.models.game import Game
+from games.models.board import Board, Size
+from games.models.game import RULE_CHOICES, Game, GameQuerySet
 from games.models.ids import ID_LENGTH, random_id
 
 
 class Challenge(models.Model):
-    """An invitation to play an ended game's mines, under its rules, from its first cell."""
+    """An invitation to play a board from one first cell. It outlives the game that it came from."""
 
     public_id = models.CharField("ID", max_length=ID_LENGTH, unique=True, default=random_id)
-    source = models.OneToOneField(Game, models.CASCADE, related_name="issued_challenge")
+    source = models.OneToOneField(Game, models.SET_NULL, null=True, related_name="issued_challenge")
+    board = models.ForeignKey(Board, models.PROTECT, related_name="challenges")
+    first_cell = models.PositiveSmallIntegerField()
+    size = models.CharField(max_length=8, choices=Size)
+    rules = models.CharField(max_length=8, choices=RULE_CHOICES)
+    full_health = models.PositiveSmallIntegerField()
     created_at = models.DateTimeField("created", default=timezone.now)
 
     def __str__(self) -> str:
@@ -18,3 +24,9 @@ class Challenge(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("challenge", args=[self.public_id])
+
+    @property
+    def entrants(self) -> GameQuerySet:
+        """The games of its one table. Older sites can have several links to that same table."""
+        links = Challenge.objects.filter(board=self.board_id, first_cell=self.first_cell)
+        return Game.objects.filter(challenge__in=links)

@@ -1,11 +1,15 @@
+from typing import Self
+
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.dateformat import format as format_date
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
 
 from games.engine.clock import Clock
-from games.engine.layout import Layout
 from games.engine.position import Position
 from games.engine.rules import Rules, RuleSet
 from games.models.board import Board, Size
@@ -13,32 +17,23 @@ from games.models.ids import ID_LENGTH, random_id
 from games.models.indexes import GAME_INDEXES
 
 RULE_CHOICES = [
-    (RuleSet.HEALTH.value, "Health points"),
-    (RuleSet.CLASSIC.value, "Classic"),
-    (RuleSet.FLAG_ALL.value, "Flag-all"),
+    (RuleSet.HEALTH.value, _("Health points")),
+    (RuleSet.CLASSIC.value, _("Classic")),
+    (RuleSet.FLAG_ALL.value, _("Flag-all")),
 ]
 MAX_NAME_LENGTH = 60
 
 
 class Status(models.TextChoices):
-    READY = "ready"
-    PLAYING = "playing"
-    PAUSED = "paused"
-    WON = "won"
-    LOST = "lost"
-    GIVEN_UP = "given-up", "Given up"
+    READY = "ready", _("Ready")
+    PLAYING = "playing", _("Playing")
+    PAUSED = "paused", _("Paused")
+    WON = "won", _("Won")
+    LOST = "lost", _("Lost")
+    GIVEN_UP = "given-up", _("Given up")
 
 
 ENDED = (Status.WON, Status.LOST, Status.GIVEN_UP)
-
-
-class Origin(models.TextChoices):
-    NEW = "new", "New board"
-    IMPORT = "import", "Imported board"
-    RETRY = "retry", "Started over"
-    PRACTICE = "practice", "Practice"
-    DAILY = "daily", "Daily board"
-    CHALLENGE = "challenge", "Challenge"
 
 
 class Moderation(models.TextChoices):
@@ -46,6 +41,32 @@ class Moderation(models.TextChoices):
     HELD = "held", "Held for staff"
     PASSED = "passed", "Passed by staff"
     VOID = "void", "Voided"
+
+
+class GameQuerySet(models.QuerySet["Game"]):
+    def kept(self) -> Self:
+        """Not deleted by their players. A deleted game's row stays, for its result."""
+        return self.filter(is_deleted=False)
+
+    def unfinished(self) -> Self:
+        """Those that can still be played."""
+        return self.kept().filter(ended_at=None)
+
+    def ended(self) -> Self:
+        return self.filter(ended_at__isnull=False)
+
+    def counted(self) -> Self:
+        """Results that count: the game has ended, is of a kind that counts, and is not voided."""
+        return self.filter(counted_on__isnull=False)
+
+    def counted_wins(self) -> Self:
+        return self.counted().filter(status=Status.WON)
+
+    def held(self) -> Self:
+        return self.filter(moderation=Moderation.HELD)
+
+    def not_held(self) -> Self:
+        return self.exclude(moderation=Moderation.HELD)
 
 
 class Game(models.Model):
@@ -65,7 +86,7 @@ class Game(models.Model):
     updated_at = models.DateTimeField("last played", default=timezone.now)
 
     # The terms of play
-    origin = models.CharField(max_length=9, choices=Origin, default=Origin.NEW)
+    origin = models.CharField(max_length=9)  # names its kind, in games.modes
     first_attempt = models.BooleanField(default=True)  # this player's first on these mines
     size = models.CharField(max_length=8, choices=Size)
     no_guess = models.BooleanField(default=False)  # the board's, copied for the indexes
@@ -83,6 +104,7 @@ class Game(models.Model):
     marks = models.PositiveSmallIntegerField(default=0)
     hits = models.PositiveSmallIntegerField("mines hit", default=0)
     first_cell = models.PositiveSmallIntegerField(null=True)
+    past_opening_at = models.DateTimeField(null=True)  # when a move first uncovered more
     elapsed_ms = models.PositiveBigIntegerField(default=0)
     running_since = models.DateTimeField(null=True)
     interrupted = models.BooleanField("paused", default=False)
@@ -92,16 +114,20 @@ class Game(models.Model):
 
     # The result
     ended_at = models.DateTimeField("ended", null=True)
-    counted_on = models.DateField(null=True)  # the UTC day; null if unfinished, practice or void
-    # Null unless won. Indexes hold this in place of `status` and `elapsed_ms`, which moves write.
+    counted_on = models.DateField(null=True)  # the UTC day; see GameQuerySet.counted
+    # Null unless won. The statistics index this, because indexing the status would slow each move.
     winning_seconds = models.PositiveIntegerField(null=True)
     bbbv = models.PositiveSmallIntegerField("3BV", null=True)
     solved_bbbv = models.PositiveSmallIntegerField("solved 3BV", null=True)
     ranked = models.BooleanField(default=False)
     daily_entry = models.BooleanField(default=False)  # still in the running for the daily table
     moderation = models.CharField(max_length=6, choices=Moderation, default=Moderation.NONE)
+    # When its player had explored these mines as a guest, if that was before this game began.
+    scouted_at = models.DateTimeField(null=True)
     is_public = models.BooleanField("public replay", default=False)
     is_deleted = models.BooleanField("deleted", default=False)
+
+    objects = GameQuerySet.as_manager()
 
     class Meta:
         indexes = GAME_INDEXES
@@ -134,8 +160,11 @@ class Game(models.Model):
     @property
     def title(self) -> str:
         if day := self.board.day:
-            return f"Daily board, {day.day} {day:%B %Y}"
-        return f"{self.get_size_display()}{' no-guess' if self.no_guess else ''}"
+            # Translators: A date, in the format of Django's `date` filter.
+            date = format_date(day, gettext("j F Y"))
+            return gettext("Daily board, %(day)s") % {"day": date}
+        size = self.get_size_display()
+        return gettext("%(size)s no-guess") % {"size": size} if self.no_guess else size
 
     @property
     def engine_rules(self) -> Rules:
@@ -180,32 +209,13 @@ class Game(models.Model):
         return self.ended_at is not None
 
     @property
-    def stands(self) -> bool:
-        """Whether staff have nothing against the result."""
-        return self.moderation in (Moderation.NONE, Moderation.PASSED)
+    def is_counted(self) -> bool:
+        return self.counted_on is not None
 
     @property
-    def may_show_layout(self) -> bool:
-        """The one check behind everything that could give the mines away."""
-        return self.has_ended and not self.is_deleted and not self.board.is_live_daily
+    def is_held(self) -> bool:
+        return self.moderation == Moderation.HELD
 
     @property
-    def shown_layout(self) -> Layout | None:
-        return self.board.secret_layout() if self.may_show_layout else None
-
-    @property
-    def shown_bbbv(self) -> int | None:
-        return self.bbbv if self.may_show_layout else None
-
-    @property
-    def bbbv_per_second(self) -> float | None:
-        if self.may_show_layout and self.solved_bbbv is not None and self.elapsed_ms:
-            return 1000 * self.solved_bbbv / self.elapsed_ms
-        return None
-
-    @property
-    def efficiency(self) -> int | None:
-        """Solved 3BV for each click, as a percentage."""
-        if self.may_show_layout and self.solved_bbbv is not None:
-            return round(100 * self.solved_bbbv / self.clicks)
-        return None
+    def is_voided(self) -> bool:
+        return self.moderation == Moderation.VOID

@@ -1,11 +1,11 @@
 from django.db import models
 
-from games.engine import moves
 from games.engine.grid import Point
+from games.engine.moves import Action, Move
 from games.models.game import Game
 
 
-class Move(models.Model):
+class StoredMove(models.Model):
     """Append-only, until its game is deleted."""
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="moves", db_index=False)
@@ -13,12 +13,14 @@ class Move(models.Model):
     x = models.PositiveSmallIntegerField()
     y = models.PositiveSmallIntegerField()
     action = models.CharField(
-        max_length=1, choices=[(action.value, action.name.lower()) for action in moves.Action]
+        max_length=1, choices=[(action.value, action.name.lower()) for action in Action]
     )
     received_ms = models.PositiveBigIntegerField()  # the game's clock when the server got it
-    played_ms = models.PositiveBigIntegerField()  # by the client's word; only paces the replay
+    played_ms = models.PositiveBigIntegerField()  # as the browser claims; only paces the replay
 
     class Meta:
+        db_table = "games_move"
+        default_permissions = ()
         ordering = ["number"]
         constraints = [models.UniqueConstraint(name="move_in_order", fields=["game", "number"])]
 
@@ -26,5 +28,5 @@ class Move(models.Model):
         return str(self.engine_move)
 
     @property
-    def engine_move(self) -> moves.Move:
-        return moves.Move(Point(self.x, self.y), moves.Action(self.action))
+    def engine_move(self) -> Move:
+        return Move(Point(self.x, self.y), Action(self.action))

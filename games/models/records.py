@@ -4,7 +4,9 @@ from datetime import date, timedelta
 
 from django.conf import settings
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
+from games.engine.figures import percentage
 from games.models.board import Size
 from games.models.game import Game
 
@@ -21,13 +23,19 @@ class PlayerStats(models.Model):
     wins = models.PositiveIntegerField(default=0)
     losses = models.PositiveIntegerField(default=0)
     ranked_wins = models.PositiveIntegerField(default=0)
+    last_ranked_win_at = models.DateTimeField(null=True)  # of equals, the earlier ranks higher
     streak = models.PositiveIntegerField(default=0)
     best_streak = models.PositiveIntegerField(default=0)
 
     class Meta:
         verbose_name = "win count"
         constraints = [models.UniqueConstraint(name="stats_of_user", fields=["user", "size"])]
-        indexes = [models.Index(name="stats_ranked_wins", fields=["size", "-ranked_wins", "user"])]
+        indexes = [
+            models.Index(
+                name="stats_most_ranked_wins",
+                fields=["size", "-ranked_wins", "last_ranked_win_at", "user"],
+            )
+        ]
 
     def __str__(self) -> str:
         return f"{self.user}, {self.get_size_display().lower()}"
@@ -37,14 +45,15 @@ class PlayerStats(models.Model):
         return self.wins + self.losses
 
     @property
-    def win_rate(self) -> float | None:
-        return 100 * self.wins / self.played if self.played else None
+    def win_rate(self) -> int | None:
+        """As a whole percentage."""
+        return int(percentage(self.wins / self.played)) if self.played else None
 
 
 class Span(models.TextChoices):
-    DAY = "today", "Today"
-    WEEK = "week", "This week"
-    EVER = "all", "All time"
+    DAY = "today", _("Today")
+    WEEK = "week", _("This week")
+    EVER = "all", _("All time")
 
     def first_day(self, day: date) -> date:
         """The start of the period of this length that holds `day`. Weeks start on Monday."""

@@ -4,6 +4,7 @@ from games.engine.grid import Point
 from games.engine.laying import Start
 from games.engine.position import MARKED, UNREVEALED
 from games.models import Game
+from games.phrases import gettext as _
 from games.solver.hints import Hint, Kind, Step, hint
 from games.solver.probabilities import analyse
 
@@ -14,12 +15,12 @@ def hint_for(game: Game) -> Hint:
         return hint(game.position)
     point, is_marked = game.board.grid.point(first), game.cells[first] == MARKED
     if game.board.bitmap is None:
-        text = f"Your first reveal is safe wherever it is. Try {point}."
+        text = _("Your first reveal is safe wherever it is. Try %(cell)s.", cell=point)
     else:
-        text = f"This board is meant to begin at {point}, which is safe."
+        text = _("This board is meant to begin at %(cell)s, which is safe.", cell=point)
     steps = [Step(Kind.GUESS, text, safe=(first,))]
     if is_marked:
-        steps.append(Step(Kind.GUESS, f"Remove the mark from {point} to reveal it."))
+        steps.append(Step(Kind.GUESS, _("Remove the mark from %(cell)s to reveal it.", cell=point)))
     return Hint(first, risk=0.0, exact=True, steps=steps, wrong_mark=is_marked)
 
 

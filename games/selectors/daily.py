@@ -4,42 +4,60 @@ from calendar import Calendar
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from django.db.models import F, QuerySet
+from django.db.models import F, Q
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
-from games.models import Board, Game, Origin, Status
+from games.models import Board, Game, GameQuerySet, Moderation, Status
+from games.modes import Daily, games_whose_mode
 from games.players import Player
 from minesweeper_site.common.refusals import NotFoundError
 
 ARCHIVE = timedelta(days=365)  # how far back a day that nobody played can still be opened
 _DAY = timedelta(days=1)
+_OUTCOMES = ("tried", "voided", "won")  # a day shows the last of these that any attempt had
 
 
 @dataclass(frozen=True, slots=True)
 class CalendarDay:
     day: date
     playable: bool
-    outcome: str  # "won", "tried" or ""
+    outcome: str  # one of _OUTCOMES, or "" if nothing was played
 
 
-def require_playable_day(day: date) -> None:
-    today = timezone.now().date()
+def require_playable_day(day: date, today: date) -> None:
     if day > today or (day < today - ARCHIVE and not Board.objects.filter(day=day).exists()):
-        raise NotFoundError("There is no daily board for that day.")
+        raise NotFoundError(_("There is no daily board for that day."))
 
 
-def _attempts(player: Player) -> QuerySet[Game]:
-    return Game.objects.filter(player.games, origin=Origin.DAILY)
+def _attempts(player: Player) -> GameQuerySet:
+    """Starting a past day's board over is an attempt at it too. Practice is not."""
+    counts = games_whose_mode(lambda mode: mode.counts_in_record)
+    return Game.objects.filter(player.games, counts).select_related("board", "user")
 
 
-def attempt_on(day: date, player: Player) -> Game | None:
-    return _attempts(player).filter(board__day=day).select_related("board").order_by("pk").first()
+def first_attempt_on(day: date, player: Player) -> Game | None:
+    return _attempts(player).filter(board__day=day).order_by("-first_attempt", "pk").first()
+
+
+def unfinished_attempt_on(day: date, player: Player) -> Game | None:
+    return _attempts(player).filter(Daily.games(), board__day=day).unfinished().first()
+
+
+def best_attempt_on(day: date, player: Player) -> Game | None:
+    """An entry on that day's table is better than any time made afterwards."""
+    results = _attempts(player).filter(board__day=day).ended()
+    return (
+        results.alias(counts=Q(counted_on__isnull=False), won=Q(status=Status.WON))
+        .order_by("-daily_entry", "-counts", "-won", "-revealed", "hits", "elapsed_ms", "pk")
+        .first()
+    )
 
 
 def streak_of(player: Player) -> int:
-    """Days in a row won at once, on the day itself. Today, not yet won, breaks no run."""
-    first_attempts = _attempts(player).filter(first_attempt=True)
-    wins = first_attempts.filter(status=Status.WON, counted_on=F("board__day"))
+    """Days in a row won at the first attempt, on the day itself. Today may be still to come."""
+    first_attempts = Game.objects.filter(player.games, Daily.games(), first_attempt=True)
+    wins = first_attempts.counted_wins().filter(counted_on=F("board__day"))
     won = set(wins.values_list("counted_on", flat=True))
     today = timezone.now().date()
     day, streak = today if today in won else today - _DAY, 0
@@ -48,13 +66,24 @@ def streak_of(player: Player) -> int:
     return streak
 
 
+def streak_made_by(game: Game, player: Player) -> int:
+    """The player's streak, if this game is the win that added today to it."""
+    is_todays = game.counted_on == game.board.day == timezone.now().date()
+    return (
+        streak_of(player) if is_todays and game.first_attempt and game.status == Status.WON else 0
+    )
+
+
 def month_of(shown: date, player: Player) -> list[list[CalendarDay | None]]:
     """The weeks of the month that holds `shown`, with None for other months' days."""
     weeks = Calendar().monthdatescalendar(shown.year, shown.month)
     days = (weeks[0][0], weeks[-1][-1])
-    played = _attempts(player).filter(board__day__range=days).values_list("board__day", "status")
-    outcomes = {day: "tried" for day, _ in played}
-    outcomes |= {day: "won" for day, status in played if status == Status.WON}
+    played = _attempts(player).filter(board__day__range=days)
+    found = [
+        (day, _outcome(*result))
+        for day, *result in played.values_list("board__day", "status", "moderation")
+    ]
+    outcomes = dict(sorted(found, key=lambda pair: _OUTCOMES.index(pair[1])))
     laid = set(Board.objects.filter(day__range=days).values_list("day", flat=True))
     today = timezone.now().date()
     return [
@@ -66,3 +95,9 @@ def month_of(shown: date, player: Player) -> list[list[CalendarDay | None]]:
         ]
         for week in weeks
     ]
+
+
+def _outcome(status: str, moderation: str) -> str:
+    if moderation == Moderation.VOID:
+        return "voided"
+    return "won" if status == Status.WON else "tried"

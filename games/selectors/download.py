@@ -6,8 +6,9 @@ from typing import Any
 
 from django.core.serializers.json import DjangoJSONEncoder
 
+from games import access
 from games.formats.maps import write_layout, write_position
-from games.models import Game, Status
+from games.models import Game
 from games.selectors.games import paced
 from minesweeper_site.accounts.models import User
 
@@ -44,8 +45,7 @@ def _json(value: object) -> str:
 
 
 def _game(game: Game) -> dict[str, Any]:
-    board, layout = game.board, game.shown_layout
-    has_cells = not game.is_deleted and game.status != Status.PAUSED
+    board, layout, figures = game.board, access.shown_layout(game), access.shown_figures(game)
     challenge = getattr(game, "issued_challenge", None)
     return {
         "id": game.public_id,
@@ -72,8 +72,8 @@ def _game(game: Game) -> dict[str, Any]:
         "public": game.is_public,
         "challenge": challenge.public_id if challenge else None,
         "deleted": game.is_deleted,
-        "bbbv": game.shown_bbbv,
-        "position": write_position(game.position) if has_cells else None,
+        "bbbv": figures.bbbv if figures else None,
+        "position": write_position(game.position) if access.shows_cells(game) else None,
         "layout": write_layout(layout) if layout else None,
         "moves": [[at_ms, str(move)] for at_ms, move in paced(game.moves.all())],
     }

@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass
 from datetime import date, timedelta
+from typing import NamedTuple
 
 from django.db.models import Count
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
+from games import access
 from games.engine.sizes import PRESETS
-from games.models import ALL_SIZES, BestTime, PlayerStats, Size, Span, Status
+from games.models import ALL_SIZES, BestTime, PlayerStats, Size, Span
+from games.modes import games_whose_mode
 from games.players import Player
 from minesweeper_site.accounts.models import User, fold_name
 from minesweeper_site.common.refusals import NotFoundError
@@ -22,10 +26,15 @@ class SizeRecord:
     best_times: list[BestTime | None]  # on ordinary boards, then on no-guess ones
 
 
+class Win(NamedTuple):
+    day: date
+    elapsed_ms: int
+
+
 def find_profile(name: str, viewer: Player) -> User:
     user = User.objects.filter(folded_name=fold_name(name)).first()
-    if user is None or not (user.is_public or user.pk == viewer.user_id):
-        raise NotFoundError("There is no such player, or their profile is hidden.")
+    if user is None or not access.may_see_profile(viewer, user):
+        raise NotFoundError(_("There is no such player, or their profile is hidden."))
     return user
 
 
@@ -58,10 +67,9 @@ def activity_of(user: User) -> dict[date, tuple[int, int]]:
     return {day: played.get(day, (0, 0)) for day in days}
 
 
-def winning_times(user: User, size: str) -> list[tuple[date | None, int]]:
+def winning_times(user: User, size: str) -> list[Win]:
     """The latest wins at a first attempt, oldest first."""
-    wins = user.games.filter(
-        size=size, status=Status.WON, first_attempt=True, counted_on__isnull=False
-    )
+    counts = games_whose_mode(lambda mode: mode.counts_in_streaks)
+    wins = user.games.counted_wins().filter(counts, size=size, first_attempt=True)
     latest = wins.order_by("-ended_at").values_list("counted_on", "elapsed_ms")[:CHARTED_WINS]
-    return list(latest)[::-1]
+    return list(map(Win._make, latest))[::-1]

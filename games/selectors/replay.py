@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
+from games import access
 from games.engine.minefield import Minefield
 from games.engine.moves import Move
+from games.engine.position import COVERED
 from games.models import Game
-from games.selectors.games import layout_to_show, paced, with_mines
+from games.selectors.games import paced, with_mines
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,7 +18,7 @@ class Frame:
 
 
 def frames_of(game: Game) -> list[Frame]:
-    layout = layout_to_show(game)
+    layout = access.require_layout(game)
     minefield = Minefield.on(layout, game.engine_rules)
     frames = []
     for at_ms, stored in paced(game.moves.all()):
@@ -28,3 +30,8 @@ def frames_of(game: Game) -> list[Frame]:
         if shown != cells[index]:
             frames[-1].changes[index] = shown
     return frames
+
+
+def cells_after(game: Game, frames: list[Frame]) -> str:
+    cells = {index: cell for frame in frames for index, cell in frame.changes.items()}
+    return "".join(cells.get(index, COVERED) for index in range(game.board.grid.area))

@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from django.db.models import Count, DateField, Exists, OuterRef, Q, QuerySet, TextChoices
+from django.db.models import Count, DateField, Exists, Max, OuterRef, Q, QuerySet, TextChoices
 from django.db.models.functions import Cast
 from django.utils import timezone
 
@@ -18,6 +18,11 @@ TOP_PLAYERS = 10
 
 _DAY = timedelta(days=1)
 _WINS = Count("winning_seconds")
+# The results behind each figure by which the top players are chosen.
+_RESULTS_BEHIND = {
+    "wins": Q(winning_seconds__isnull=False),
+    "ranked_wins": Q(ranked=True) & ~Q(moderation=Moderation.HELD),
+}
 _ACCOUNTS = Count("user", distinct=True)
 _GUESTS = Count("guest_key", distinct=True)
 
@@ -38,7 +43,7 @@ class Day(NamedTuple):
     guests: int = 0
 
 
-class Tally(NamedTuple):
+class TopPlayer(NamedTuple):
     name: str
     wins: int
     ranked_wins: int
@@ -127,37 +132,40 @@ class Statistics:
         in_order = [(size, rules.value) for size in Size.values for rules in RuleSet]
         return {kind: found[kind] for kind in in_order if kind in found}
 
-    def top_players(self, figure: str) -> list[Tally]:
-        """Those with the most `wins` or `ranked_wins`. Fewer games break a tie.
+    def top_players(self, figure: str) -> list[TopPlayer]:
+        """Those with the most `wins` or `ranked_wins`. Of equals, whoever got there first leads.
 
-        Nobody has more in a period than in all. So the all-time leaders set a bar, and only
-        players whose totals reach it need their games counted.
+        Nobody has more in a period than in all time. So the all-time leaders' figures for the
+        period set a bar, and only players whose all-time totals reach it need their games counted.
         """
         totals = PlayerStats.objects.filter(size=ALL_SIZES).values("user")
-        leaders = self._best_of(totals.order_by(f"-{figure}", "user")[:TOP_PLAYERS], figure)
-        bar = getattr(leaders[-1], figure) if len(leaders) == TOP_PLAYERS else 1
-        return self._best_of(totals.filter(**{f"{figure}__gte": bar}), figure)
+        leaders = self._counts(totals.order_by(f"-{figure}", "user")[:TOP_PLAYERS])
+        counts = self._counts(totals.filter(**{f"{figure}__gte": _bar(leaders, figure)}))
+        bar = _bar(counts, figure)
+        top = {row.pop("user"): row for row in counts if row[figure] >= bar}
+        results = self._results.filter(_RESULTS_BEHIND[figure], user__in=top)
+        reached = results.values_list("user", "user__username").annotate(at=Max("ended_at"))
+        in_order = sorted(reached, key=lambda row: (-top[row[0]][figure], row[2], row[0]))
+        return [TopPlayer(name, **top[user_id]) for user_id, name, _ in in_order[:TOP_PLAYERS]]
 
-    def _best_of(self, user_ids: QuerySet[Any, Any], figure: str) -> list[Tally]:
-        ranked = Count("user", filter=Q(ranked=True) & ~Q(moderation=Moderation.HELD))
-        rows = (
-            self._results.filter(user__in=user_ids)
-            .values_list("user")
-            .annotate(wins=_WINS, ranked_wins=ranked, games=Count("*"))
-            .filter(**{f"{figure}__gt": 0})
-            .order_by(f"-{figure}", "games", "user")[:TOP_PLAYERS]
-        )
-        found = {user_id: counts for user_id, *counts in rows}
-        names = dict(User.objects.filter(pk__in=found).values_list("pk", "username"))
-        return [Tally(names[pk], *counts) for pk, counts in found.items() if pk in names]
+    def _counts(self, user_ids: QuerySet[Any, Any]) -> list[dict[str, Any]]:
+        ranked_wins = Count("user", filter=_RESULTS_BEHIND["ranked_wins"])
+        by_player = self._results.filter(user__in=user_ids).values("user")
+        return list(by_player.annotate(wins=_WINS, ranked_wins=ranked_wins, games=Count("*")))
+
+
+def _bar(counts: list[dict[str, Any]], figure: str) -> int:
+    """The least that earns a place among the top players."""
+    best = sorted((row[figure] for row in counts), reverse=True)
+    return max(best[TOP_PLAYERS - 1], 1) if len(best) >= TOP_PLAYERS else 1
 
 
 def _first_day_ever() -> date | None:
-    days = Game.objects.filter(counted_on__isnull=False).values_list("counted_on", flat=True)
+    days = Game.objects.counted().values_list("counted_on", flat=True)
     joined = User.objects.values_list("date_joined", flat=True).order_by("date_joined").first()
     firsts = (days.order_by("counted_on").first(), joined.date() if joined else None)
     return min(filter(None, firsts), default=None)
 
 
 def held_count() -> int:
-    return Game.objects.filter(moderation=Moderation.HELD).count()
+    return Game.objects.held().count()

@@ -1,25 +1,27 @@
 """One no-guess medium board for everyone, each UTC day."""
 
-from datetime import date
+from datetime import date, datetime
 from random import SystemRandom
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from games.engine.grid import Point
 from games.engine.laying import Start
 from games.engine.rules import DEFAULT_HEALTH, RuleSet
 from games.engine.sizes import PRESETS
-from games.models import Board, Game, Origin, Size
+from games.models import Board, Game, Size
+from games.modes import Daily
 from games.players import Player
-from games.selectors.daily import require_playable_day
+from games.selectors.daily import first_attempt_on, require_playable_day, unfinished_attempt_on
 from games.services.starting import create_game, open_at
 from games.solver.generation import lay_no_guess
 from minesweeper_site.common import limits
 from minesweeper_site.common.refusals import ConflictError
 
 
-def daily_board(day: date) -> Board:
+def daily_board(day: date, now: datetime) -> Board:
     """Laid on first demand. If requests race, the unique day makes all keep the same one."""
     if board := Board.objects.filter(day=day).first():
         return board
@@ -33,34 +35,36 @@ def daily_board(day: date) -> Board:
         "start": Start.NO_GUESS,
         "bitmap": lay_no_guess(grid, mine_count, first, random).pack(),
         "start_cell": first,
-        "created_at": timezone.now(),
+        "created_at": now,
     }
     return Board.objects.get_or_create(day=day, defaults=fields)[0]
 
 
-def start_daily(player: Player, day: date) -> Game:
-    """Begin a day's board, or return to the player's one attempt at today's."""
-    require_playable_day(day)
+def start_daily(player: Player, day: date, now: datetime | None = None) -> Game:
+    """Begin a day's board, or return to the attempt that the player has going."""
+    now = now or timezone.now()
+    require_playable_day(day, now.date())
     limits.NEW_GAMES.spend(player.client)
-    board_id = daily_board(day).pk
+    board_id = daily_board(day, now).pk
     with transaction.atomic():
         board = Board.objects.select_for_update(no_key=True).get(pk=board_id)
-        attempts = list(board.games.filter(player.games).order_by("pk"))
-        for earlier in attempts:
-            is_open = earlier.origin == Origin.DAILY and not earlier.has_ended
-            if not earlier.is_deleted and (board.is_live_daily or is_open):
-                return earlier
-        if attempts and board.is_live_daily:
-            raise ConflictError("You have had your attempt at today's board. Come back tomorrow.")
+        first, is_today = first_attempt_on(day, player), day == now.date()
+        if first and is_today and first.is_deleted:
+            raise ConflictError(
+                _("You have had your attempt at today's board. Come back tomorrow.")
+            )
+        if game := first if is_today else unfinished_attempt_on(day, player):
+            return game
         game = create_game(
             player,
+            Daily,
             board,
-            RuleSet.HEALTH,
-            DEFAULT_HEALTH,
+            now,
+            rules=RuleSet.HEALTH,
+            health=DEFAULT_HEALTH,
             size=Size.MEDIUM,
-            origin=Origin.DAILY,
-            first_attempt=not attempts,
-            daily_entry=player.user_id is not None and day == timezone.now().date(),
+            first_attempt=first is None,
+            daily_entry=is_today and player.user_id is not None,
         )
         assert board.start_cell is not None
         open_at(game, board.start_cell)

@@ -1,9 +1,12 @@
 """What happens to all of one owner's games at once."""
 
-from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from datetime import datetime
 
-from games.models import Board, Game
+from django.db import transaction
+from django.db.models import F, QuerySet
+
+from games.models import Board, Game, GameQuerySet, Moderation
+from games.modes import mode_of
 from games.players import Player
 from games.services import stats
 from minesweeper_site.accounts.models import User
@@ -11,26 +14,54 @@ from minesweeper_site.accounts.models import User
 _GAMES_AT_A_TIME = 500
 
 
-def claim_guest_games(guest_key: str, user: User) -> None:
-    """Move a guest's games and wins into an account. A second call finds nothing left to move."""
+def claim_guest_games(guest_key: str, user: User) -> list[Game]:
+    """Move a guest's games and wins into an account. Returns the entries that this put on hold.
+
+    Where both played one board, the account's attempt stays the first, and keeps its place.
+    """
     games = Game.objects.filter(Player(guest_key=guest_key).games)
     if not games.exists():
-        return
+        return []
     with transaction.atomic():
-        games.update(user=user, guest_key="")
-        # Where the guest and the account played the same mines, only the earlier go was a first.
-        earlier = user.games.filter(board=OuterRef("board"), pk__lt=OuterRef("pk"))
-        repeats = user.games.filter(Exists(earlier), first_attempt=True)
-        repeats.update(first_attempt=False, daily_entry=False)
-        stats.rebuild(user.pk)  # locks the record after the games, as a move does: no deadlock
+        # Games are locked before the record, as in a move, so that the two cannot deadlock.
+        list(games.select_for_update().order_by("pk").values_list("pk"))
+        rivals = user.games.filter(first_attempt=True, board__in=games.values("board"))
+        held = [game for game in rivals.select_for_update() if _hold_if_scouted(game, games)]
+        games.filter(board__in=rivals.values("board")).update(first_attempt=False)
+        games.update(user=user, guest_key="", version=F("version") + 1)
+        stats.rebuild(user.pk)
+    return held
+
+
+def _hold_if_scouted(attempt: Game, guest_games: GameQuerySet) -> bool:
+    earlier = guest_games.filter(board=attempt.board_id, pk__lt=attempt.pk)
+    moments = [_first_look_past(attempt.first_cell, game) for game in earlier]
+    scouted_at = min(filter(None, moments), default=None)
+    if scouted_at is None or scouted_at > attempt.created_at:
+        return False
+    attempt.scouted_at = scouted_at
+    attempt.version += 1
+    is_held = mode_of(attempt).plays_for_any_table
+    if is_held and attempt.has_ended:  # an unfinished one is held as it ends
+        attempt.moderation = Moderation.HELD
+    attempt.save()
+    return is_held
+
+
+def _first_look_past(opening: int | None, game: Game) -> datetime | None:
+    """When a game first showed more of its board than the opening at that cell does."""
+    if game.has_started and game.first_cell != opening:
+        return game.created_at
+    return game.past_opening_at or game.ended_at  # giving up shows the mines
 
 
 def erase_games(games: QuerySet[Game]) -> int:
-    """Delete games for good, with the boards that nobody else plays on. Returns how many."""
+    """Delete games for good, with the boards that nothing else needs. Returns how many."""
     erased = 0
     while boards_by_game := dict(games.values_list("pk", "board_id")[:_GAMES_AT_A_TIME]):
         with transaction.atomic():
             games.filter(pk__in=boards_by_game).delete()
-            Board.objects.filter(pk__in=boards_by_game.values(), day=None, games=None).delete()
+            boards = Board.objects.filter(pk__in=boards_by_game.values())
+            boards.filter(day=None, games=None, challenges=None).delete()
         erased += len(boards_by_game)
     return erased

@@ -2,10 +2,11 @@
 
 from datetime import timedelta
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
-from games.models import Game, Origin
+from games.models import Game, GameQuerySet
+from games.modes import New, games_whose_mode
 from games.services.owners import erase_games
 from minesweeper_site.accounts import cookies
 
@@ -19,16 +20,17 @@ def prune_guest_games() -> int:
     return erase_games(_of_lapsed_guests()) + erase_games(_never_played())
 
 
-def _of_same_guest() -> QuerySet[Game]:
+def _of_same_guest() -> GameQuerySet:
     return Game.objects.filter(user=None, guest_key=OuterRef("guest_key"))
 
 
 def _of_lapsed_guests() -> QuerySet[Game]:
     lapsed = timezone.now() - GUEST_LIFETIME
     # Returning to one of these renews the cookie and leaves no trace, so the guest may be here.
-    reopenable = Q(origin__in=[Origin.DAILY, Origin.CHALLENGE], ended_at=None, is_deleted=False)
-    may_be_here = Exists(_of_same_guest().filter(reopenable))
+    reopenable = games_whose_mode(lambda mode: mode.is_reopened_by_link)
+    may_be_here = Exists(_of_same_guest().unfinished().filter(reopenable))
     has_saves = Exists(_of_same_guest().exclude(name=""))
+    # Its challenge would outlive it, but the table would lose the result to beat.
     is_challenging_others = Exists(
         Game.objects.filter(challenge__source=OuterRef("pk"), updated_at__gte=lapsed)
     )
@@ -45,8 +47,8 @@ def _never_played() -> QuerySet[Game]:
     stale = timezone.now() - UNPLAYED_GAME_LIFETIME
     return Game.objects.filter(
         Exists(_of_same_guest().filter(updated_at__gt=OuterRef("updated_at"))),
+        New.games(),
         user=None,
-        origin=Origin.NEW,
         name="",
         clicks=0,
         updated_at__lt=stale,

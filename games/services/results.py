@@ -1,37 +1,46 @@
 """Ending a game, and staff's say over its result."""
 
+from datetime import datetime
+
+from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from games import ranking
 from games.engine.figures import bbbv
-from games.models import Game, Moderation, Origin, Status
+from games.models import Game, Moderation, Status
+from games.modes import mode_of
 from games.services import stats
 
 
-def end_game(game: Game, status: Status) -> None:
+def end_game(game: Game, status: Status, now: datetime | None = None) -> None:
     """Settle and save a locked game, and count it in the same transaction."""
     if game.user_id:
         stats.lock_record(game.user_id)  # before the time is read, so results count in time order
-    game.status, game.ended_at = status, timezone.now()
+    game.status, game.ended_at = status, now or timezone.now()
     game.clock = game.clock.stopped()
     game.winning_seconds = game.elapsed_ms // 1000 if status == Status.WON else None
     game.shows_risks = False
     game.bbbv, game.solved_bbbv = bbbv(game.board.secret_layout(), game.cells)
-    game.counted_on = None if game.origin == Origin.PRACTICE else game.ended_at.date()
-    game.ranked = ranking.why_unranked(game) is None
-    game.daily_entry = game.daily_entry and ranking.why_off_daily_table(game) is None
-    if (game.ranked or game.daily_entry) and ranking.is_suspiciously_fast(game):
+    mode = mode_of(game, game.ended_at)
+    game.counted_on = game.ended_at.date() if mode.counts_in_record else None
+    game.ranked = mode.is_ranked
+    game.daily_entry = game.daily_entry and mode.has_place
+    if _is_suspiciously_fast(game) or (game.scouted_at and mode.plays_for_any_table):
         game.moderation = Moderation.HELD
     game.save()
     stats.count_result(game)
+
+
+def _is_suspiciously_fast(game: Game) -> bool:
+    is_timed = game.ranked or game.daily_entry
+    return is_timed and 1000 * (game.bbbv or 0) > settings.SPEED_LIMITS[game.size] * game.elapsed_ms
 
 
 def pass_result(game_id: int) -> bool:
     """Let a held result onto the tables. Returns whether it was held."""
     with transaction.atomic():
         game = Game.objects.select_for_update().get(pk=game_id)
-        if game.moderation != Moderation.HELD:
+        if not game.is_held:
             return False
         _moderate(game, Moderation.PASSED)
     return True
@@ -41,7 +50,7 @@ def void_result(game_id: int) -> bool:
     """Strike a result from every figure and table. Returns whether there was one to strike."""
     with transaction.atomic():
         game = Game.objects.select_for_update().get(pk=game_id)
-        if game.counted_on is None:
+        if not game.is_counted:
             return False
         game.counted_on, game.ranked, game.daily_entry = None, False, False
         _moderate(game, Moderation.VOID)

@@ -1,8 +1,15 @@
 """Pausing, naming and deleting a player's games."""
 
-from django.utils import timezone
+from datetime import datetime
 
-from games.models import Challenge, Game, Review, Status
+from django.utils import timezone
+from django.utils.dateformat import format as format_date
+from django.utils.translation import gettext as _
+
+from games import access
+from games.models import Game, Status, StoredReview
+from games.models.game import MAX_NAME_LENGTH
+from games.modes import Mode, mode_of
 from games.players import Player
 from games.services.locking import changing_game
 from minesweeper_site.common.refusals import ConflictError
@@ -10,26 +17,25 @@ from minesweeper_site.common.refusals import ConflictError
 
 def pause(player: Player, public_id: str) -> Game:
     with changing_game(player, public_id) as game:
-        if game.has_ended:
-            raise ConflictError("This game has ended, so there is nothing to pause.")
-        _pause(game)
+        access.require_pause(mode := mode_of(game))
+        _pause(mode)
     return game
 
 
 def leave(player: Player, public_id: str) -> None:
     with changing_game(player, public_id) as game:
-        _pause(game)
+        _pause(mode_of(game))
 
 
-def _pause(game: Game) -> None:
-    if not game.has_ended:
-        game.status, game.clock = Status.PAUSED, game.clock.paused(timezone.now())
+def _pause(mode: Mode) -> None:
+    if access.may_pause(mode):
+        mode.game.status, mode.game.clock = Status.PAUSED, mode.game.clock.paused(mode.now)
 
 
 def resume(player: Player, public_id: str) -> Game:
     with changing_game(player, public_id) as game:
         if game.has_ended:
-            raise ConflictError("This game has ended, so there is nothing to resume.")
+            raise ConflictError(_("This game has ended, so there is nothing to resume."))
         if game.has_started:
             game.status, game.clock = Status.PLAYING, game.clock.started(timezone.now())
         else:
@@ -37,11 +43,19 @@ def resume(player: Player, public_id: str) -> Game:
     return game
 
 
-def save(player: Player, public_id: str, name: str) -> Game:
-    with changing_game(player, public_id) as game:
-        game.name = name or game.name or f"{game.title}, {timezone.now():%d %b %H:%M} UTC"
-        _pause(game)
+def save(player: Player, public_id: str, name: str, now: datetime | None = None) -> Game:
+    with changing_game(player, public_id, now) as game:
+        mode = mode_of(game, now)
+        game.name = name or game.name or _default_name(game, mode.now)
+        _pause(mode)
     return game
+
+
+def _default_name(game: Game, now: datetime) -> str:
+    # Translators: A day and a time, in the format of Django's `date` filter.
+    moment = format_date(now, _("d M H:i"))
+    name = _("%(game)s, %(moment)s UTC") % {"game": game.title, "moment": moment}
+    return name[:MAX_NAME_LENGTH]
 
 
 def rename(player: Player, public_id: str, name: str) -> Game:
@@ -54,8 +68,7 @@ def delete(player: Player, public_id: str) -> Game:
     """Remove the name, cells and moves. The row stays, for the record and the daily's one try."""
     with changing_game(player, public_id) as game:
         game.moves.all().delete()
-        Review.objects.filter(game=game).delete()
-        Challenge.objects.filter(source=game).delete()
+        StoredReview.objects.filter(game=game).delete()
         game.name, game.cells, game.tabs = "", "", []
         game.is_deleted, game.is_public = True, False
     return game

@@ -1,11 +1,16 @@
 """Challenge links and public replays."""
 
 from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+from django.utils.translation import gettext as _
 
-from games.models import Board, Challenge, Game, Origin
+from games import access
+from games.models import Board, Challenge, Game
+from games.modes import ChallengeAttempt
 from games.players import Player
-from games.selectors.games import layout_to_show
-from games.services.locking import changing_game, locked_game
+from games.selectors.games import own_game
+from games.services.locking import changing_game
 from games.services.starting import create_game, open_at
 from minesweeper_site.common import limits
 from minesweeper_site.common.refusals import ConflictError
@@ -13,39 +18,57 @@ from minesweeper_site.common.refusals import ConflictError
 
 def set_public(player: Player, public_id: str, is_public: bool) -> Game:
     with changing_game(player, public_id) as game:
-        layout_to_show(game)
+        access.require_layout(game)
         game.is_public = is_public
     return game
 
 
 @transaction.atomic
 def issue_challenge(player: Player, public_id: str) -> Challenge:
-    game = locked_game(player, public_id)
-    layout = layout_to_show(game)
-    if game.first_cell is None or layout.mined[game.first_cell]:
-        raise ConflictError("This game began on a mine, which would make a poor challenge.")
-    return Challenge.objects.get_or_create(source=game)[0]
+    """The one challenge for this game's board and first cell, which may exist already."""
+    game = own_game(player, public_id)
+    layout, first_cell = access.require_layout(game), game.first_cell
+    if first_cell is None or layout.mined[first_cell]:
+        raise ConflictError(_("This game began on a mine, which would make a poor challenge."))
+    board = _locked_board(game.board_id)
+    challenge = board.challenges.filter(first_cell=first_cell).first() or Challenge.objects.create(
+        source=game,
+        board=board,
+        first_cell=first_cell,
+        size=game.size,
+        rules=game.rules,
+        full_health=game.full_health,
+    )
+    # The challenger's own first attempt enters the table, if it began at the same cell.
+    own = board.games.filter(player.games, first_attempt=True, first_cell=first_cell)
+    own.filter(challenge=None, scouted_at=None).update(
+        challenge=challenge, version=F("version") + 1
+    )
+    return challenge
 
 
 def accept_challenge(player: Player, challenge: Challenge) -> Game:
     """Begin an attempt, or return to the one that the player has not finished."""
     limits.NEW_GAMES.spend(player.client)
-    source = challenge.source
     with transaction.atomic():
-        board = Board.objects.select_for_update(no_key=True).get(pk=source.board_id)
-        earlier = board.games.filter(player.games)
-        if game := earlier.filter(challenge=challenge, ended_at=None, is_deleted=False).first():
+        board = _locked_board(challenge.board_id)
+        if game := challenge.entrants.filter(player.games).unfinished().first():
             return game
         game = create_game(
             player,
+            ChallengeAttempt,
             board,
-            source.rules,
-            source.full_health,
-            size=source.size,
-            origin=Origin.CHALLENGE,
+            timezone.now(),
+            rules=challenge.rules,
+            health=challenge.full_health,
+            size=challenge.size,
             challenge=challenge,
-            first_attempt=not earlier.exists(),
+            first_attempt=not board.games.filter(player.games).exists(),
         )
-        assert source.first_cell is not None
-        open_at(game, source.first_cell)
+        open_at(game, challenge.first_cell)
     return game
+
+
+def _locked_board(board_id: int) -> Board:
+    """So that requests which arrive together make one challenge, or one attempt, between them."""
+    return Board.objects.select_for_update(no_key=True).get(pk=board_id)

@@ -1,4 +1,4 @@
-"""A player's win counts and best times. One tally serves both a new result and a rebuild."""
+"""A player's win counts and best times. New results and rebuilds are counted by the same code."""
 
 from collections.abc import Iterable
 from datetime import date
@@ -6,15 +6,18 @@ from datetime import date
 from django.db import transaction
 from django.db.models import Model
 
-from games.models import ALL_SIZES, BestTime, Game, PlayerStats, Size, Span, Status
+from games.models import ALL_SIZES, BestTime, Game, PlayerStats, Span, Status
+from games.modes import mode_of
 from minesweeper_site.accounts.models import User
 
 _FIGURES: dict[type[Model], tuple[str, ...]] = {
-    PlayerStats: ("wins", "losses", "ranked_wins", "streak", "best_streak"),
+    PlayerStats: ("wins", "losses", "ranked_wins", "last_ranked_win_at", "streak", "best_streak"),
     BestTime: ("since", "elapsed_ms", "game_id"),
 }
 _TALLIED_FIELDS = (
+    "origin",
     "status",
+    "ended_at",
     "size",
     "no_guess",
     "first_attempt",
@@ -39,8 +42,8 @@ class Record:
         """Count a result, and return the rows that it changed."""
         if game.counted_on is None:
             return []
-        won, ranked = game.status == Status.WON, game.ranked and game.stands
-        fair_try = game.first_attempt and game.size != Size.IMPORTED
+        won, ranked = game.status == Status.WON, game.ranked and not game.is_held
+        fair_try = mode_of(game).is_fair_try
         changed: list[Model] = []
         for size in (ALL_SIZES, game.size) if fair_try else (ALL_SIZES,):
             if size not in self.stats:
@@ -48,7 +51,9 @@ class Record:
             row = self.stats[size]
             row.wins += won
             row.losses += not won
-            row.ranked_wins += ranked
+            if ranked:
+                row.ranked_wins += 1
+                row.last_ranked_win_at = game.ended_at
             if fair_try:
                 row.streak = row.streak + 1 if won else 0
                 row.best_streak = max(row.best_streak, row.streak)
@@ -109,7 +114,7 @@ def rebuild(user_id: int, *, dry_run: bool = False) -> list[str]:
     """Work a player's figures out again from their games, and describe each that was wrong."""
     lock_record(user_id)
     record = Record(user_id)
-    results = Game.objects.filter(user_id=user_id, counted_on__isnull=False)
+    results = Game.objects.filter(user_id=user_id).counted()
     for game in results.only(*_TALLIED_FIELDS).order_by("ended_at", "pk").iterator():
         record.add(game)
     stored, right = _stored_record(user_id).figures(), record.figures()

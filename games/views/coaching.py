@@ -4,15 +4,19 @@ import json
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from games.drawing.marks import cell_id, whole_percent
+from games import access
+from games.drawing.markup import cell_id
+from games.drawing.overlays import whole_percent
 from games.selectors.coaching import hint_for, risks_of
-from games.selectors.games import own_game, require_cells
+from games.selectors.games import own_game
 from games.services import coaching
 from games.services.solver_calls import spend_solver_call
+from games.telling import told
 from games.views.common import player_of, private, switched_on
-from games.views.pages import hint_context, whole_patch
+from games.views.game_page import hint_context, whole_patch
 from minesweeper_site.common.refusals import ConflictError
 from minesweeper_site.common.responses import is_htmx, wants_json
 
@@ -24,7 +28,9 @@ def hint(request: HttpRequest, public_id: str) -> HttpResponse:
     game = coaching.allow_hint(player, public_id)
     if wants_json(request):
         found, point = hint_for(game), game.board.grid.point
-        steps = [{"text": step.text, "clues": list(map(point, step.clues))} for step in found.steps]
+        steps = [
+            {"text": told(step.text), "clues": list(map(point, step.clues))} for step in found.steps
+        ]
         answer = {"risk": found.risk, "exact": found.exact, "steps": steps}
         return JsonResponse({**point(found.cell)._asdict(), **answer})
     if is_htmx(request):
@@ -45,11 +51,11 @@ def overlay(request: HttpRequest, public_id: str) -> HttpResponse:
 def risks(request: HttpRequest, public_id: str) -> HttpResponse:
     player = player_of(request)
     game = own_game(player, public_id)
-    require_cells(game)
+    access.require_cells(game)
     if not game.shows_risks:
-        raise ConflictError("The risk overlay is off.")
+        raise ConflictError(_("The risk overlay is off."))
     spend_solver_call(player, game.board)
-    found, exact = risks_of(game)
-    percents = {cell_id(game.board.grid, i): whole_percent(risk) for i, risk in found.items()}
-    context = {"game": game, "percents": json.dumps(percents), "exact": exact}
+    (found, is_exact), point = risks_of(game), game.board.grid.point
+    percents = {cell_id(point(index)): whole_percent(risk) for index, risk in found.items()}
+    context = {"game": game, "percents": json.dumps(percents), "has_estimates": not is_exact}
     return render(request, "games/partials/risks.html", context)

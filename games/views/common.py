@@ -7,6 +7,7 @@ from typing import Any, Concatenate, ParamSpec
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect
 
 from games.players import Player
@@ -64,7 +65,7 @@ def switched_on(request: HttpRequest, field: str) -> bool:
     """A switch that is on unless it is sent as `off`. A word such as `no` must not turn it on."""
     value = request.POST.get(field, "on")
     if value not in ("on", "off"):
-        raise RefusedError(f"The field {field} is on or off.")
+        raise RefusedError(_("The field %(name)s is on or off.") % {"name": field})
     return value == "on"
 
 
@@ -72,5 +73,7 @@ def cleaned(form: BaseForm) -> dict[str, Any]:
     """The data of a form that has no page of its own to come back to."""
     if not form.is_valid():
         name, errors = next(iter(form.errors.items()))
-        raise RefusedError(f"{form[name].label}: {errors[0]}")
+        raise RefusedError(
+            _("%(field)s: %(error)s") % {"field": form[name].label, "error": errors[0]}
+        )
     return form.cleaned_data

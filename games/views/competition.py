@@ -1,6 +1,7 @@
 """Playing against others: leaderboards, the daily board and challenges."""
 
 from datetime import date, timedelta
+from typing import Any
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -8,23 +9,25 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from games.drawing import words
+from games.access import owns
+from games.drawing.standing import Standing, standing_of
 from games.engine.laying import Start
 from games.engine.sizes import PRESETS
 from games.forms import LeaderboardForm
-from games.models import Size, Span
+from games.models import Challenge, Size, Span
+from games.players import Player
 from games.selectors import daily, tables
-from games.selectors.games import owns
 from games.services import sharing
 from games.services.daily import start_daily
 from games.views.common import cleaned, go_to, keeps_guest, player_of, private
+from games.views.game_page import result_to_share
 
 
 @private
 @require_safe
 def leaderboard(request: HttpRequest) -> HttpResponse:
     chosen = cleaned(LeaderboardForm(request.GET))
-    size, span = chosen["size"] or Size.SMALL.value, Span(chosen["period"] or Span.EVER)
+    size, span = Size(chosen["size"] or Size.SMALL), Span(chosen["period"] or Span.EVER)
     no_guess = chosen["start"] == Start.NO_GUESS
     page = request.GET.get("page", "")
     context = {
@@ -32,7 +35,7 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
         "size": size,
         "no_guess": no_guess,
         "span": span,
-        "sizes": list(PRESETS),
+        "sizes": list(map(Size, PRESETS)),
         "spans": list(Span),
     }
     return render(request, "games/leaderboard.html", context)
@@ -53,22 +56,31 @@ def daily_board(request: HttpRequest, day: date | None = None) -> HttpResponse:
     day = day or today
     if request.method == "POST":
         return go_to(request, start_daily(player, day))
-    daily.require_playable_day(day)
-    attempt, streak = daily.attempt_on(day, player), daily.streak_of(player)
+    daily.require_playable_day(day, today)
     month_before = day.replace(day=1) - timedelta(days=1)
     month_after = (day.replace(day=1) + timedelta(days=31)).replace(day=1)
     context = {
         "day": day,
-        "today": today,
-        "attempt": attempt,
-        "streak": streak,
-        "to_share": words.daily_result(attempt, streak) if attempt and attempt.has_ended else "",
+        "is_today": day == today,
+        **_own_attempts(player, day, today),
         "table": tables.daily_times(day, player, request.GET.get("page", "")),
         "weeks": daily.month_of(day, player),
         "month_before": month_before if month_before >= today - daily.ARCHIVE else None,
         "month_after": month_after if month_after <= today else None,
     }
     return render(request, "games/daily.html", context)
+
+
+def _own_attempts(player: Player, day: date, today: date) -> dict[str, Any]:
+    """Today there is one attempt. A past day can have many, and shows the best."""
+    if day == today:
+        shown, streak = daily.first_attempt_on(day, player), daily.streak_of(player)
+        can_continue = shown is not None and not (shown.has_ended or shown.is_deleted)
+    else:
+        shown, streak = daily.best_attempt_on(day, player), 0
+        can_continue = daily.unfinished_attempt_on(day, player) is not None
+    to_share = result_to_share(player, shown) if shown else ""
+    return {"attempt": shown, "streak": streak, "can_continue": can_continue, "to_share": to_share}
 
 
 @private
@@ -87,10 +99,19 @@ def challenge(request: HttpRequest, challenge_id: str) -> HttpResponse:
     attempts = Paginator(tables.first_attempts(found), tables.ROWS_ON_A_PAGE)
     page = attempts.get_page(request.GET.get("page"))
     context = {
-        "source": found.source,
+        "challenge": found,
+        "why_absent": _why_absent(found, player),
         "page": page,
         "rows": [(n, game, owns(player, game)) for n, game in enumerate(page, page.start_index())],
-        "has_played": found.source.board.games.filter(player.games).exists(),
+        "has_played": found.board.games.filter(player.games).exists(),
         "link": request.build_absolute_uri(found.get_absolute_url()),
     }
     return render(request, "games/challenge.html", context)
+
+
+def _why_absent(found: Challenge, player: Player) -> Standing | None:
+    """How the player's result stands, if they have one and the table does not list it."""
+    attempt = tables.own_result(found, player)
+    if attempt is None or tables.first_attempts(found).filter(pk=attempt.pk).exists():
+        return None
+    return standing_of(attempt)

@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
 from games.forms import HistoryForm, RenameForm
@@ -27,8 +28,8 @@ def load(request: HttpRequest) -> HttpResponse:
     games = unfinished_games(player_of(request))
     page = Paginator(games, GAMES_ON_A_PAGE).get_page(request.GET.get("page"))
     groups = {
-        "Saved games": [game for game in page if game.name],
-        "Unfinished games": [game for game in page if not game.name],
+        _("Saved games"): [game for game in page if game.name],
+        _("Unfinished games"): [game for game in page if not game.name],
     }
     return render(request, "games/load.html", {"page": page, "groups": groups})
 
@@ -54,7 +55,7 @@ def rename(request: HttpRequest, public_id: str) -> HttpResponse:
     if not form.is_valid():
         return form_page(request, "games/rename.html", form, game=game, back=_list_of(game))
     game = saves.rename(player, public_id, form.cleaned_data["name"])
-    messages.success(request, f"Renamed to “{game.name}”.")
+    messages.success(request, _("Renamed to “%(name)s”.") % {"name": game.name})
     return go_to(request, _list_of(game))
 
 
@@ -66,5 +67,5 @@ def delete(request: HttpRequest, public_id: str) -> HttpResponse:
         game = own_game(player, public_id)
         return render(request, "games/delete.html", {"game": game, "back": _list_of(game)})
     game = saves.delete(player, public_id)
-    messages.success(request, "The game is deleted.")
+    messages.success(request, _("The game is deleted."))
     return go_to(request, _list_of(game))

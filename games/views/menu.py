@@ -1,5 +1,7 @@
 """The first menu, and the ways into a game."""
 
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.csrf import ensure_csrf_cookie
@@ -9,6 +11,8 @@ from games.engine.laying import Start
 from games.engine.rules import DEFAULT_HEALTH, RuleSet
 from games.engine.sizes import PRESETS
 from games.forms import ImportForm, NewGameForm
+from games.models import Size
+from games.models.board import START_CHOICES
 from games.selectors.games import game_to_continue, wins_of
 from games.services import starting
 from games.views.common import go_to, keeps_guest, player_of, private
@@ -27,7 +31,7 @@ _DEFAULT_CHOICE = {
 }
 
 
-def _last_choice(request: HttpRequest) -> dict[str, object]:
+def _last_choice(request: HttpRequest) -> dict[str, Any]:
     return {**_DEFAULT_CHOICE, **preferences.read(request).new_game}
 
 
@@ -35,10 +39,12 @@ def _last_choice(request: HttpRequest) -> dict[str, object]:
 @require_safe
 @ensure_csrf_cookie
 def home(request: HttpRequest) -> HttpResponse:
-    player = player_of(request)
+    player, choice = player_of(request), _last_choice(request)
     context = {
-        "presets": PRESETS,
-        "choice": _last_choice(request),
+        "presets": {Size(size): preset for size, preset in PRESETS.items()},
+        "choice": choice,
+        "usual_size": choice["size"] if choice["size"] in PRESETS else Size.SMALL,
+        "start_label": dict(START_CHOICES)[choice["start"]],
         "unfinished": game_to_continue(player),
         "wins": wins_of(player),
     }

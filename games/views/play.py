@@ -6,24 +6,23 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
+from django.utils.translation import gettext as _
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_POST, require_safe
 
-from games.drawing import words
+from games.drawing.announcements import announcement
 from games.engine.moves import Action
 from games.engine.position import MARKED, QUESTION, UNREVEALED
-from games.formats.errors import FormatError
-from games.formats.moves import MAX_MOVES, read_moves
+from games.formats.moves import MAX_MOVES
 from games.forms import NameForm
 from games.models import Game, Status
 from games.players import Player
-from games.selectors.coaching import hint_for
 from games.selectors.games import own_game
 from games.services import saves, starting
-from games.services.play import Batch, NoGuessRefusedError, make_moves
-from games.services.solver_calls import spend_solver_call
+from games.services.play import NoGuessRefusedError, make_moves
+from games.services.step import Batch, read_batch
 from games.views.common import cleaned, go_to, keeps_guest, player_of, private
-from games.views.pages import game_page, move_patch, whole_patch
+from games.views.game_page import game_page, move_patch, whole_patch
 from minesweeper_site.accounts import preferences
 from minesweeper_site.common.refusals import RefusedError
 from minesweeper_site.common.responses import is_htmx, refusal_response, wants_page
@@ -40,13 +39,17 @@ def game(request: HttpRequest, public_id: str) -> HttpResponse:
     game = own_game(player, public_id)
     if is_htmx(request):
         return whole_patch(request, player, game)
-    # Without JavaScript a hint arrives by redirect, and is good for one version of the game.
-    hinted = game.hinted and request.GET.get("hint") == str(game.version)
-    hinted = hinted and game.status in (Status.READY, Status.PLAYING)
-    hinted = hinted and game.revealed < game.board.safe_count
-    if hinted or game.shows_risks:
-        spend_solver_call(player, game.board)
-    return game_page(request, player, game, hint=hint_for(game) if hinted else None)
+    return game_page(request, player, game, with_hint=_was_just_hinted(request, game))
+
+
+def _was_just_hinted(request: HttpRequest, game: Game) -> bool:
+    """Without JavaScript a hint arrives by redirect, and is good for one version of the game."""
+    return (
+        game.hinted
+        and request.GET.get("hint") == str(game.version)
+        and game.status in (Status.READY, Status.PLAYING)
+        and game.revealed < game.board.safe_count
+    )
 
 
 @private
@@ -56,15 +59,15 @@ def moves(request: HttpRequest, public_id: str) -> HttpResponse:
     try:
         text = _clicked(request, player, public_id) if "cell" in data else data.get("moves", "")
         seen_version = _number(data, "version")
-        played = make_moves(player, public_id, _batch(data, text))
+        game, step = make_moves(player, public_id, _batch(data, text))
     except RefusedError as refusal:
         return _refused(request, player, public_id, refusal)
     if is_htmx(request):
-        return move_patch(request, player, played, seen_version)
-    url = played.game.get_absolute_url()
+        return move_patch(request, player, game, step, seen_version)
+    url = game.get_absolute_url()
     if not wants_page(request):
         return redirect(url)
-    messages.info(request, words.summary(played))
+    messages.info(request, announcement(game, step))
     clicked = "-".join(re.findall(r"[0-9]+", data.get("cell", "")))
     response = redirect(f"{url}#c-{clicked}" if clicked else url)
     if data.get("mode") in ("reveal", "mark"):
@@ -75,7 +78,7 @@ def moves(request: HttpRequest, public_id: str) -> HttpResponse:
 def _number(data: QueryDict, name: str) -> int | None:
     value = data.get(name, "")
     if value and not _NUMBER.fullmatch(value):
-        raise RefusedError(f"The field {name} must be a whole number.")
+        raise RefusedError(_("The field %(name)s must be a whole number.") % {"name": name})
     return int(value) if value else None
 
 
@@ -83,7 +86,9 @@ def _batch(data: QueryDict, text: str) -> Batch:
     """Read by hand: on the busiest route, a Django form costs as much as the move itself."""
     tab, first_number = data.get("tab", ""), _number(data, "number")
     if not _TAB.fullmatch(tab) or bool(tab) != bool(first_number):
-        raise RefusedError("Send tab (up to 36 letters and digits) together with number (from 1).")
+        raise RefusedError(
+            _("Send tab (up to 36 letters and digits) together with number (from 1).")
+        )
     # Ages only pace the replay, so one that makes no sense is no reason to refuse a move.
     claimed = data.get("ages", "").split(",", MAX_MOVES)[:MAX_MOVES]
     ages = [int(age) if _NUMBER.fullmatch(age) else 0 for age in claimed]
@@ -93,10 +98,7 @@ def _batch(data: QueryDict, text: str) -> Batch:
 def _clicked(request: HttpRequest, player: Player, public_id: str) -> str:
     """The move that a click on a cell means, for a browser without JavaScript."""
     game = own_game(player, public_id)
-    try:
-        point = read_moves(f"{request.POST['cell']} r", game.board.grid)[0].point
-    except FormatError as error:
-        raise RefusedError(str(error)) from None
+    point = read_batch(f"{request.POST['cell']} r", game.board.grid)[0].point
     return f"{point} {_gesture(request, game, game.board.grid.index(point))}"
 
 
@@ -131,7 +133,7 @@ def _refused(
 @keeps_guest
 def save(request: HttpRequest, public_id: str) -> HttpResponse:
     game = saves.save(player_of(request), public_id, cleaned(NameForm(request.POST))["name"])
-    messages.success(request, f"Saved as “{game.name}”.")
+    messages.success(request, _("Saved as “%(name)s”.") % {"name": game.name})
     return go_to(request, game)
 
 
@@ -166,5 +168,5 @@ def start_over(request: HttpRequest, public_id: str) -> HttpResponse:
 @require_POST
 def ordinary_board(request: HttpRequest, public_id: str) -> HttpResponse:
     game = starting.accept_ordinary_board(player_of(request), public_id)
-    messages.info(request, "This is now an ordinary board, which may need a guess.")
+    messages.info(request, _("This is now an ordinary board, which may need a guess."))
     return go_to(request, game)

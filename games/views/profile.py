@@ -1,13 +1,17 @@
-from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from datetime import date
+
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.dateformat import format as format_date
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from django.views.decorators.http import require_safe
 
 from games.drawing.charts import Chart
 from games.engine.sizes import PRESETS
+from games.models import Size
 from games.selectors import profiles
-from games.selectors.download import account_json
 from games.views.common import player_of, private
-from minesweeper_site.accounts.decorators import signed_in
 from minesweeper_site.accounts.models import User
 
 
@@ -16,7 +20,7 @@ from minesweeper_site.accounts.models import User
 def profile(request: HttpRequest, name: str) -> HttpResponse:
     user = profiles.find_profile(name, player_of(request))
     total, by_size = profiles.record_of(user)
-    times = [_times_chart(user, size) for size in PRESETS]
+    times = [_times_chart(user, Size(size)) for size in PRESETS]
     context = {
         "shown": user,
         "total": total,
@@ -29,22 +33,21 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
 def _activity_chart(user: User) -> Chart:
     days = profiles.activity_of(user)
     wins, losses = zip(*days.values(), strict=True)
-    labels = [f"{day.day} {day:%b}" for day in days]
-    title = f"Games in the last {len(days)} days"
-    return Chart(title, "Day", labels, {"Wins": wins, "Losses": losses})
-
-
-def _times_chart(user: User, size: str) -> Chart:
-    wins = profiles.winning_times(user, size)
-    labels = [f"{day:%d %b}".lstrip("0") for day, _ in wins]
-    seconds = [milliseconds // 10 / 100 for _, milliseconds in wins]
-    return Chart(f"Latest winning times, {size}", "Day", labels, {"Seconds": seconds}, dots=True)
-
-
-@signed_in
-def download(request: HttpRequest, user: User) -> StreamingHttpResponse:
-    return StreamingHttpResponse(
-        account_json(user),
-        content_type="application/json",
-        headers={"Content-Disposition": 'attachment; filename="minesweeper-data.json"'},
+    title = ngettext(
+        "Games in the last %(count)s day", "Games in the last %(count)s days", len(days)
     )
+    series = {_("Wins"): wins, _("Losses"): losses}
+    return Chart(title % {"count": len(days)}, _("Day"), list(map(_day_label, days)), series)
+
+
+def _times_chart(user: User, size: Size) -> Chart:
+    wins = profiles.winning_times(user, size)
+    labels = [_day_label(win.day) for win in wins]
+    seconds = [win.elapsed_ms // 10 / 100 for win in wins]
+    title = _("Latest winning times: %(size)s") % {"size": size.label}
+    return Chart(title, _("Day"), labels, {_("Seconds"): seconds}, dots=True)
+
+
+def _day_label(day: date) -> str:
+    # Translators: A day and a month, in the format of Django's `date` filter.
+    return format_date(day, _("j M"))

@@ -5,18 +5,19 @@ from django.contrib.auth import authenticate
 from django.contrib.auth import forms as auth_forms
 from django.contrib.auth.forms import BaseUserCreationForm, UsernameField
 from django.http import HttpRequest, QueryDict
+from django.utils.translation import gettext_lazy as _
 
 from minesweeper_site.accounts.models import User
 
 MAX_NAME_LENGTH = 30
-_EMAIL_HELP = "Optional. Used only to reset your password, and never shown."
+_EMAIL_HELP = _("Optional. Used only to reset your password, and never shown.")
 
 
 class SignUpForm(BaseUserCreationForm[User]):
     username = UsernameField(
-        label="Name",
+        label=_("Name"),
         max_length=MAX_NAME_LENGTH,
-        help_text="Shown on leaderboards. Letters, digits and @ . + - _",
+        help_text=_("Shown on leaderboards. Letters, digits and @ . + - _"),
     )
 
     class Meta:
@@ -26,7 +27,7 @@ class SignUpForm(BaseUserCreationForm[User]):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["password1"].help_text = "At least 8 characters, and not easy to guess."
+        self.fields["password1"].help_text = _("At least 8 characters, and not easy to guess.")
         self.fields["password2"].help_text = ""
         self.order_fields(["username", "password1", "password2", "email"])
 
@@ -36,7 +37,7 @@ def _own_password(request: HttpRequest, password: str) -> str:
     # The form has the fields already. Left here, axes would log a new password in the clear.
     request.POST = QueryDict()
     if authenticate(request, username=request.user.get_username(), password=password) is None:
-        raise forms.ValidationError("That is not your password.")
+        raise forms.ValidationError(_("That is not your password."))
     return password
 
 
@@ -44,7 +45,7 @@ class ConfirmPasswordForm(forms.Form):
     """For what someone at an unattended browser must not be able to do."""
 
     password = forms.CharField(
-        label="Your password",
+        label=_("Your password"),
         strip=False,
         widget=forms.PasswordInput(attrs={"autocomplete": "current-password"}),
     )
@@ -68,7 +69,7 @@ class PasswordChangeForm(auth_forms.PasswordChangeForm):
 
 class EmailForm(ConfirmPasswordForm):
     email = forms.EmailField(
-        label="Email address", required=False, max_length=254, help_text=_EMAIL_HELP
+        label=_("Email address"), required=False, max_length=254, help_text=_EMAIL_HELP
     )
     field_order = ["email", "password"]
 
@@ -81,32 +82,45 @@ class PrivacyForm(forms.ModelForm[User]):
 
 class PreferencesForm(forms.Form):
     theme = forms.ChoiceField(
-        choices=[("system", "System"), ("light", "Light"), ("dark", "Dark")],
+        label=_("Theme"),
+        choices=[("system", _("System")), ("light", _("Light")), ("dark", _("Dark"))],
         widget=forms.RadioSelect,
     )
     cell_size = forms.ChoiceField(
-        choices=[("auto", "Fit"), ("small", "Small"), ("medium", "Medium"), ("large", "Large")],
+        label=_("Cell size"),
+        choices=[
+            ("auto", _("Fit")),
+            ("small", _("Small")),
+            ("medium", _("Medium")),
+            ("large", _("Large")),
+        ],
         widget=forms.RadioSelect,
     )
     click_chords = forms.BooleanField(
-        label="Click to chord",
+        label=_("Click to chord"),
         required=False,
-        help_text="A plain click on a number reveals around it once its mines are marked.",
+        help_text=_("A plain click on a number reveals around it once its mines are marked."),
     )
     question_marks = forms.BooleanField(
-        required=False, help_text="Marking goes round: mark, question mark, covered."
+        label=_("Question marks"),
+        required=False,
+        help_text=_("Marking goes round: mark, question mark, covered."),
     )
     coordinates = forms.BooleanField(
-        required=False, help_text="Number the columns and rows along the board's edges."
+        label=_("Coordinates"),
+        required=False,
+        help_text=_("Number the columns and rows along the board's edges."),
     )
-    sound = forms.BooleanField(required=False, help_text="A soft tone for each move.")
+    sound = forms.BooleanField(
+        label=_("Sound"), required=False, help_text=_("A soft tone for each move.")
+    )
     hold_ms = forms.IntegerField(
-        label="Long press, in milliseconds",
+        label=_("Long press, in milliseconds"),
         min_value=150,
         max_value=1000,
-        help_text="How long to hold a finger on a cell to mark it: 150 to 1000.",
+        help_text=_("How long to hold a finger on a cell to mark it: 150 to 1000."),
     )
 
 
 class ModeForm(forms.Form):
-    mode = forms.ChoiceField(choices=[("reveal", "Reveal"), ("mark", "Mark")])
+    mode = forms.ChoiceField(choices=[("reveal", _("Reveal")), ("mark", _("Mark"))])

@@ -5,9 +5,10 @@ from typing import Any
 from axes.utils import reset
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
 
 from minesweeper_site.accounts.models import User, fold_name
-from minesweeper_site.common.refusals import TooManyError
+from minesweeper_site.common.limits import too_many
 from minesweeper_site.common.responses import refusal_response
 
 _LONGEST_STORED_NAME = 255  # axes 8 does not cut names to its column, as PostgreSQL requires
@@ -23,7 +24,8 @@ def forget_wrong_passwords(user: User) -> None:
     reset(username=user.folded_name[:_LONGEST_STORED_NAME])
 
 
-def locked_out(request: HttpRequest, *_: object) -> HttpResponse:
+def locked_out(request: HttpRequest, *others: object) -> HttpResponse:
     seconds = int(settings.AXES_COOLOFF_TIME.total_seconds())
-    message = f"Too many wrong passwords for this name. Try again in {seconds // 60} minutes."
-    return refusal_response(request, TooManyError(message, retry_after=seconds))
+    return refusal_response(
+        request, too_many(_("Too many wrong passwords for this name."), seconds)
+    )

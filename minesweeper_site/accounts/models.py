@@ -5,6 +5,7 @@ from django.contrib.auth import models as auth
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
 
 
 def fold_name(name: str) -> str:
@@ -30,9 +31,9 @@ class User(auth.AbstractUser):
     last_name = None  # type: ignore[assignment]
     folded_name = FoldedNameField(unique=True, editable=False)
     is_hidden = models.BooleanField(
-        "hide my profile",
+        _("hide my profile"),
         default=False,
-        help_text="Only you see your profile, and you stay off the leaderboards.",
+        help_text=_("Only you see your profile, and you stay off the leaderboards."),
     )
     is_demo = models.BooleanField("demonstration player", default=False, editable=False)
     preferences = models.JSONField(default=dict, blank=True, editable=False)
@@ -55,10 +56,10 @@ class User(auth.AbstractUser):
     def clean(self) -> None:
         super().clean()
         if self.username and not self.username.strip("."):  # browsers read /players/../ as a path
-            raise ValidationError({"username": "A name needs more than dots."})
+            raise ValidationError({"username": _("A name needs more than dots.")})
         same_name = User.objects.filter(folded_name=fold_name(self.username or ""))
         if same_name.exclude(pk=self.pk).exists():
-            raise ValidationError({"username": "That name is taken."})
+            raise ValidationError({"username": _("That name is taken.")})
 
     @property
     def is_public(self) -> bool:

@@ -13,6 +13,8 @@ from django.shortcuts import redirect
 from django.urls import reverse, reverse_lazy
 from django.utils.decorators import method_decorator
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
@@ -46,15 +48,15 @@ class RefusesWith400:
 class SignInView(RefusesWith400, auth_views.LoginView):
     def get_form(self, form_class: Any = None) -> Any:
         form = super().get_form(form_class)
-        form.fields["username"].label = "Name"
-        form.error_messages = {**form.error_messages, "invalid_login": "Wrong name or password."}
+        form.fields["username"].label = _("Name")
+        form.error_messages = {**form.error_messages, "invalid_login": _("Wrong name or password.")}
         return form
 
 
 class PasswordChangeView(RefusesWith400, SuccessMessageMixin[Any], auth_views.PasswordChangeView):
     template_name = "accounts/password_change.html"
     success_url = reverse_lazy("account")
-    success_message = "Your password is changed."
+    success_message = gettext_lazy("Your password is changed.")
     form_class = forms.PasswordChangeForm
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
@@ -76,7 +78,7 @@ class PasswordResetView(RefusesWith400, auth_views.PasswordResetView):
 
     def form_valid(self, form: Any) -> HttpResponse:
         if not settings.MAIL_IS_CONFIGURED:
-            raise RefusedError("This site sends no mail. Ask its staff for a reset link.")
+            raise RefusedError(_("This site sends no mail. Ask its staff for a reset link."))
         limits.RESET_EMAILS.spend(client_address(self.request))
         self.extra_email_context = {"site_url": settings.PUBLIC_URL}
         return super().form_valid(form)
@@ -88,7 +90,7 @@ class PasswordResetConfirmView(
 ):
     template_name = "accounts/password_reset_confirm.html"
     success_url = reverse_lazy("login")
-    success_message = "Your password is set. Sign in with it."
+    success_message = gettext_lazy("Your password is set. Sign in with it.")
 
     def render_to_response(self, context: dict[str, Any], **kwargs: Any) -> HttpResponse:
         return super().render_to_response(context, status=200 if self.validlink else 400, **kwargs)
@@ -109,10 +111,11 @@ def sign_up(request: HttpRequest) -> HttpResponse:
             with transaction.atomic():
                 user.save()
         except IntegrityError:
-            form.add_error("username", "That name is taken.")
+            form.add_error("username", _("That name is taken."))
         else:
             login(request, user, backend=sessions.BACKEND)
-            messages.success(request, f"Welcome, {user}. Your games now follow you everywhere.")
+            welcome = _("Welcome, %(name)s. Your games now follow you everywhere.")
+            messages.success(request, welcome % {"name": user})
             return redirect(_next_page(request, "home"))
     return form_page(request, "accounts/signup.html", form, next=_next_page(request, "home"))
 
@@ -122,7 +125,10 @@ def account(request: HttpRequest, user: User) -> HttpResponse:
     form = forms.PrivacyForm(posted(request), instance=user)
     if form.is_valid():
         user.save(update_fields=["is_hidden"])
-        messages.success(request, f"Your profile is {'hidden' if user.is_hidden else 'public'}.")
+        if user.is_hidden:
+            messages.success(request, _("Your profile is hidden."))
+        else:
+            messages.success(request, _("Your profile is public."))
         return redirect("account")
     return form_page(request, "accounts/account.html", form)
 
@@ -134,7 +140,10 @@ def change_email(request: HttpRequest, user: User) -> HttpResponse:
     if form.is_valid():
         user.email = form.cleaned_data["email"]
         user.save(update_fields=["email"])
-        messages.success(request, f"Your email address is {'saved' if user.email else 'removed'}.")
+        if user.email:
+            messages.success(request, _("Your email address is saved."))
+        else:
+            messages.success(request, _("Your email address is removed."))
         return redirect("account")
     return form_page(request, "accounts/email.html", form)
 
@@ -146,7 +155,7 @@ def delete(request: HttpRequest, user: User) -> HttpResponse:
     if form.is_valid():
         services.delete_account(user)
         logout(request)
-        messages.success(request, "Your account and all its games are deleted.")
+        messages.success(request, _("Your account and all its games are deleted."))
         return redirect("home")
     return form_page(request, "accounts/delete.html", form)
 
@@ -158,7 +167,7 @@ def edit_preferences(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return form_page(request, "accounts/preferences.html", form, next=next_page)
     if next_page == request.path:
-        messages.success(request, "Your preferences are saved.")
+        messages.success(request, _("Your preferences are saved."))
     response = redirect(next_page)
     preferences.update(request, response, **form.cleaned_data)
     return response
@@ -168,7 +177,7 @@ def edit_preferences(request: HttpRequest) -> HttpResponse:
 def set_mode(request: HttpRequest) -> HttpResponse:
     form = forms.ModeForm(request.POST)
     if not form.is_valid():
-        raise RefusedError("The mode is reveal or mark.")
+        raise RefusedError(_("The mode is reveal or mark."))
     response = HttpResponse(status=204) if is_htmx(request) else redirect("home")
     preferences.update(request, response, **form.cleaned_data)
     return response

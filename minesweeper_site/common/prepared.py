@@ -36,8 +36,8 @@ class Columns(Generic[M]):
     ) -> None:
         self.model, self.database = model, database
         self.table = database.ops.quote_name(model._meta.db_table)
-        fields: Sequence[Field[Any, Any]] = model._meta.concrete_fields
-        self.fields = [field for field in fields if not only or field.name in only]
+        by_name: dict[str, Field[Any, Any]] = {f.name: f for f in model._meta.concrete_fields}
+        self.fields = [by_name[name] for name in only or by_name]
         self.attributes = [field.attname for field in self.fields]
         self.names = [database.ops.quote_name(str(field.column)) for field in self.fields]
         self.adapted = [pair for pair in enumerate(self.fields) if not isinstance(pair[1], _PLAIN)]
@@ -57,8 +57,9 @@ class Columns(Generic[M]):
             values[place] = convert(values[place], column, self.database)
         return self.model.from_db(self.database.alias, self.attributes, values)
 
-    def dump(self, instance: M) -> list[Any]:
-        values = [getattr(instance, attribute) for attribute in self.attributes]
+    def dump(self, row: Sequence[Any]) -> list[Any]:
+        """The fields' values, in order, as the database takes them."""
+        values = list(row)
         for place, field in self.adapted:
             values[place] = field.get_db_prep_save(values[place], self.database)
         return values

@@ -6,19 +6,20 @@ from django.contrib.auth.models import AnonymousUser
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.cache import add_never_cache_headers
+from django.utils.translation import gettext_lazy as _
 
 from minesweeper_site.common.refusals import RefusedError
 
 _TITLES = {
-    400: "That did not work",
-    403: "Not allowed",
-    404: "Nothing here",
-    408: "That took too long",
-    409: "Not now",
-    413: "Too large",
-    429: "Slow down a little",
-    500: "We hit a mine",
-    503: "Back in a moment",
+    400: _("That did not work"),
+    403: _("Not allowed"),
+    404: _("Nothing here"),
+    408: _("That took too long"),
+    409: _("Not now"),
+    413: _("Too large"),
+    429: _("Slow down a little"),
+    500: _("We hit a mine"),
+    503: _("Back in a moment"),
 }
 
 

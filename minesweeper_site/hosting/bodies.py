@@ -17,8 +17,10 @@ from typing import IO
 from django.conf import settings
 from django.http import HttpRequest, QueryDict
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
-from games.formats.boards import MAX_FILE_BYTES
+from games.formats.boards import MAX_FILE_BYTES, TOO_LARGE
+from games.telling import told
 from minesweeper_site.common.refusals import RefusedError, TimedOutError, TooLargeError
 
 MAX_BODY_BYTES = 128 * 1024
@@ -36,7 +38,7 @@ _BROKEN_ESCAPE = re.compile(rb"%(?![0-9A-Fa-f]{2})")
 def receive_body(request: HttpRequest) -> None:
     # Django would decode with any codec that is named, and some yield text that cannot be stored.
     if request.encoding and codecs.lookup(request.encoding).name not in _CHARSETS:
-        raise RefusedError("Send forms as UTF-8.")
+        raise RefusedError(_("Send forms as UTF-8."))
     if "HTTP_TRANSFER_ENCODING" in request.META:
         body = _read_chunked(request, request.META["wsgi.input"])
         request.META["CONTENT_LENGTH"] = len(body)
@@ -62,7 +64,7 @@ def _read_declared(request: HttpRequest, stream: IO[bytes], length: int) -> byte
     is_small = length <= _ONE_PACKET_BYTES  # a move, which is not worth a thread
     body = stream.read(length) if is_small else _read_unless_stalled(stream, length)
     if len(body) < length:
-        raise RefusedError("The request was cut short, so nothing was changed.")
+        raise RefusedError(_("The request was cut short, so nothing was changed."))
     return body
 
 
@@ -88,8 +90,9 @@ def _limit(request: HttpRequest) -> int:
 
 def _too_large(request: HttpRequest) -> TooLargeError:
     if _is_import(request):
-        return TooLargeError(f"That is over {MAX_FILE_BYTES >> 20} MB, too large for a board.")
-    return TooLargeError(f"That request is over {MAX_BODY_BYTES >> 10} kB, which is too large.")
+        return TooLargeError(told(TOO_LARGE))
+    message = _("That request is over %(size)s kB, which is too large.")
+    return TooLargeError(message % {"size": MAX_BODY_BYTES >> 10})
 
 
 def _pieces(stream: IO[bytes], most: int) -> Iterator[bytes]:
@@ -119,17 +122,17 @@ def _read_unless_stalled(stream: IO[bytes], most: int) -> bytes:
     try:
         return b"".join(iter(lambda: arrivals.get(timeout=SECONDS_OF_SILENCE), None))
     except Empty:
-        raise TimedOutError("The request stopped arriving, so nothing was changed.") from None
+        raise TimedOutError(_("The request stopped arriving, so nothing was changed.")) from None
 
 
 def _large_form(body: bytes) -> QueryDict:
     """For megabytes of escapes, urllib would take seconds and hundreds of megabytes."""
     most_fields = settings.DATA_UPLOAD_MAX_NUMBER_FIELDS
     if body.count(b"&") >= most_fields or _BROKEN_ESCAPE.search(body):
-        raise RefusedError("The site could not read that form.")
+        raise RefusedError(_("The site could not read that form."))
     form = QueryDict(mutable=True)
     for field in body.split(b"&"):
-        name, _, value = field.partition(b"=")
+        name, _equals, value = field.partition(b"=")
         form.appendlist(_unquoted(name), _unquoted(value))
     return form
 

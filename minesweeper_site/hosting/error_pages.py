@@ -4,6 +4,7 @@ import sys
 
 from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
 
 from minesweeper_site.common.responses import error_response, refusal_response
 from minesweeper_site.hosting.outages import outage_behind
@@ -13,31 +14,35 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if outage := outage_behind(exception):
         return refusal_response(request, outage)
     if isinstance(exception, DisallowedHost):
-        message = "The site does not go by that name. Its operator can set MINESWEEPER_PUBLIC_URL."
+        message = _(
+            "The site does not go by that name. Its operator can set MINESWEEPER_PUBLIC_URL."
+        )
         return error_response(request, 400, message)
-    return error_response(request, 400, "The site could not read that request.")
+    return error_response(request, 400, _("The site could not read that request."))
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return error_response(request, 403, "You do not have permission to see this page.")
+    return error_response(request, 403, _("You do not have permission to see this page."))
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
     return error_response(
         request,
         403,
-        "The form's security (CSRF) token is missing or out of date, so nothing was changed. "
-        "Go back, reload the page and try again. The site needs cookies.",
+        _(
+            "The form's security (CSRF) token is missing or out of date, so nothing was changed. "
+            "Go back, reload the page and try again. The site needs cookies."
+        ),
     )
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return error_response(request, 404, "There is no page at this address.")
+    return error_response(request, 404, _("There is no page at this address."))
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
     if outage := outage_behind(sys.exception()):  # outside a view, where no middleware hears of it
         return refusal_response(request, outage)
     return error_response(
-        request, 500, "Something broke on our side. Every move that you saw land is stored."
+        request, 500, _("Something broke on our side. Every move that you saw land is stored.")
     )

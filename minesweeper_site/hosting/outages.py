@@ -4,6 +4,7 @@ import logging
 
 from django.contrib.sessions.exceptions import SessionInterrupted
 from django.db import InterfaceError, OperationalError
+from django.utils.translation import gettext as _
 
 from minesweeper_site.common.refusals import UnavailableError
 
@@ -19,6 +20,6 @@ def outage_behind(error: BaseException | None) -> UnavailableError | None:
         return None
     logger.error("The database is unavailable: %s", " ".join(str(error).split()))
     return UnavailableError(
-        "The site cannot use its database just now. Your games are safe: try again in a moment.",
+        _("The site cannot use its database just now. Your games are safe: try again in a moment."),
         retry_after=RETRY_AFTER_SECONDS,
     )

@@ -1,7 +1,8 @@
 // Plays back the frames that the server worked out. It knows no rules: a frame lists its cells.
 
 import { clockText } from "./game/clock.js";
-import { pickOutPoints } from "./game/points.js";
+import { listenToNamedCells } from "./game/points.js";
+import { fill, words } from "./words.js";
 
 const byId = (id) => document.getElementById(id);
 const frames = JSON.parse(byId("frames").textContent);
@@ -27,22 +28,22 @@ function seek(move, { pointAhead = false } = {}) {
   document.querySelector(".current")?.classList.remove("current");
   if (frame) byId(frame.cell).classList.add("current");
   const caption = [
-    `Move ${shown} of ${frames.length}`,
+    fill(words.position, { number: shown, total: frames.length }),
     clockText(frames[shown - 1]?.at ?? 0),
-    frame && `${pointAhead ? "Next: " : ""}${frame.text}`,
+    frame && (pointAhead ? fill(words.next, { move: frame.text }) : frame.text),
     frame?.verdict,
   ].filter(Boolean);
   byId("caption").textContent = caption.join(" · ");
   scrubber.value = shown;
   scrubber.setAttribute("aria-valuetext", caption.join(", "));
-  // An ended game cannot be played on, so its last position stands for the one before.
+  // An ended game cannot be played on, so practice begins one move before its end at the latest.
   if (byId("from-move")) byId("from-move").value = Math.min(shown, frames.length - 1);
 }
 
 function setPlaying(playing) {
   clearTimeout(timer);
   timer = null;
-  byId("toggle").textContent = playing ? "Pause" : "Play";
+  byId("toggle").textContent = playing ? words.pause : words.play;
   byId("caption").setAttribute("aria-live", playing ? "off" : "polite");
 }
 
@@ -94,5 +95,5 @@ document.addEventListener("keydown", (event) => {
   if (step && !event.target.closest("input, select, .window")) jump(shown + step);
 });
 
-pickOutPoints();
+listenToNamedCells();
 seek(scrubber.valueAsNumber);

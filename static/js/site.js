@@ -11,13 +11,14 @@ document.addEventListener("click", async ({ target }) => {
   const button = target.closest("[data-copy]");
   if (!button) return;
   const source = document.getElementById(button.dataset.copy);
+  const { copied, selected } = button.dataset;
   source.select();
   try {
     await navigator.clipboard.writeText(source.value);
-    button.textContent = "Copied";
+    button.textContent = copied;
   } catch {
     // Plain HTTP has no clipboard API.
-    button.textContent = document.execCommand("copy") ? "Copied" : "Selected";
+    button.textContent = document.execCommand("copy") ? copied : selected;
   }
 });
 

@@ -68,7 +68,8 @@ def test_a_game_goes_on_in_one_tab_while_its_guest_signs_up_in_another(db):
     post(f"{url}moves/", moves="1 3 r; 1 1 m", tab="a", number=1, version=0)
     post("/accounts/signup/", username="player", password1=PASSWORD, password2=PASSWORD)
     reply = post(f"{url}moves/", moves="1 1 m; 2 1 r", tab="a", number=2, version=1)
-    assert cell_states(reply.text) == {(2, 1): "2", (3, 1): "mine"}
+    assert cell_states(reply.text) == cell_states(browser.text(url))
+    assert cell_states(reply.text)[2, 1] == "2"
     assert User.objects.get().stats.get(size="all").wins == 1
 
 

@@ -64,7 +64,6 @@ def test_deleting_an_account_takes_its_password(member):
 def test_deleting_an_account_leaves_nothing_of_it(time, member, guest):
     game = member.won(time)
     game.get("review.json")
-    game.post("challenge/")
     game.then("start-over/").then("save/")
     member.new().post("delete/")
     guest.sign_in("MEMBER", "wrong")

@@ -100,6 +100,7 @@ def test_idle_staff_and_an_earlier_demonstration_are_not_real_players(staff):
     assert User.objects.filter(username__in=["demo-01", "demo-02"]).count() == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "arguments",
     [

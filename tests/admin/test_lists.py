@@ -124,6 +124,7 @@ def test_a_long_list_is_counted_only_some_way_ahead(staff, monkeypatch):
     assert len(listed(staff, BOARDS, p=4)) == 20
 
 
+@pytest.mark.slow
 def test_queries_do_not_grow_with_the_data(staff, time):
     def add_players(*names):
         for name in names:

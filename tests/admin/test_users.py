@@ -4,7 +4,7 @@ import pytest
 from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import Group, Permission
 
-from games.models import Board, Game, Move, PlayerStats
+from games.models import Board, Game, PlayerStats, StoredMove
 from minesweeper_site.accounts.models import User
 from tests.admin.pages import USERS, act, listed, page_of, staff_with
 from tests.visitors import PASSWORD, Visitor
@@ -152,4 +152,4 @@ def test_deleting_a_user_erases_what_their_own_deletion_would(clerk, member, fro
     else:
         delete(clerk, member.user)
     assert not User.objects.filter(username="member").exists()
-    assert not any(model.objects.exists() for model in (Game, Board, Move, PlayerStats))
+    assert not any(model.objects.exists() for model in (Game, Board, StoredMove, PlayerStats))

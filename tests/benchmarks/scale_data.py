@@ -45,8 +45,9 @@ def load(player_count, game_count):
             insert(Game, [game for _, game in piece])
         for _, game in piece:
             if game["user_id"]:
-                stands = game["moderation"] != "held"
-                records[game["user_id"]].add(SimpleNamespace(**game, pk=game["id"], stands=stands))
+                is_held = game["moderation"] == "held"
+                result = SimpleNamespace(**game, pk=game["id"], is_held=is_held)
+                records[game["user_id"]].add(result)
     PlayerStats.objects.bulk_create(row for each in records.values() for row in each.stats.values())
     BestTime.objects.bulk_create(row for each in records.values() for row in each.times.values())
     with connection.cursor() as cursor:

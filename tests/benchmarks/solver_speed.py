@@ -21,7 +21,8 @@ from games.solver.probabilities import analyse
 from games.solver.review import review
 from tests.boards import SAMPLES
 from tests.solver import checker
-from tests.solver.positions import follow_hints, for_toollib, opened, positions_in, recorded, reveal
+from tests.solver.positions import follow_hints, for_toollib, opened, positions_in, reveal
+from tests.whole_games import recorded_games
 
 GRID, MINES, _ = PRESETS["expert"]
 ROW, COLUMN = 8, 15
@@ -135,7 +136,11 @@ def _bot_games(count=20):
 
 
 def _recorded_expert_games():
-    return [game for game in recorded() if (game[0].grid, game[0].mine_count) == (GRID, MINES)]
+    return [
+        (board, moves)
+        for board, moves, _ in recorded_games()
+        if (board.grid, board.mine_count) == (GRID, MINES)
+    ]
 
 
 def _seconds(function, *arguments):

@@ -73,6 +73,15 @@ def test_a_loss_is_explained_replayed_and_tried_again(tab):
     assert tab.moves_made() == [A_PLUS, "3 4 r"]
 
 
+def test_a_loss_that_cannot_be_explained_just_now_leaves_no_placeholder(tab):
+    tab.imported(moves=A_PLUS, rules="classic").expected_failures = ["429", "htmx:"]
+    tab.page.route("**/loss/", lambda route: route.fulfill(status=429, body="Too many."))
+    tab.cell(3, 3).click()
+    expect(tab.page.locator("#outcome")).to_contain_text("You lost")
+    expect(tab.page.locator(".loss")).to_have_count(0)
+    expect(tab.page.locator("#notice")).to_be_empty()
+
+
 def test_the_replay_keeps_the_pace_of_the_game(tab):
     tab.imported(rules="classic").cell(8, 1).click()
     tab.shows(8, 1, "0")

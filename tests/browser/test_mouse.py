@@ -106,7 +106,7 @@ def test_a_marked_cell_does_not_open(tab, mouse):
     tab.cell(3, 3).click()
     tab.cell(3, 3).press("Enter")
     tab.type_move("3 3 r")
-    tab.moves_made()
+    assert tab.moves_made() == [A_PLUS, "3 3 m", *["3 3 r"] * 3]  # each arrived, and did nothing
     tab.shows(3, 3, "marked")
     expect(tab.page.locator("#health")).to_have_accessible_name("Health: 3 of 3")
 

@@ -83,8 +83,9 @@ def test_in_mark_mode_a_tap_marks_or_chords_and_the_mode_is_remembered(phone):
 
 def test_a_tap_does_not_open_a_marked_cell(phone):
     phone.imported(moves=f"{A_PLUS}; 3 3 m").cell(3, 3).tap()
-    phone.moves_made()
+    assert phone.moves_made() == [A_PLUS, "3 3 m", "3 3 r"]  # the tap arrived, and did nothing
     phone.shows(3, 3, "marked")
+    expect(phone.page.locator("#health")).to_have_accessible_name("Health: 3 of 3")
 
 
 def test_an_expert_board_pans_and_zooms_with_its_counters_in_sight(phone):

@@ -1,6 +1,6 @@
 import pytest
 
-from games.engine.figures import bbbv
+from games.engine.figures import bbbv, percentage
 from tests.boards import A, T, layout, play, winning_moves
 
 
@@ -16,7 +16,7 @@ from tests.boards import A, T, layout, play, winning_moves
         pytest.param("*.* ... ...", 2, id="a number that touches no blank"),
     ],
 )
-def test_3bv(drawing, total):
+def test_3bv_counts_openings_and_lone_numbers(drawing, total):
     assert bbbv(layout(drawing)) == (total, 0)
 
 
@@ -31,5 +31,13 @@ def test_3bv(drawing, total):
         pytest.param(";".join(winning_moves(layout(A))), 17, id="everything"),
     ],
 )
-def test_solved_3bv(moves, solved):
+def test_solved_3bv_counts_only_what_is_wholly_revealed(moves, solved):
     assert bbbv(layout(A), play(A, moves).cells) == (17, solved)
+
+
+@pytest.mark.parametrize(
+    ("share", "places", "expected"),
+    [(1 / 8, 0, 13), (5 / 8, 0, 63), (0.285, 0, 29), (1 / 3, 0, 33), (1 / 16, 1, 6.3), (1, 0, 100)],
+)
+def test_a_percentage_rounds_a_half_up(share, places, expected):
+    assert percentage(share, places) == expected

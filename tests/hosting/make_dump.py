@@ -8,13 +8,17 @@ sites that already exist.
 
 import tempfile
 
+from games.engine.grid import Grid
+from games.engine.layout import Layout
 from tests.boards import A, layout, winning_moves
-from tests.hosting.databases import connect
-from tests.hosting.playing import send, signed_up
+from tests.hosting.databases import connect, query
+from tests.hosting.playing import score, send, signed_up
 from tests.servers import Caller, Server
 
 GUEST_COOKIE = "guest".ljust(43, "0")
+SCOUT_COOKIE = "scout".ljust(43, "0")
 OPENING = "1 1 r; 3 3 m"
+WINNING = ";".join(winning_moves(layout(A)))
 
 
 def play(server):
@@ -22,7 +26,7 @@ def play(server):
     guest.cookies["guest"] = GUEST_COOKIE
 
     won = ada.imported(A)
-    ada.begin(won + "moves/", moves=";".join(winning_moves(layout(A))))
+    ada.begin(won + "moves/", moves=WINNING)
     assert ada.get(won + "review.json").status == 200
     grace.begin(ada.begin(won + "challenge/"))
     grace.begin("/daily/")
@@ -35,10 +39,43 @@ def play(server):
         player.begin(saved + "save/", name="For later")
 
 
+def compete(server):
+    """Results whose meaning a later version must keep."""
+    late, early, friend = (signed_up(server, name) for name in ("late", "early", "friend"))
+    for player in (early, late):
+        win_a_ranked_game(server, player)
+
+    lost = early.imported(A, rules="classic")
+    early.begin(lost + "moves/", moves="8 1 r; 1 8 r")
+    assert early.get(lost + "review.json").json()["loss"]
+    again = early.begin(lost + "start-over/")
+    early.begin(again + "moves/", moves=f"8 7 r; {WINNING}")
+    link = early.begin(again + "challenge/")
+
+    scout = Caller(server)
+    scout.cookies["guest"] = SCOUT_COOKIE
+    scout.begin(scout.begin(link) + "moves/", moves="8 1 r")
+    attempt = friend.begin(link)
+    friend.begin(attempt + "moves/", moves=WINNING)
+    late.begin(late.begin(friend.begin(attempt + "challenge/")) + "moves/", moves=WINNING)
+
+
+def win_a_ranked_game(server, player):
+    while True:
+        game = player.begin("/games/new/", size="small")
+        player.begin(game + "moves/", moves="4 4 r")
+        ((bitmap,),) = query(server, "SELECT bitmap FROM games_board ORDER BY id DESC LIMIT 1")
+        moves = winning_moves(Layout.unpack(Grid(8, 8), bitmap))
+        player.post(game + "moves/", moves=";".join(moves))
+        if score(player, game)["ranked"]:
+            return
+
+
 def main():
     with tempfile.TemporaryDirectory() as folder:
-        with Server(folder) as server:
+        with Server(folder, MINESWEEPER_SPEED_LIMITS="small=1000000") as server:
             play(server)
+            compete(server)
         with connect(server) as database:
             print(*database.iterdump(), sep="\n")
 

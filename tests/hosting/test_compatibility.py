@@ -8,10 +8,11 @@ from pathlib import Path
 import pytest
 
 from tests.boards import A, layout, winning_moves
-from tests.hosting.databases import POSTGRESQL_URL, sqlite_file
-from tests.hosting.make_dump import GUEST_COOKIE, OPENING
+from tests.hosting.databases import POSTGRESQL_URL, query, sqlite_file
+from tests.hosting.make_dump import GUEST_COOKIE, OPENING, SCOUT_COOKIE
 from tests.hosting.playing import score, send
 from tests.servers import Caller
+from tests.views.reading import ranked_names
 from tests.visitors import PASSWORD
 
 DUMPS = sorted(Path(__file__).with_name("dumps").glob("*.sql"))
@@ -47,15 +48,25 @@ def assert_plays_on(player, wins_before):
         assert player.get(game + "replay/").status == 200
 
 
-@pytest.mark.parametrize("dump", DUMPS, ids=lambda dump: dump.stem)
-def test_an_old_site_is_migrated_and_its_players_play_on(sites, dump):
+def migrated(sites, dump):
     server = sites.prepared()
     sqlite_file(server).unlink(missing_ok=True)
     load(dump, sqlite_file(server))
     if POSTGRESQL_URL:
         result = server.command("restore", str(sqlite_file(server)))
         assert result.returncode == 0, result.stderr
-    server.start()
+    return server.start()
+
+
+def assert_figures_are_right(server):
+    result = server.command("rebuild_stats", "--check")
+    assert (result.returncode, result.stdout.endswith("no differences.\n")) == (0, True), result
+
+
+@pytest.mark.parametrize("dump", DUMPS, ids=lambda dump: dump.stem)
+def test_an_old_site_is_migrated_and_its_players_play_on(sites, dump):
+    server = migrated(sites, dump)
+    assert_figures_are_right(server)
 
     assert_plays_on(signed_in(server, "Ada"), wins_before=1)
 
@@ -66,3 +77,30 @@ def test_an_old_site_is_migrated_and_its_players_play_on(sites, dump):
     grace = signed_in(server, "Grace")
     assert [grace.get(game).status for game in listed_games(grace)] == [200] * 3
     grace.begin(grace.begin("/games/new/", size="small") + "moves/", moves="4 4 r")
+    assert_figures_are_right(server)
+
+
+def test_an_old_sites_results_follow_todays_rules(sites):
+    server = migrated(sites, DUMPS[0].with_name("1.0.0-results.sql"))
+    visitor = Caller(server)
+
+    def names_at(url):
+        return sorted(ranked_names(visitor.get(url).text))
+
+    assert ranked_names(visitor.get("/leaderboard/wins/").text) == ["early", "late"]
+
+    ((lost,),) = query(server, "SELECT public_id FROM games_game WHERE status = 'lost'")
+    review = signed_in(server, "early").get(f"/games/{lost}/review.json").json()
+    assert review["loss"] == "3 4 was safe, because the 1 at 2 3 already had its mine, at 3 3."
+
+    # The last two are links to one board and first cell, whose challenger first began elsewhere.
+    ids = query(server, "SELECT public_id FROM games_challenge ORDER BY id")
+    plain, *twins = (f"/challenges/{public_id}/" for (public_id,) in ids)
+    assert names_at(plain) == ["Ada"]
+    assert list(map(names_at, twins)) == [["friend", "late"]] * 2
+
+    scout = Caller(server)
+    scout.cookies["guest"] = SCOUT_COOKIE
+    scout.begin("/accounts/login/", username="friend", password=PASSWORD)
+    assert names_at(twins[0]) == ["late"]
+    assert_figures_are_right(server)

@@ -2,13 +2,14 @@
 
 import re
 
+import pytest
 from django.conf import settings
 from django.core.management import get_commands
 
 from games.formats.boards import MAX_FILE_BYTES
 from games.formats.moves import MAX_MOVES
 from games.services import pruning
-from games.services.play import MAX_MOVES_IN_A_GAME
+from games.services.step import MAX_MOVES_IN_A_GAME
 from minesweeper_site import environment
 from minesweeper_site.common import limits
 from minesweeper_site.hosting import bodies, server
@@ -53,20 +54,22 @@ def test_the_limits_are_the_documented_ones():
         "Silence during an upload": [f"{bodies.SECONDS_OF_SILENCE} seconds", "408"],
         "Moves in a request": [f"{MAX_MOVES:,}", "400"],
         "Moves in a game": [f"{MAX_MOVES_IN_A_GAME:,}", "400"],
-        **{limit.what.capitalize(): rate(limit.most, limit.window) for limit in rates},
+        **{limit.name.capitalize(): rate(limit.most, limit.window) for limit in rates},
         "Wrong passwords for a name, from an address": rate(
             settings.AXES_FAILURE_LIMIT, settings.AXES_COOLOFF_TIME
         ),
     }
 
 
-def test_the_figures_in_the_prose_are_the_codes():
-    prose = " ".join(HOSTING.split())
-    figures = [
-        f"requests in flight {server.SECONDS_TO_FINISH} seconds",
-        f"opens up to {server.THREADS_IN_A_WORKER} connections",
-        f"no name for {pruning.UNPLAYED_GAME_LIFETIME.days} days",
-        f"after {pruning.GUEST_LIFETIME.days} days",
-        f"the log passes {WAL_LIMIT_BYTES >> 20} MB",
-    ]
-    assert [figure for figure in figures if figure not in prose] == []
+@pytest.mark.parametrize(
+    ("heading", "unit", "figures"),
+    [
+        ("Serving", "seconds", {server.SECONDS_TO_FINISH}),
+        ("Pruning", "days", {pruning.UNPLAYED_GAME_LIFETIME.days, pruning.GUEST_LIFETIME.days}),
+        ("PostgreSQL", "connections", {server.THREADS_IN_A_WORKER}),
+        ("Faults", "MB", {WAL_LIMIT_BYTES >> 20}),
+    ],
+)
+def test_a_sections_figures_are_the_codes_however_it_words_them(heading, unit, figures):
+    section = HOSTING.split(f"\n## {heading}\n")[1].split("\n## ")[0]
+    assert set(map(int, re.findall(rf"(\d+)\s+{unit}\b", section))) == figures

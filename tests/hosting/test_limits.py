@@ -2,6 +2,7 @@ import socket
 import tracemalloc
 from dataclasses import replace
 from datetime import timedelta
+from itertools import count
 from urllib.parse import urlencode
 
 import pytest
@@ -12,9 +13,10 @@ from django.test import override_settings
 from games.formats.boards import MAX_FILE_BYTES
 from games.formats.moves import MAX_MOVES
 from games.models import Game
-from games.services import play
+from games.services import step
 from minesweeper_site.common import limits
 from minesweeper_site.common.refusals import RefusedError, TimedOutError, TooManyError
+from minesweeper_site.common.usage import Usage
 from minesweeper_site.hosting import bodies
 from minesweeper_site.hosting.bodies import MAX_BODY_BYTES
 from tests.boards import A, rows
@@ -97,6 +99,7 @@ def test_a_stalled_upload_is_given_up(rf, monkeypatch):
             bodies.receive_body(request)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["file", "pasted", "urlencoded"])
 @pytest.mark.parametrize(("extra", "status"), [(0, 302), (1, 413), (MAX_FILE_BYTES, 413)])
 def test_an_import_takes_four_megabytes(guest, way, extra, status):
@@ -145,7 +148,7 @@ def test_the_largest_batch_fits_in_a_body_and_one_more_move_is_refused(guest):
 
 def test_a_game_holds_only_so_many_moves(guest):
     game = guest.imported()
-    Game.objects.update(move_count=play.MAX_MOVES_IN_A_GAME - 1)
+    Game.objects.update(move_count=step.MAX_MOVES_IN_A_GAME - 1)
     assert game.send("1 1 m").status_code == 200
     refused = game.send("2 1 m")
     assert (refused.status_code, refused.text) == (400, "A game holds at most 50,000 moves.")
@@ -196,14 +199,14 @@ def test_a_rate_limit_binds_one_address_until_its_window_ends(db, time, limit, u
 
     wait = int(limit.window.total_seconds()) - 20
     assert (refused.status_code, refused["Retry-After"]) == (429, str(wait))
-    assert refused.text.startswith(f"Too many {limit.what} in a short time. Try again in ")
+    assert refused.text.startswith(f"Too many {limit.name} in a short time. Try again in ")
     assert use(neighbour, 3).status_code == 302
     time.passes(seconds=wait)
     assert use(visitor, 4).status_code == 302
 
 
 def test_a_refusal_says_how_long_to_wait_in_words(db, time):
-    limit = limits.Limit("wishes", 0, timedelta(hours=1))
+    limit = limits.Limit("wishes", 0, timedelta(hours=1), "Too many wishes.")
     with pytest.raises(TooManyError, match=r"Try again in 60 minutes\."):
         limit.spend("me")
     with pytest.raises(TooManyError, match=r"Try again in 45 seconds\."):
@@ -248,15 +251,28 @@ def test_a_limit_holds_across_workers(sites):
     assert sorted(reply.status for reply in replies) == [302] * 5 + [429] * 7
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
-    ("limit", "seconds_between_uses"),
+    ("limit", "use", "seconds_between_uses"),
     [
-        (limits.NEW_GAMES, 6),
-        (limits.IMPORTS, 30),
-        (limits.SOLVER_CALLS, 0.5),
-        (limits.SIGN_UPS, 15 * 60),
-        (limits.RESET_EMAILS, 30 * 60),
+        (limits.NEW_GAMES, start_game, 6),
+        (limits.IMPORTS, import_game, 30),
+        (limits.SOLVER_CALLS, ask_for_hint, 0.5),
+        (limits.SIGN_UPS, sign_up, 15 * 60),
+        (limits.RESET_EMAILS, ask_for_reset, 30 * 60),
     ],
 )
-def test_a_tireless_classroom_behind_one_address_stays_within(limit, seconds_between_uses):
-    assert CLASSROOM * limit.window.total_seconds() / seconds_between_uses <= limit.most
+def test_the_last_pupil_of_a_tireless_classroom_behind_one_address_is_served(
+    db, time, limit, use, seconds_between_uses
+):
+    attempts = count()
+
+    def play_for_a_window(pupil):
+        uses = int(limit.window.total_seconds() / seconds_between_uses)
+        return {use(pupil, next(attempts)).status_code for _ in range(uses)}
+
+    assert play_for_a_window(Visitor()) == {302}
+    # What the first pupil was really charged, for each of those between the first and the last.
+    charged = Usage.objects.get(key=f"{limit.name}:127.0.0.1").used
+    limit.spend("127.0.0.1", (CLASSROOM - 2) * charged)
+    assert play_for_a_window(Visitor()) == {302}

@@ -4,7 +4,7 @@ import pytest
 from django.contrib.sessions.models import Session
 from django.core.management import call_command
 
-from games.models import Board, Game, Move
+from games.models import Board, Game, StoredMove
 from minesweeper_site.common.usage import Usage
 from tests.visitors import Visitor
 
@@ -34,7 +34,7 @@ def test_a_guests_games_go_only_after_their_cookie_has(time):
     time.passes(days=8)
 
     assert prune() == "Stale guest games removed: 2.\n"
-    assert (Game.objects.count(), Board.objects.count(), Move.objects.count()) == (0, 0, 0)
+    assert (Game.objects.count(), Board.objects.count(), StoredMove.objects.count()) == (0, 0, 0)
 
 
 def test_an_accounts_games_stay_for_good(time):

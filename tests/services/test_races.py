@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 
-from games.models import Board, Challenge, Game, Review
+from games.models import Board, Challenge, Game, StoredReview
 from games.services import stats
 from tests.boards import A, winning_moves
 from tests.visitors import Visitor, at_once
@@ -76,10 +76,19 @@ def test_a_challenge_is_issued_once_and_accepted_once(member):
     game = member.imported().win()
     (link,) = {response.url for response in at_once(posts(member, f"{game.url}challenge/"))}
     assert len({response.url for response in at_once(posts(Visitor.signed_in("rival"), link))}) == 1
-    assert Challenge.objects.get().attempts.count() == 1
+    assert Challenge.objects.get().attempts.filter(user__username="rival").count() == 1
 
 
 def test_simultaneous_requests_for_a_review_get_the_same_one(member):
     url = member.imported().win().url + "review.json"
     responses = at_once([partial(member.other_tab().get, url) for _ in range(4)])
-    assert [response.json()["moves"] for response in responses] == [Review.objects.get().moves] * 4
+    assert [response.json()["moves"] for response in responses] == [
+        StoredReview.objects.get().moves
+    ] * 4
+
+
+def test_challenges_issued_at_once_from_games_on_one_board_are_one_challenge(time):
+    games = [Visitor.signed_in(name).begin("/daily/2031-03-11/").lose() for name in "abcd"]
+    responses = at_once([posts(game.visitor, f"{game.url}challenge/", 1)[0] for game in games])
+    assert len({response.url for response in responses}) == 1
+    assert Challenge.objects.get().attempts.count() == 4

@@ -6,7 +6,6 @@ from games.engine.minefield import Minefield
 from games.engine.moves import Action, Move
 from games.engine.position import MARKED, NUMBERS, Position
 from games.engine.rules import Rules
-from games.formats.moves import read_moves
 from games.solver.deduction import Deduction
 from games.solver.hints import hint
 from tests import boards
@@ -57,13 +56,6 @@ def small_position(random, most_covered=13):
     cells = showing(layout, order[: grid.area - covered]).cells
     noted = (random.choice("######m?") if shown == "#" else shown for shown in cells)
     return Position(grid, layout.mine_count, "".join(noted))
-
-
-def recorded():
-    """Each recorded game, as its layout and moves."""
-    for game in boards.recorded_games():
-        layout = boards.layout(" ".join(game["layout"]))
-        yield layout, [read_moves(text, layout.grid)[0] for _, text in game["moves"]]
 
 
 def positions_in(layout, moves):

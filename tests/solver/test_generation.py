@@ -54,6 +54,7 @@ def test_a_hidden_coin_toss_is_not_solvable():
     assert has_coin_toss(board, board.of(layout.mines))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("grid", "mine_count", "count"),
     [

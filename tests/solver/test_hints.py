@@ -56,6 +56,7 @@ def test_the_checker_rejects_a_step_that_does_not_follow():
             check_steps(position, [wrong], uses_total)
 
 
+@pytest.mark.slow
 def test_hints_agree_with_brute_force_and_every_step_follows():
     random = Random(1)
     kinds = Counter()
@@ -78,6 +79,7 @@ def test_hints_agree_with_brute_force_and_every_step_follows():
     assert kinds.keys() >= set(Kind) - {Kind.THREE_CLUES}
 
 
+@pytest.mark.slow
 def test_every_step_follows_where_simple_rules_fail():
     random = Random(5)
     kinds = Counter()
@@ -90,6 +92,7 @@ def test_every_step_follows_where_simple_rules_fail():
     assert min(kinds[kind] for kind in (Kind.THREE_CLUES, Kind.CASES, Kind.CASES_WITH_TOTAL)) > 10
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("size", "games"), [("small", 100), ("medium", 15), ("expert", 10)])
 def test_hints_alone_win_no_guess_games(size, games):
     grid, mine_count, _ = PRESETS[size]

@@ -13,7 +13,6 @@ from games.solver.counting import ratio
 from games.solver.errors import ContradictionError
 from games.solver.generation import lay
 from games.solver.probabilities import analyse
-from tests.boards import needs_samples
 from tests.solver.checker import brute_force, covered_cells, numbered_cells
 from tests.solver.positions import (
     drawn,
@@ -22,11 +21,11 @@ from tests.solver.positions import (
     opened,
     positions_in,
     random_layout,
-    recorded,
     scattered,
     showing,
     small_position,
 )
+from tests.whole_games import both_sources
 
 
 def risks_by_brute_force(position):
@@ -72,9 +71,10 @@ def test_a_position_is_refused_exactly_when_no_layout_fits():
     assert 500 < refused < 1500
 
 
-@needs_samples
-def test_risks_equal_ms_toollib_in_recorded_games():
-    positions = [position for game in recorded() for position in positions_in(*game)]
+@pytest.mark.slow
+@both_sources
+def test_risks_equal_ms_toollib_in_whole_games(whole_games):
+    positions = [each for game in whole_games() for each in positions_in(game.layout, game.moves)]
     assert len(positions) > 1000
     assert_equal_to_ms_toollib(positions)
 

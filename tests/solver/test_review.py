@@ -17,7 +17,8 @@ from games.solver.verdicts import Loss
 from games.solver.wording.losses import explain_loss
 from tests import boards
 from tests.solver.checker import brute_force, covered_cells
-from tests.solver.positions import random_layout, recorded
+from tests.solver.positions import random_layout
+from tests.whole_games import both_sources
 
 
 def reviewed(drawing, moves, health=1, first_is_safe=True):
@@ -99,9 +100,9 @@ def test_the_losing_move_is_judged_even_when_the_allowance_is_spent(monkeypatch)
     assert reviewed(boards.B, "8 8 r; 1 1 r").loss == "A forced guess, 50% at best."
 
 
-@boards.needs_samples
-def test_recorded_wins_have_no_blunder_and_nothing_undecided():
-    for layout, moves in recorded():
+@both_sources
+def test_whole_wins_have_no_blunder_and_nothing_undecided(whole_games):
+    for layout, moves, _ in whole_games():
         result = review(layout, Rules(1), moves, first_is_safe=True)
         assert result.loss == ""
         assert not {move.verdict for move in result.moves} & {Verdict.BLUNDER, Verdict.UNKNOWN}

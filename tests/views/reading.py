@@ -10,6 +10,8 @@ from django.utils.html import strip_tags
 def words(html):
     """The text of a page or a response, on one line."""
     html = getattr(html, "text", html)
+    html = re.sub(r"<script.*?</script>", "", html, flags=re.DOTALL)
+    html = re.sub(r'<span class="point"[^>]*>(.*?)</span>', r"\1", html)
     spaced = re.sub(r"<(?!/?(?:a|b)\b)[^>]*>", " ", html)
     return " ".join(unescape(strip_tags(spaced)).split())
 

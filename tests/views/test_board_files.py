@@ -9,6 +9,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from games.formats.boards import MAX_FILE_BYTES
 from games.models import Board
 from tests.boards import SAMPLES, A, layout, needs_samples, rows
+from tests.formats.reading import BOARD, TEXT_FILES
 from tests.views.reading import words
 
 TEXT = "\n".join(rows(A))
@@ -35,6 +36,14 @@ def test_every_sample_file_imports_by_upload_and_if_text_by_paste(guest):
             game = guest.begin("/games/import/", **fields)
             assert game.layout == layout(" ".join(drawing)), name
             assert len(start_cells(game)) == name.startswith("tatham"), name
+
+
+@pytest.mark.parametrize("name", TEXT_FILES)
+def test_a_board_in_each_text_format_imports_by_upload_and_by_paste(guest, name):
+    for fields in ({"file": upload(TEXT_FILES[name].encode())}, {"text": TEXT_FILES[name]}):
+        game = guest.begin("/games/import/", **fields)
+        assert game.layout == BOARD
+        assert len(start_cells(game)) == (name == "tatham")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -7,8 +7,10 @@ import pytest
 from django.db import connection
 from django.utils.module_loading import import_string
 
-from games.models import Review
+from games.models import StoredReview
 from games.services import coaching, stats
+from minesweeper_site.common import limits
+from minesweeper_site.common.usage import Usage
 from tests.boards import A, B, C, T
 from tests.views.reading import everything_stored, words
 from tests.visitors import HTMX, JSON, cell_states
@@ -153,11 +155,60 @@ def test_a_review_is_computed_once_and_not_by_the_losing_move(guest, monkeypatch
     assert calls == [1]
 
 
+def test_a_stored_review_holds_data_and_is_made_again_by_another_solver(guest, monkeypatch):
+    game = guest.imported(A, "8 1 r; 1 8 r", rules="classic")
+    before = game.get("review.json").json()
+    assert before["loss"] == "3 4 was safe, because the 1 at 2 3 already had its mine, at 3 3."
+    assert StoredReview.objects.get().loss["way_out"]["safe"] == [3, 4]
+    assert "because" not in str(StoredReview.objects.values().get())
+
+    StoredReview.objects.update(moves=[])
+    assert game.get("review.json").json()["moves"] == []
+    monkeypatch.setattr(coaching, "VERSION", coaching.VERSION + 1)
+    assert game.get("review.json").json() == before
+    assert StoredReview.objects.get().solver_version == coaching.VERSION
+
+
+def test_the_cells_that_a_sentence_names_are_marked_up_and_its_other_numbers_are_not(guest):
+    game = guest.imported(A, "8 1 r", rules="classic")
+    in_hint = re.findall(r'data-cell="c-(\d-\d)">(\d \d)<', game.post("hint/", HTMX).text)
+    assert {("3-4", "3 4"), ("3-3", "3 3")} <= set(in_hint)
+    in_loss = re.findall(r'data-cell="c-(\d-\d)"', game.play("1 8 r").get("loss/").text)
+    assert in_loss == ["3-4", "2-3", "3-3"]
+
+
+def reach_the_solvers_limit():
+    limit = limits.SOLVER_CALLS
+    Usage.objects.all().delete()
+    limit.spend("127.0.0.1", limit.most)
+
+
+def test_at_the_solvers_limit_a_lost_game_and_its_replay_open_without_the_sentence(time, guest):
+    game = guest.imported(A, "8 1 r; 1 8 r", rules="classic")
+    reach_the_solvers_limit()
+    for route in ("", "replay/"):
+        page = guest.text(game.url + route)
+        assert cell_states(page)[1, 8] == "hit"
+        assert 'class="loss"' not in page
+    assert game.get("review.json").status_code == 429
+    time.passes(minutes=1)
+    assert "was safe, because" in words(game.page)
+
+
+def test_at_the_solvers_limit_a_game_opens_without_its_risks_or_hint(guest):
+    game = guest.imported(A, "8 1 r").then("overlay/")
+    url = game.post("hint/").url
+    reach_the_solvers_limit()
+    page = guest.text(url)
+    assert (risks_on(page), "data-hint" in page) == ({}, False)
+    assert "Too many solver calls" in words(page)
+
+
 def test_a_game_deleted_during_its_review_keeps_no_review(guest, monkeypatch):
     game, review = guest.imported().win(), coaching.review
     monkeypatch.setattr(coaching, "review", lambda *given: game.post("delete/") and review(*given))
     assert game.get("review.json").status_code == 404
-    assert not Review.objects.exists()
+    assert not StoredReview.objects.exists()
 
 
 @pytest.mark.django_db(transaction=True)
@@ -235,6 +286,15 @@ def test_practice_begins_where_the_game_stood(time, guest):
 def test_practice_cannot_begin_at_the_end_or_past_it(guest, move):
     game = guest.imported(A, "8 1 r; 3 3 r", rules="classic")
     assert game.post("practice/", move=move).status_code == 400
+
+
+@pytest.mark.parametrize("who", ["guest", "member"])
+def test_practice_started_over_is_still_practice(request, who):
+    lost = request.getfixturevalue(who).started().lose()
+    again = lost.then("practice/", move=1).then("start-over/")
+    assert again.win().score["wins"] == 0
+    assert "this is practice" in words(again.page)
+    assert again.then("start-over/").win().score["wins"] == 0
 
 
 @pytest.mark.parametrize("who", ["guest", "member"])

@@ -7,7 +7,7 @@ from games.engine.layout import Layout
 from games.models import Board
 from games.services import results
 from games.urls import game_routes
-from tests.views.reading import ranked_names, table_rows, words
+from tests.views.reading import game_ids, ranked_names, table_rows, words
 from tests.visitors import BROWSER, HTMX, JSON, Visitor, cell_states
 
 pytestmark = pytest.mark.usefixtures("time", "db")
@@ -115,22 +115,6 @@ def test_there_is_one_attempt_and_deleting_it_gives_no_other(request, who):
     assert "game lost" in words(visitor.text("/daily/"))
 
 
-def test_a_second_go_as_a_guest_brings_neither_entry_nor_streak_into_the_account(time, member):
-    member.begin("/daily/").lose()
-    member.post("/accounts/logout/")
-    won(member, time)
-    member.sign_in("member")
-    assert (table(), streak(member)) == ([], 0)
-
-
-def test_an_entry_is_withdrawn_when_an_earlier_go_as_a_guest_joins_the_account(time, member, guest):
-    guest.begin("/daily/").lose()
-    won(member, time)
-    guest.sign_in("member")
-    assert table() == []
-    assert member.user.stats.filter(size="medium").values_list("wins", "losses").get() == (0, 1)
-
-
 def test_the_streak_counts_days_won_on_the_day(time, member):
     won(member, time, url=YESTERDAY)
     assert streak(member) == 0
@@ -149,7 +133,7 @@ def test_the_calendar_links_past_days_and_marks_those_played(time, member):
     page = member.text("/daily/")
     days = set(re.findall(r'href="/daily/2031-03-(\d\d)/"', page))
     assert days == {f"{day:02}" for day in range(1, 13)}
-    assert re.search("10 11 ?, won 12 ?, tried 13", words(page))
+    assert "10 11 won 12 tried 13" in words(page)
 
 
 def test_a_past_day_is_played_unranked_as_often_as_one_likes(time, member):
@@ -160,6 +144,48 @@ def test_a_past_day_is_played_unranked_as_often_as_one_likes(time, member):
     assert (member.begin(YESTERDAY).id, second.layout) == (second.id, first.layout)
     assert second.post("hint/", JSON).status_code == 200
     assert table(YESTERDAY) == []
+
+
+@pytest.mark.parametrize(
+    "again",
+    [lambda lost: lost.visitor.begin(YESTERDAY), lambda lost: lost.then("start-over/")],
+    ids=["from its page", "started over"],
+)
+def test_a_past_day_shows_the_best_attempt_and_no_streak(time, member, again):
+    won(member, time)
+    time.passes(days=1)
+    won(member, time)
+    lost = member.begin(YESTERDAY).lose()
+    best = again(lost).hit()
+    time.passes(seconds=45)
+    best.win()
+    lost.then("practice/", move=1).win()
+    member.begin(YESTERDAY).lose()
+
+    assert streak(member) == 2
+    page = member.text(YESTERDAY)
+    assert "You won in 45.00 s" in words(page)
+    assert "11 won" in words(page)
+    assert game_ids(page) == [best.id]
+    for html in (page, best.page):
+        assert ">Minesweeper daily 2031-03-11: cleared in 45.00 s ♥♥♡<" in html
+        assert "streak" not in html
+
+
+def test_a_days_own_entry_is_better_than_a_faster_win_afterwards(time, member):
+    entry = won(member, time)
+    time.passes(days=1)
+    won(member, time, seconds=30, url=TODAY)
+    assert game_ids(member.text(TODAY)) == [entry.id]
+
+
+def test_only_the_win_that_extends_a_streak_shares_it(time, member):
+    for _ in range(2):
+        game = won(member, time)
+        shared = game.page
+        time.passes(days=1)
+    assert "♥♥♥, 2-day streak<" in shared
+    assert "streak" not in game.page + member.begin("/daily/").lose().page
 
 
 def test_the_archive_reaches_back_a_year(time, guest):

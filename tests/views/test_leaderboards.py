@@ -4,6 +4,7 @@ from games.engine.figures import bbbv
 from games.selectors import tables
 from games.services import results, stats
 from minesweeper_site.accounts.models import User
+from tests.admin.pages import table
 from tests.views.reading import game_ids, ranked_names, table_rows, words
 from tests.visitors import Visitor
 
@@ -35,6 +36,19 @@ def test_each_player_has_one_row_with_their_best_and_the_earlier_of_a_tie_leads(
             player.won(time, seconds)
     assert times("?size=small") == ["1 two 10.00", "2 one 20.00", "3 three 20.00"]
     assert table_rows(player.text("/leaderboard/wins/")) == ["1 one 3", "2 two 1", "3 three You 1"]
+
+
+def test_of_equal_wins_whoever_got_there_first_leads(time, staff, monkeypatch):
+    first_to_join, second, third = (Visitor.signed_in(name) for name in ("one", "two", "three"))
+    for player in (first_to_join, second, third, third, second, first_to_join):
+        player.won(time)
+    assert ranked_names(staff.text("/leaderboard/wins/")) == ["three", "two", "one"]
+    for name in ("most-wins", "most-ranked-wins"):
+        assert [row[0] for row in table(staff, name)] == ["three", "two", "one"]
+    assert stats.rebuild(third.user.pk) == []
+
+    monkeypatch.setattr(tables, "ROWS_ON_A_PAGE", 1)
+    assert table_rows(first_to_join.text("/leaderboard/wins/")) == ["1 three 2", "3 one You 2"]
 
 
 def test_sizes_and_no_guess_boards_have_tables_of_their_own(time, member):
@@ -131,10 +145,6 @@ def practice(member, time):
     return member.started().lose().then("practice/", move=1)
 
 
-def challenge(member, time):
-    return member.begin(Visitor().started().lose().post("challenge/").url)
-
-
 UNRANKED = {
     "mine hit": (lambda member, time: member.started().hit(), "a mine was hit"),
     "hint": (after("hint/"), "a hint"),
@@ -144,7 +154,7 @@ UNRANKED = {
     "save": (after("save/"), "paused"),
     "quit": (after("quit/"), "paused"),
     "long gap": (left_alone, "over 10 minutes"),
-    "start over": (lambda member, time: member.started().then("start-over/"), "played these mines"),
+    "start over": (lambda member, time: member.started().then("start-over/"), "played before"),
     "import": (lambda member, time: member.imported(), "imported"),
     "custom": (
         lambda member, time: opened(member.new("custom", width=8, height=8, mines=10)),
@@ -155,7 +165,6 @@ UNRANKED = {
         "only small, medium and expert",
     ),
     "practice": (practice, "practice"),
-    "challenge": (challenge, "table of their own"),
 }
 
 
@@ -168,6 +177,13 @@ def test_each_way_of_being_unranked_says_why_and_keeps_a_win_off_every_table(
     assert not game.score["ranked"]
     assert not game.win().score["ranked"]
     assert reason in words(game.page).partition("Not ranked:")[2]
+    assert listed_anywhere() == set()
+
+
+def test_a_challenge_win_enters_no_other_table(time, member):
+    game = member.begin(Visitor().started().lose().post("challenge/").url)
+    time.passes(seconds=40)
+    assert not game.win().score["ranked"]
     assert listed_anywhere() == set()
 
 

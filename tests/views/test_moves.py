@@ -1,11 +1,15 @@
 """The move path: batches, retries, tabs, versions and the size of replies."""
 
+import re
+
 import pytest
 
-from games.services import play
-from tests.boards import A, layout, needs_samples, recorded_games, winning_moves
+from games.formats.maps import write_layout
+from games.services import step
+from tests.boards import A, layout, winning_moves
 from tests.views.reading import everything_stored, state, words
 from tests.visitors import BROWSER, HTMX, JSON, cell_states
+from tests.whole_games import both_sources
 
 WINNING = ";".join(winning_moves(layout(A)))
 
@@ -15,18 +19,16 @@ def game(guest):
     return guest.imported(A, "8 1 r")
 
 
-@needs_samples
-@pytest.mark.parametrize("number", range(19))
-def test_a_recorded_game_is_won_with_its_3bv(guest, number):
-    recorded = recorded_games()[number]
-    game = guest.imported(" ".join(recorded["layout"]), rules="classic")
-    moves = [move for _, move in recorded["moves"]]
-    for start in range(0, len(moves), 25):
-        assert game.score["bbbv"] is None
-        game.play("\n".join(moves[start : start + 25]))
-    score = game.score
-    assert (score["status"], score["bbbv"]) == ("won", recorded["bbbv"])
-    assert score["clicks"] == len(moves)
+@both_sources
+def test_whole_games_are_won_with_their_3bv(guest, whole_games):
+    assert {move.action for game in whole_games() for move in game.moves} >= set("rmc")
+    for board, moves, bbbv in whole_games():
+        game = guest.begin("/games/import/", text=write_layout(board), rules="classic")
+        for start in range(0, len(moves), 25):
+            assert game.score["bbbv"] is None
+            game.play("\n".join(map(str, moves[start : start + 25])))
+        score = game.score
+        assert (score["status"], score["bbbv"], score["clicks"]) == ("won", bbbv, len(moves))
 
 
 @pytest.mark.parametrize("text", ["3 4 r", "REVEAL (3,4)", "[3\t4] R", " ;3, 4, reveal\r\n"])
@@ -90,7 +92,7 @@ def test_new_moves_for_an_ended_or_paused_game_are_a_conflict(game, route, field
 
 
 def test_a_game_holds_a_bounded_number_of_moves(game, monkeypatch):
-    monkeypatch.setattr(play, "MAX_MOVES_IN_A_GAME", 3)
+    monkeypatch.setattr(step, "MAX_MOVES_IN_A_GAME", 3)
     assert [game.send("3 3 m").status_code for _ in range(3)] == [200, 200, 400]
 
 
@@ -113,6 +115,15 @@ def test_a_reply_for_one_revealed_cell_is_under_600_bytes(member, first):
     response = game.send("2 1 r", tab="tab", number=1, version=version)
     assert cell_states(response.text) == {(2, 1): "1"}
     assert len(response.content) < 600
+
+
+def test_a_cell_and_the_reply_to_a_move_carry_none_of_the_templates_layout(game):
+    assert (
+        '<button id="c-4-4" data-state="1" role="gridcell" tabindex="-1" name="cell" value="4 4" '
+        'aria-label="1, column 4, row 4">1</button>'
+    ) in game.page
+    for moves in ("3 4 r", "3 3 r", WINNING):
+        assert not re.search(r"\n|  ", game.send(moves).text)
 
 
 def test_the_largest_board_with_one_mine_opens_in_one_click(guest):
@@ -177,11 +188,11 @@ def test_two_tabs_number_their_moves_apart(game):
 
 
 def test_a_busy_tab_is_remembered_however_many_others_come_and_go(game):
-    for number in range(1, play.REMEMBERED_TABS + 5):
+    for number in range(1, step.REMEMBERED_TABS + 5):
         game.send("8 1 r", tab="busy", number=number)
         game.send("8 1 r", tab=f"passing-{number}", number=1)
     assert game.send("3 3 m", tab="busy", number=1).status_code == 200
-    assert (game.score["marks"], len(game.stored.tabs)) == (0, play.REMEMBERED_TABS)
+    assert (game.score["marks"], len(game.stored.tabs)) == (0, step.REMEMBERED_TABS)
 
 
 def test_a_current_version_gets_the_changed_cells_and_a_stale_one_every_cell(game):

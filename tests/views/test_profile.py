@@ -22,7 +22,7 @@ def test_a_profile_gives_the_record_to_anyone(time, member, guest):
     assert "Small 30.00 s 20.00 s 2 1 67% 0 2" in text
     assert "Medium 1:30.00 – 1 0 100% 1 1" in text
     assert re.search("Games in the last 30 days.*12 Mar 3 1", text)
-    assert re.search("Latest winning times, medium.*12 Mar 90", text)
+    assert re.search("Latest winning times: Medium.*12 Mar 90", text)
 
 
 def test_an_empty_profile_makes_sense(member):
@@ -70,3 +70,12 @@ def test_any_name_that_signs_up_has_a_profile(guest, name):
     guest.sign_up(name)
     link = re.search(r'href="(/players/[^"]+)"', guest.text("/"))[1]
     assert f"{name} Playing since" in words(guest.text(link))
+
+
+def test_one_win_in_eight_is_rounded_the_same_way_everywhere(time, member, staff):
+    member.imported().win()
+    for _ in range(7):
+        member.imported().lose()
+    assert "Win rate 13%" in profile(member)
+    assert '<td class="field-rate">13%</td>' in staff.text("/admin/games/playerstats/")
+    assert "Win rate 13%" in words(staff.text("/admin/stats/"))

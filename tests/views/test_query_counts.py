@@ -25,6 +25,7 @@ def queries_for(visitor, url):
     return len(queries)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("who", ["member", "guest"])
 def test_no_list_asks_more_of_the_database_as_it_grows(request, time, member, who):
     viewer = request.getfixturevalue(who)

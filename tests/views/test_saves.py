@@ -37,7 +37,7 @@ def test_a_thumbnail_shows_the_shape_of_a_game_but_no_numbers(db):
     def thumbnail(drawing):
         visitor = Visitor()
         visitor.imported(drawing, "2 2 r")
-        return re.search(r"<svg[^>]*thumbnail.*?</svg>", visitor.text("/games/"))[0]
+        return re.search(r"<svg[^>]*thumbnail.*?</svg>", visitor.text("/games/"), re.DOTALL)[0]
 
     assert thumbnail("**. ... ...") == thumbnail("*** *.* ...") != thumbnail("...* .... ...*")
 

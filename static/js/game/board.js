@@ -1,12 +1,14 @@
 // The cells on screen: what the server last said, with the moves still on their way drawn over it.
 
-const WORDS = JSON.parse(document.getElementById("state-words").textContent);
+import { fill, words } from "../words.js";
+
+const STATES = words.states; // for each `data-state`, what is said of it and the text that it shows
 const NOTES = { m: "marked", q: "question" };
 
 export const isNumber = (cell) => cell.dataset.state.length === 1;
 export const isOpenable = (cell) => ["covered", "question"].includes(cell.dataset.state);
 export const isUnrevealed = (cell) => isOpenable(cell) || cell.dataset.state === "marked";
-export const spoken = (cell) => WORDS[cell.dataset.state][0];
+export const spoken = (cell) => STATES[cell.dataset.state][0];
 export const pointOf = (cell) => cell.value.split(" ").map(Number);
 export const cellAt = (x, y) => document.getElementById(`c-${x}-${y}`);
 
@@ -17,16 +19,16 @@ export function around(cell) {
 
 // These two run for each cell of a flood, where `dataset` is several times as slow as attributes.
 function label(cell, state, risk) {
-  const place = cell.id.slice("c-".length).replace("-", ", row ");
-  const text = `${WORDS[state][0]}, column ${place}${risk ? `, ${risk}% risk` : ""}`;
-  cell.setAttribute("aria-label", text);
+  const [, x, y] = cell.id.split("-");
+  const text = fill(words.cell, { state: STATES[state][0], x, y });
+  cell.setAttribute("aria-label", risk ? fill(words.cellWithRisk, { cell: text, risk }) : text);
 }
 
 function draw(cell, state) {
   const before = cell.getAttribute("data-state");
   if (before === state) return;
   cell.setAttribute("data-state", state);
-  if (WORDS[state][1] !== WORDS[before][1]) cell.textContent = WORDS[state][1];
+  if (STATES[state][1] !== STATES[before][1]) cell.textContent = STATES[state][1];
   const risk = cell.getAttribute("data-risk");
   const keptRisk = risk && isUnrevealed(cell) ? risk : null;
   if (risk !== keptRisk) cell.removeAttribute("data-risk");
@@ -34,13 +36,13 @@ function draw(cell, state) {
 }
 
 export class Board {
-  #confirmed = new Map(); // the server's word on each cell that a waiting move has redrawn
+  #confirmed = new Map(); // the server's state of each cell that a waiting move has redrawn
   #pending = [];
   #pressed = [];
 
   constructor(element) {
     this.element = element;
-    this.width = element.firstChild.children.length;
+    this.width = element.firstElementChild.children.length;
     this.height = element.children.length;
   }
 

@@ -33,12 +33,12 @@ export class Coach {
     if (forVersion === this.game.dataset.version) this.board.annotate("risk", JSON.parse(percents));
   }
 
-  // Keeps the overlay abreast of the board, one request at a time.
+  // Keeps the overlay up to date with the board, one request at a time.
   async followBoard() {
     const { version, risksUrl } = this.game.dataset;
     if (byId("overlay-button").getAttribute("aria-pressed") !== "true") {
-      if (byId("risks").textContent) this.board.annotate("risk", {});
-      byId("risks").textContent = "";
+      if (!byId("risks").hidden) this.board.annotate("risk", {});
+      byId("risks").hidden = true;
     } else if (!this.#fetching && this.#askedFor !== version) {
       [this.#fetching, this.#askedFor] = [true, version];
       const source = byId("risk-fetcher");

@@ -1,5 +1,6 @@
 // The counters above the board, drawn from the figures that the server put on the game.
 
+import { fill, words } from "../words.js";
 import { Clock } from "./clock.js";
 
 const byId = (id) => document.getElementById(id);
@@ -20,5 +21,5 @@ export function showCounters({ ms, status, health, wins }) {
   hearts.forEach((heart, place) => {
     heart.classList.toggle("spent", place >= health);
   });
-  byId("health").setAttribute("aria-label", `Health: ${health} of ${hearts.length}`);
+  byId("health").setAttribute("aria-label", fill(words.health, { health, full: hearts.length }));
 }

@@ -1,19 +1,9 @@
 // The board as an ARIA grid with one tab stop, and the page's shortcuts.
 
+import { fill, words } from "../words.js";
 import { around, cellAt, isNumber, pointOf, spoken } from "./board.js";
 
 const PAGE_ROWS = 5;
-const DIRECTIONS = [
-  "up left",
-  "up",
-  "up right",
-  "left",
-  "",
-  "right",
-  "down left",
-  "down",
-  "down right",
-];
 
 const hasModifier = (event) => event.ctrlKey || event.metaKey || event.altKey;
 
@@ -34,19 +24,19 @@ function destination(board, event, [x, y]) {
 
 function describeAround(cell) {
   return around(cell)
-    .map((other, place) => other && other !== cell && `${DIRECTIONS[place]} ${spoken(other)}`)
+    .map((other, place) => other && fill(words.around[place], { state: spoken(other) }))
     .filter(Boolean)
-    .join(", ")
+    .reduce((a, b) => fill(words.list, { a, b }))
     .toLowerCase();
 }
 
-export function listenToGridKeys(board, hands, say) {
-  const open = (cell) => (isNumber(cell) ? hands.chord(cell) : hands.reveal(cell));
+export function listenToGridKeys(board, gestures, say) {
+  const open = (cell) => (isNumber(cell) ? gestures.chord(cell) : gestures.reveal(cell));
   const actions = {
     enter: open,
     " ": open,
-    m: hands.mark,
-    f: hands.mark,
+    m: gestures.mark,
+    f: gestures.mark,
     a: (cell) => say(describeAround(cell)),
   };
   board.element.addEventListener("keydown", (event) => {
@@ -54,7 +44,7 @@ export function listenToGridKeys(board, hands, say) {
     const point = destination(board, event, pointOf(cell));
     const action = !hasModifier(event) && actions[event.key.toLowerCase()];
     if (point || action) event.preventDefault();
-    if (point) hands.focus(cellAt(...point) ?? cell);
+    if (point) gestures.focus(cellAt(...point) ?? cell);
     else if (action && !event.repeat) action(cell);
   });
   // Some browsers click a button when Space comes up, whatever happened when it went down.

@@ -1,13 +1,14 @@
 // Joins the game page's parts: gestures go into the queue, and replies patch the page in place.
 
 import { csrfToken } from "../csrf.js";
+import { words } from "../words.js";
 import { Board } from "./board.js";
 import { Coach } from "./coach.js";
 import { showCounters, showMinesLeft } from "./counters.js";
-import { makeHands } from "./hands.js";
+import { makeGestures } from "./gestures.js";
 import { listenToGridKeys, listenToShortcuts } from "./keyboard.js";
 import { listenToMouse } from "./mouse.js";
-import { pickOutPoints } from "./points.js";
+import { listenToNamedCells } from "./points.js";
 import { MoveQueue } from "./queue.js";
 import { playTune } from "./sound.js";
 import { listenToTouch } from "./touch.js";
@@ -41,7 +42,7 @@ const queue = new MoveQueue({
   changed: showWaitingMoves,
   trouble: notify,
   refused(reason, [move]) {
-    // Clicks that were on their way as the game ended need no scolding.
+    // Clicks that were on their way as the game ended are dropped without a notice.
     if (move?.cell && !byId("outcome").hidden) return;
     notify(reason, true);
     if (move && !move.cell && board && !byId("typed").value) byId("typed").value = move.text;
@@ -95,7 +96,6 @@ htmx.defineExtension("patch", {
     if (state && !applyState(state)) return [];
     for (const panel of [...reply.children]) if (panel !== state) replacePanel(panel);
     coach?.followBoard();
-    pickOutPoints();
     return [];
   },
 });
@@ -108,9 +108,10 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
 // Failures of anything but the queue, which reports its own.
 document.addEventListener("htmx:afterRequest", ({ detail, target }) => {
   if (detail.successful || target.id === "sender" || target.id === "mode") return;
+  if (target.matches(".loss")) return target.remove(); // the result stands without its explanation
   const explained = detail.xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
   if (target.id === "risk-fetcher" && detail.xhr.status === 409) return queue.resync();
-  notify(explained ? detail.xhr.responseText : "That did not reach the server. Try again.", true);
+  notify(explained ? detail.xhr.responseText : words.notSent, true);
 });
 
 document.addEventListener("offer-ordinary", () => {
@@ -155,16 +156,15 @@ addEventListener("pageshow", (event) => event.persisted && queue.resync());
 addEventListener("focus", () => queue.resync());
 document.addEventListener("visibilitychange", () => document.hidden || queue.resync());
 
-document.addEventListener("htmx:load", pickOutPoints);
-pickOutPoints();
+listenToNamedCells();
 listenToShortcuts();
 listenToZoom(byId("field"));
 showCounters(game.dataset);
 if (board) {
-  const hands = makeHands(game, board, queue);
-  listenToMouse(board, hands);
-  listenToTouch(board, hands, Number(game.dataset.holdMs));
-  listenToGridKeys(board, hands, say);
+  const gestures = makeGestures(game, board, queue);
+  listenToMouse(board, gestures);
+  listenToTouch(board, gestures, Number(game.dataset.holdMs));
+  listenToGridKeys(board, gestures, say);
   const start = board.element.querySelector("[data-start]");
   start?.scrollIntoView({ block: "nearest", inline: "center" });
 }

@@ -5,14 +5,14 @@ import { around, isNumber } from "./board.js";
 const [LEFT, MIDDLE, RIGHT] = [0, 1, 2];
 const [LEFT_HELD, RIGHT_HELD] = [1, 2];
 
-export function listenToMouse(board, hands) {
+export function listenToMouse(board, gestures) {
   // What releasing a button will do: "tap", "number" (a tap that began on one), "chord" or nothing.
   let gesture = null;
 
   function showPress(event) {
     const cell = gesture && board.cellOf(event.target);
     if (!cell) return board.press([]);
-    const chording = gesture === "chord" || (gesture === "number" && hands.tapChords(cell));
+    const chording = gesture === "chord" || (gesture === "number" && gestures.tapChords(cell));
     if (chording) board.press(around(cell));
     else board.press(gesture === "tap" ? [cell] : []);
   }
@@ -21,14 +21,14 @@ export function listenToMouse(board, hands) {
     const cell = board.cellOf(event.target);
     if (!cell || event.button > RIGHT) return;
     event.preventDefault(); // no selection, no drag, no middle-button scrolling
-    hands.focus(cell, { byPointer: true });
-    if (!hands.canPlay()) return;
+    gestures.focus(cell, { byPointer: true });
+    if (!gestures.canPlay()) return;
     const both = event.buttons & LEFT_HELD && event.buttons & RIGHT_HELD;
     if (both || event.button === MIDDLE || (event.button === LEFT && event.shiftKey)) {
       gesture = "chord";
     } else if (event.button === RIGHT || event.ctrlKey) {
       gesture = null;
-      hands.mark(cell);
+      gestures.mark(cell);
     } else {
       gesture = isNumber(cell) ? "number" : "tap";
     }
@@ -47,8 +47,8 @@ export function listenToMouse(board, hands) {
     gesture = null; // so the second of two buttons does nothing
     board.press([]);
     if (!cell) return;
-    if (ending === "chord") hands.chord(cell);
-    else if ((ending === "number") === isNumber(cell)) hands.tap(cell);
+    if (ending === "chord") gestures.chord(cell);
+    else if ((ending === "number") === isNumber(cell)) gestures.tap(cell);
   });
 
   addEventListener("blur", () => {

@@ -2,6 +2,7 @@
 // carries all that are waiting. Moves are numbered, so sending one twice is harmless.
 
 import { csrfToken } from "../csrf.js";
+import { fill, words } from "../words.js";
 
 const MOST_IN_A_REQUEST = 500;
 const FIRST_WAIT_MS = 150;
@@ -80,7 +81,7 @@ export class MoveQueue {
     this.#settle(batch, this.reply?.status ?? 0);
   }
 
-  // A typed move may be refused, and must not take its neighbours down with it.
+  // A typed move may be refused, so it travels alone, or the clicks around it would be lost too.
   #nextBatch() {
     const [first] = this.moves;
     if (!first.cell) return [first];
@@ -110,7 +111,7 @@ export class MoveQueue {
     if (refused) {
       this.moves.splice(0, batch.length);
       this.#stale = batch.length > 0 && status !== 404;
-      this.page.refused(this.#reason() || "The server refused that move.", batch);
+      this.page.refused(this.#reason() || words.refused, batch);
       this.page.changed();
     }
     this.send();
@@ -129,9 +130,9 @@ export class MoveQueue {
     const wait = Math.max(asked, backOff * (0.75 + Math.random() / 2));
     this.#failures += 1;
     this.#retry = setTimeout(() => this.#retryNow(), wait);
-    const cause = status ? "The server cannot take moves right now." : "No connection.";
-    const kept = this.busy ? " Your moves are kept." : "";
-    this.page.trouble(`${(status === 429 && this.#reason()) || cause}${kept} Retrying…`);
+    const cause = (status === 429 && this.#reason()) || (status ? words.serverBusy : words.offline);
+    const remedy = this.busy ? words.retryingMoves : words.retrying;
+    this.page.trouble(fill(words.sentences, { a: cause, b: remedy }));
   }
 
   #retryNow() {

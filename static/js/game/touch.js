@@ -5,7 +5,7 @@ import { around, isNumber, isUnrevealed } from "./board.js";
 const MOST_DRIFT_PX = 10;
 const SCROLL_SETTLES_MS = 100;
 
-export function listenToTouch(board, hands, holdMs) {
+export function listenToTouch(board, gestures, holdMs) {
   const pane = board.element.closest(".window");
   let touch = null;
   let scrolledAt = -Infinity;
@@ -19,7 +19,7 @@ export function listenToTouch(board, hands, holdMs) {
   function hold() {
     const { cell } = touch;
     cancel();
-    hands.mark(cell);
+    gestures.mark(cell);
     navigator.vibrate?.(25);
     // The mark swells out from under the finger that hides it.
     cell.classList.add("held");
@@ -33,7 +33,7 @@ export function listenToTouch(board, hands, holdMs) {
     if (!cell) return;
     event.preventDefault(); // no mouse events will follow
     const stopsAScroll = event.timeStamp - scrolledAt < SCROLL_SETTLES_MS;
-    if (!event.isPrimary || stopsAScroll || !hands.canPlay()) return;
+    if (!event.isPrimary || stopsAScroll || !gestures.canPlay()) return;
     const timer = isUnrevealed(cell) ? setTimeout(hold, holdMs) : null;
     touch = { cell, x: event.clientX, y: event.clientY, timer };
     board.press(isNumber(cell) ? around(cell) : [cell]);
@@ -47,9 +47,9 @@ export function listenToTouch(board, hands, holdMs) {
     if (!touch) return;
     const { cell } = touch;
     cancel();
-    hands.focus(cell, { byPointer: true });
-    if (isNumber(cell)) hands.chord(cell);
-    else hands.tap(cell);
+    gestures.focus(cell, { byPointer: true });
+    if (isNumber(cell)) gestures.chord(cell);
+    else gestures.tap(cell);
   });
 
   document.addEventListener("pointercancel", cancel);

@@ -7,7 +7,8 @@ from django.urls import include, path
 
 from games.drawing.cells import STATES
 from games.models import Game
-from games.services.play import Batch, make_moves
+from games.services.play import make_moves
+from games.services.step import Batch
 from games.views.common import player_of
 
 WHOLE_BOARD = Template("""
@@ -26,7 +27,7 @@ def floor(request, public_id):
 
 def baseline(request, public_id):
     """The same move, answered by a template loop over the whole board."""
-    game = make_moves(player_of(request), public_id, Batch(request.POST["moves"])).game
+    game = make_moves(player_of(request), public_id, Batch(request.POST["moves"]))[0]
     rows = [
         [{"x": x, "y": y, "state": STATES[cell]} for x, cell in enumerate(row, 1)]
         for y, row in enumerate(game.board.grid.rows(game.cells), 1)

@@ -1,0 +1,186 @@
+"""Who may see or do what. Pages, JSON, services and the admin all ask here."""
+
+from dataclasses import dataclass
+
+from django.contrib.auth.models import AnonymousUser
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from games.engine.figures import percentage
+from games.engine.layout import Layout
+from games.models import Board, Game, Span, Status
+from games.models.game import ENDED
+from games.modes import Mode, mode_of
+from games.players import Player
+from minesweeper_site.accounts.models import User
+from minesweeper_site.common.refusals import ConflictError, ForbiddenError, NotFoundError
+
+# Whose game it is
+
+
+def no_such_game() -> NotFoundError:
+    """The same answer for someone else's game as for none, so that it tells nothing."""
+    return NotFoundError(_("There is no such game, or it is not yours. Are you signed in?"))
+
+
+def owns(player: Player, game: Game) -> bool:
+    return player.ownership == {"user_id": game.user_id, "guest_key": game.guest_key}
+
+
+def may_play(player: Player, game: Game) -> bool:
+    return not game.is_deleted and owns(player, game)
+
+
+def may_watch(player: Player, game: Game) -> bool:
+    """The replay and the review: the player's own, a published one or a leaderboard's."""
+    if game.is_deleted:
+        return False
+    if owns(player, game):
+        return True
+    is_deactivated = game.user is not None and not game.user.is_active
+    return not is_deactivated and (game.is_public or is_on_leaderboard(game))
+
+
+def is_on_leaderboard(game: Game) -> bool:
+    if not (game.ranked and game.user and game.user.is_public):
+        return False
+    today = timezone.now().date()
+    return any(row.since == Span(row.span).first_day(today) for row in game.best_times.all())
+
+
+def may_see_profile(viewer: Player, user: User) -> bool:
+    return user.is_public or user.pk == viewer.user_id
+
+
+# What its player may do
+
+
+def require_in_play(status: str) -> None:
+    if status in ENDED:
+        raise ConflictError(_("This game has ended. Start over, or start a new game."))
+    if status == Status.PAUSED:
+        raise ConflictError(_("This game is paused. Choose Play to go on."))
+
+
+def require_help(mode: Mode) -> None:
+    _forbid(mode.why_no_help)
+    require_in_play(mode.game.status)
+
+
+def may_pause(mode: Mode) -> bool:
+    return not mode.game.has_ended and mode.why_no_pause is None
+
+
+def require_pause(mode: Mode) -> None:
+    if mode.game.has_ended:
+        raise ConflictError(_("This game has ended, so there is nothing to pause."))
+    _forbid(mode.why_no_pause)
+
+
+def require_start_over(mode: Mode) -> None:
+    _forbid(mode.why_no_start_over)
+
+
+def _forbid(reason: str | None) -> None:
+    if reason is not None:
+        raise ForbiddenError(reason)
+
+
+# What may be shown of it
+
+
+def shows_cells(game: Game) -> bool:
+    """A pause stops the clock, so it must also stop the player studying the board."""
+    return not game.is_deleted and game.status != Status.PAUSED
+
+
+def require_cells(game: Game) -> None:
+    if not shows_cells(game):
+        raise ConflictError(
+            _("The board is hidden while the game is paused. Choose Play to go on.")
+        )
+
+
+def shows_mines(game: Game) -> bool:
+    """The one check behind everything that could give the mines away."""
+    return game.has_ended and not game.is_deleted and mode_of(game).why_sealed is None
+
+
+def shown_layout(game: Game) -> Layout | None:
+    return game.board.secret_layout() if shows_mines(game) else None
+
+
+def require_layout(game: Game) -> Layout:
+    if layout := shown_layout(game):
+        return layout
+    raise ForbiddenError(
+        mode_of(game).why_sealed
+        or _("That would give the mines away, so it waits until the game has ended.")
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Figures:
+    """Those that follow from the layout, and so would tell something of it."""
+
+    bbbv: int
+    solved_bbbv: int
+    bbbv_per_second: float | None
+    efficiency: int  # solved 3BV for each click, as a percentage
+
+
+def shown_figures(game: Game) -> Figures | None:
+    total, solved = game.bbbv, game.solved_bbbv
+    if total is None or solved is None or not shows_mines(game):
+        return None
+    pace = 1000 * solved / game.elapsed_ms if game.elapsed_ms else None
+    return Figures(total, solved, pace, int(percentage(solved / game.clicks)))
+
+
+# What staff may see and do. They can play too, so they see nothing that would help anyone win.
+
+_IN_PLAY = "These mines are in an unfinished game, so they stay hidden until it ends."
+
+
+@dataclass(frozen=True, slots=True)
+class StaffView:
+    shows_cells: bool = False  # without them, where each move was made is hidden too
+    shows_moves: bool = False
+    layout: Layout | None = None
+    figures: Figures | None = None
+    why_withheld: str = ""
+
+
+def staff_view_of_game(game: Game) -> StaffView:
+    if game.is_deleted:
+        return StaffView(why_withheld="The player deleted this game. Only its result is kept.")
+    if reason := mode_of(game).why_sealed:
+        return StaffView(why_withheld=reason)
+    if not shows_cells(game):
+        return StaffView(why_withheld="The board and the moves are hidden during a pause.")
+    # One game's cells and moves tell where the mines are in another on the same board.
+    if game.board.games.unfinished().exclude(pk=game.pk).exists():
+        # The moves' times still show, so that starting over cannot keep a held result unjudged.
+        return StaffView(shows_moves=True, why_withheld=_IN_PLAY)
+    layout, figures = shown_layout(game), shown_figures(game)
+    reason = "" if layout else "The mines and the 3BV stay hidden until the game ends."
+    return StaffView(
+        shows_cells=True, shows_moves=True, layout=layout, figures=figures, why_withheld=reason
+    )
+
+
+def staff_view_of_board(board: Board) -> StaffView:
+    if board.bitmap is None:
+        return StaffView(why_withheld="The mines are not laid until the first reveal.")
+    game = board.games.kept().first()
+    if game is None:
+        return StaffView(why_withheld="The mines show only while an ended game on them is kept.")
+    if reason := mode_of(game).why_sealed:
+        return StaffView(why_withheld=reason)
+    if board.games.unfinished().exists():
+        return StaffView(why_withheld=_IN_PLAY)
+    return StaffView(layout=shown_layout(game), figures=shown_figures(game))
+
+
+def may_moderate(user: User | AnonymousUser) -> bool:
+    return user.has_perm("games.moderate_game")

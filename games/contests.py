@@ -1,0 +1,44 @@
+"""The tables that a game can play for, and how the site speaks of each."""
+
+from dataclasses import dataclass
+
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
+
+
+@dataclass(frozen=True)
+class Contest:
+    running: StrOrPromise  # said during play
+    entered: StrOrPromise  # said of a result
+    off: StrOrPromise  # leads the reason for having no place
+    unlisted: StrOrPromise | None  # the same for a guest or a hidden profile; None lists them too
+    cost_of_aids: StrOrPromise  # beside Pause, Hint and Risks
+    cost_of_pause: StrOrPromise  # beside Save and Quit
+
+
+LEADERBOARDS = Contest(
+    running=_("Eligible for ranking"),
+    entered=_("A ranked win"),
+    off=_("Not ranked:"),
+    unlisted=_("A ranked win, but off the leaderboards:"),
+    cost_of_aids=_("Each makes this game unranked."),
+    cost_of_pause=_("Ends ranking."),
+)
+
+DAILY_TABLE = Contest(
+    running=_("In the running for the daily table"),
+    entered=_("Entered in the daily table"),
+    off=_("Off the daily table:"),
+    unlisted=_("Off the daily table:"),
+    cost_of_aids=_("A pause takes you off its table."),
+    cost_of_pause=_("Ends ranking."),
+)
+
+CHALLENGE_TABLE = Contest(
+    running=_("In the running for the challenge's table"),
+    entered=_("Entered in the challenge's table"),
+    off=_("Off the challenge's table:"),
+    unlisted=None,
+    cost_of_aids=_("Each can cost you places on the table."),
+    cost_of_pause=_("Can cost places."),
+)

@@ -1,0 +1,37 @@
+"""Small pieces of HTML that are built outside templates."""
+
+import re
+
+from django.utils import translation
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString
+
+from games.engine.grid import Point
+from games.phrases import pieces
+
+_BREAK_BETWEEN_TAGS = re.compile(r">\s*\n\s*<")
+_BREAK = re.compile(r"\s*\n\s*")
+
+
+def cell_id(point: Point) -> str:
+    return f"c-{point.x}-{point.y}"
+
+
+def named_cell(point: Point) -> SafeString:
+    """A cell in a sentence. Pointing at it lights that cell on the board."""
+    return format_html('<span class="point" data-cell="{}">{}</span>', cell_id(point), point)
+
+
+def marked_up(phrase: str) -> SafeString:
+    """A phrase in the request's language, with the cells that it names marked."""
+    return SafeString(
+        "".join(
+            named_cell(piece) if isinstance(piece, Point) else escape(piece)
+            for piece in pieces(phrase, translation)
+        )
+    )
+
+
+def compact(html: str) -> str:
+    """Templates are laid out for people. What is sent for each move can do without the layout."""
+    return _BREAK.sub(" ", _BREAK_BETWEEN_TAGS.sub("><", html.strip()))

@@ -1,0 +1,82 @@
+"""A stored review and a replay's frames, as the replay page shows them."""
+
+from collections import Counter
+from typing import Any
+
+from django.utils.translation import gettext, pgettext_lazy
+from django.utils.translation import gettext_lazy as _
+
+from games.drawing.cells import STATES
+from games.drawing.charts import Chart
+from games.drawing.markup import cell_id
+from games.drawing.overlays import whole_percent
+from games.engine.grid import Point
+from games.engine.moves import Action
+from games.models import StoredReview
+from games.selectors.replay import Frame
+from games.solver.verdicts import Loss, Verdict
+from games.solver.wording.losses import explain_loss
+
+_VERDICTS = {
+    Verdict.FIRST: _("First reveal"),
+    Verdict.SAFE: pgettext_lazy("verdict", "Safe"),
+    Verdict.FORCED_GUESS: _("Forced guess"),
+    Verdict.NEEDLESS_GUESS: _("Needless guess"),
+    Verdict.BLUNDER: _("Blunder"),
+    Verdict.UNKNOWN: _("Too complex to judge"),
+}
+_MOVES = {
+    Action.REVEAL: _("Reveal %(cell)s"),
+    Action.MARK: _("Mark %(cell)s"),
+    Action.CHORD: _("Chord %(cell)s"),
+    Action.QUESTION: _("Question mark %(cell)s"),
+}
+
+
+def loss_phrase(review: StoredReview) -> str:
+    return explain_loss(Loss.from_json(review.loss)) if review.loss else ""
+
+
+def review_context(review: StoredReview) -> dict[str, Any]:
+    judged = [
+        {
+            **move,
+            "label": _VERDICTS[move["verdict"]],
+            "text": _MOVES[move["action"]] % {"cell": Point(move["x"], move["y"])},
+        }
+        for move in review.moves
+    ]
+    counts = Counter(move["verdict"] for move in judged)
+    return {
+        "loss": loss_phrase(review),
+        "judged": judged,
+        "turning_points": [m for m in judged if m["verdict"] not in (Verdict.FIRST, Verdict.SAFE)],
+        "counts": [
+            (name, label, counts[name]) for name, label in _VERDICTS.items() if counts[name]
+        ],
+        "chart": _risk_chart(review),
+    }
+
+
+def _risk_chart(review: StoredReview) -> Chart:
+    series = {
+        gettext("Lowest on offer, %"): [whole_percent(move["best_risk"]) for move in review.moves],
+        gettext("Risk taken, %"): [whole_percent(move["risk"]) for move in review.moves],
+    }
+    labels = [str(move["number"]) for move in review.moves]
+    return Chart(gettext("Risk over the game"), gettext("Move"), labels, series, dots=True)
+
+
+def frames_for_script(frames: list[Frame], judged: list[dict[str, Any]]) -> list[dict[str, object]]:
+    verdicts = {move["number"]: move["label"] for move in judged}
+    texts = {action: str(text) for action, text in _MOVES.items()}
+    return [
+        {
+            "at": frame.at_ms,
+            "cell": cell_id(frame.move.point),
+            "text": texts[frame.move.action] % {"cell": frame.move.point},
+            "verdict": verdicts.get(number, ""),
+            "changes": [[index, STATES[cell].name] for index, cell in frame.changes.items()],
+        }
+        for number, frame in enumerate(frames, 1)
+    ]

@@ -1,0 +1,43 @@
+"""Everything that the scripts say. They hold no words of their own: see static/js/words.js."""
+
+from django.utils.translation import gettext as _
+
+from games.drawing.cells import STATES
+
+
+def for_game() -> dict[str, object]:
+    return {
+        "states": {state.name: [state.spoken, state.text] for state in STATES.values()},
+        "cell": _("%(state)s, column %(x)s, row %(y)s"),
+        "cellWithRisk": _("%(cell)s, %(risk)s%% risk"),
+        "health": _("Health: %(health)s of %(full)s"),
+        # In reading order, with the cell itself in the middle.
+        "around": [
+            _("up left %(state)s"),
+            _("up %(state)s"),
+            _("up right %(state)s"),
+            _("left %(state)s"),
+            "",
+            _("right %(state)s"),
+            _("down left %(state)s"),
+            _("down %(state)s"),
+            _("down right %(state)s"),
+        ],
+        "list": _("%(a)s, %(b)s"),
+        "sentences": _("%(a)s %(b)s"),
+        "notSent": _("That did not reach the server. Try again."),
+        "refused": _("The server refused that move."),
+        "serverBusy": _("The server cannot take moves right now."),
+        "offline": _("No connection."),
+        "retrying": _("Retrying…"),
+        "retryingMoves": _("Your moves are kept. Retrying…"),
+    }
+
+
+def for_replay() -> dict[str, object]:
+    return {
+        "position": _("Move %(number)s of %(total)s"),
+        "next": _("Next: %(move)s"),
+        "play": _("Play"),
+        "pause": _("Pause"),
+    }

@@ -1,0 +1,51 @@
+"""Whether a game is on its table and, if it is not, why. Every page says it in these words."""
+
+from typing import Literal, NamedTuple
+
+from django.utils.translation import gettext as _
+from django_stubs_ext import StrOrPromise
+
+from games.models import Game
+from games.modes import mode_of
+
+
+class Standing(NamedTuple):
+    state: Literal["in", "waiting", "out"]  # waiting: it has a place, but is not listed for now
+    heading: StrOrPromise
+    reason: str = ""
+
+
+def standing_of(game: Game) -> Standing:
+    mode = mode_of(game)
+    contest = mode.contest
+    if game.is_voided:
+        return Standing("out", _("Voided:"), _("staff struck this result from every record."))
+    if game.is_held:
+        return Standing("waiting", _("Held:"), _why_held(game))
+    if reason := mode.why_off_table:
+        return Standing("out", contest.off, reason)
+    if game.scouted_at and not game.has_ended:
+        return Standing("waiting", _("Held:"), _why_held(game))
+    # There is one daily entry a day, so its player is told while there is time to act.
+    if (
+        contest.unlisted
+        and (game.has_ended or game.daily_entry)
+        and (reason := _why_unlisted(game))
+    ):
+        return Standing("waiting", contest.unlisted, reason)
+    return Standing("in", contest.entered if game.has_ended else contest.running)
+
+
+def _why_held(game: Game) -> str:
+    if game.scouted_at:
+        return _(
+            "this board was explored as a guest before this attempt began, "
+            "so staff will look at it before it enters the table."
+        )
+    return _("so fast that staff will look at it before it enters the table.")
+
+
+def _why_unlisted(game: Game) -> str | None:
+    if game.user is None:
+        return _("guests are not listed.")
+    return _("hidden profiles are not listed.") if game.user.is_hidden else None

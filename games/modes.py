@@ -1,0 +1,222 @@
+"""The kinds of game. Each says what counts, what ranks, what help there is and when mines show.
+
+To add a kind, subclass `Mode` and override what differs. A `why_…` property holds the reason to
+give the player, or None where nothing stands in the way.
+"""
+
+from collections.abc import Callable
+from datetime import datetime
+from typing import ClassVar
+
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from games import contests
+from games.contests import Contest
+from games.engine.sizes import PRESETS
+from games.models import Game, Size, Status
+
+MODES: dict[str, type["Mode"]] = {}
+
+
+class Mode:
+    origin: ClassVar[str]  # stored with each game, so it never changes; at most 9 characters
+    label: ClassVar[str]  # for staff
+    contest: ClassVar[Contest] = contests.LEADERBOARDS
+
+    counts_in_record = True  # wins, losses and the site's statistics
+    counts_in_streaks = True  # and in the figures by size
+    has_chosen_terms = True  # so that "another like this" repeats them
+    is_reopened_by_link = False  # its own page leads back to it while it is unfinished
+
+    def __init_subclass__(cls) -> None:
+        MODES[cls.origin] = cls
+
+    def __init__(self, game: Game, now: datetime) -> None:
+        self.game, self.now = game, now
+
+    @classmethod
+    def games(cls) -> Q:
+        return Q(origin=cls.origin)
+
+    @property
+    def why_off_table(self) -> str | None:
+        """Why the game has, or will have, no place in its contest. It follows a colon."""
+        return _("this kind of game has no table.")
+
+    @property
+    def why_no_help(self) -> str | None:
+        """Hints and the risk overlay."""
+        return None
+
+    @property
+    def why_no_pause(self) -> str | None:
+        return None
+
+    @property
+    def why_no_start_over(self) -> str | None:
+        return None
+
+    @property
+    def why_sealed(self) -> str | None:
+        """Why nobody may see the mines yet, not even after this game has ended."""
+        return None
+
+    def after_start_over(self) -> type["Mode"]:
+        return StartedOver
+
+    @property
+    def has_place(self) -> bool:
+        """Whether the game has a place in its contest or, during play, can still earn one."""
+        return not self.game.is_voided and self.why_off_table is None
+
+    @property
+    def plays_for_any_table(self) -> bool:
+        """A first attempt of any kind joins a challenge's table when its player issues one."""
+        game = self.game
+        in_challenge = game.challenge_id is not None and game.first_attempt and not game.is_voided
+        return self.has_place or in_challenge
+
+    @property
+    def is_ranked(self) -> bool:
+        return self.contest is contests.LEADERBOARDS and self.has_place
+
+    @property
+    def is_fair_try(self) -> bool:
+        """Whether it counts in streaks: a first attempt, on mines that the site laid."""
+        game = self.game
+        return self.counts_in_streaks and game.first_attempt and game.size != Size.IMPORTED
+
+    def _why_not_clean(self) -> str | None:
+        game = self.game
+        if game.hits:
+            return _("a mine was hit.")
+        if game.hinted:
+            return _("a hint or the risk overlay was used.")
+        if game.clock.at(self.now).interrupted:
+            return _("the game was paused, or left for over 10 minutes.")
+        if game.has_ended and game.status != Status.WON:
+            return _("the game was given up.")
+        return None
+
+
+class New(Mode):
+    """Mines laid for this game alone."""
+
+    origin, label = "new", "New board"
+
+    @property
+    def why_off_table(self) -> str | None:
+        game = self.game
+        if game.size not in PRESETS:
+            return _("only small, medium and expert are ranked.")
+        if reason := self._why_not_clean():
+            return reason
+        least = PRESETS[game.size].min_ranked_bbbv
+        if game.bbbv is not None and game.bbbv < least:
+            return _("the board was too easy, with a 3BV under %(least)s.") % {"least": least}
+        return None
+
+
+class Imported(Mode):
+    """Mines from a file, which the player can read."""
+
+    origin, label = "import", "Imported board"
+    counts_in_streaks = False
+
+    @property
+    def why_off_table(self) -> str | None:
+        return _("the board was imported.")
+
+
+class StartedOver(Mode):
+    """The mines of an earlier game, from the beginning."""
+
+    origin, label = "retry", "Started over"
+    counts_in_streaks = False
+
+    @property
+    def why_off_table(self) -> str | None:
+        return _("these mines were played before.")
+
+
+class Practice(Mode):
+    """Play from the middle of an ended game. The mines are known, so nothing counts."""
+
+    origin, label = "practice", "Practice"
+    counts_in_record = counts_in_streaks = False
+
+    @property
+    def why_off_table(self) -> str | None:
+        return _("this is practice, which counts in no statistics.")
+
+    def after_start_over(self) -> type[Mode]:
+        return Practice
+
+
+class Daily(Mode):
+    """One board for everyone. While its day lasts, what one player learnt could help another."""
+
+    origin, label = "daily", "Daily board"
+    contest = contests.DAILY_TABLE
+    has_chosen_terms = False
+    is_reopened_by_link = True
+
+    @property
+    def _is_today(self) -> bool:
+        day = self.game.board.day
+        return day is not None and day >= self.now.date()
+
+    @property
+    def why_off_table(self) -> str | None:
+        game, day = self.game, self.game.board.day
+        if game.created_at.date() != day:
+            return _("past boards are just for fun.")
+        if reason := self._why_not_clean():
+            return reason
+        if (game.ended_at or self.now).date() != day:
+            return _("the day ended first.")
+        if not game.daily_entry:
+            return _("it takes only a first attempt that began while signed in.")
+        return None
+
+    @property
+    def why_no_help(self) -> str | None:
+        return _("There are no hints on today's board.") if self._is_today else None
+
+    @property
+    def why_no_start_over(self) -> str | None:
+        if self._is_today:
+            return _("Today's board cannot be started over until the day ends (UTC).")
+        return None
+
+    @property
+    def why_sealed(self) -> str | None:
+        if self._is_today:
+            return _("Today's mines, 3BV and review stay hidden until the day ends (UTC).")
+        return None
+
+
+class ChallengeAttempt(Mode):
+    """Someone else's mines, from their first cell. Its table lists losses too."""
+
+    origin, label = "challenge", "Challenge"
+    contest = contests.CHALLENGE_TABLE
+    has_chosen_terms = False
+    is_reopened_by_link = True
+
+    @property
+    def why_off_table(self) -> str | None:
+        if self.game.challenge_id is None:
+            return _("the challenge no longer exists.")
+        return None if self.game.first_attempt else _("it takes only first attempts.")
+
+
+def mode_of(game: Game, now: datetime | None = None) -> Mode:
+    return MODES[game.origin](game, now or timezone.now())
+
+
+def games_whose_mode(condition: Callable[[type[Mode]], bool]) -> Q:
+    """For a query to ask what `mode_of` would answer for each game."""
+    return Q(origin__in=[origin for origin, mode in MODES.items() if condition(mode)])

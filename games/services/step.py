@@ -1,0 +1,204 @@
+"""What a batch of moves does to a game, worked out without the database, a clock or chance."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from django.utils.formats import number_format
+from django.utils.translation import gettext as _
+
+from games.access import require_in_play
+from games.engine.clock import Clock
+from games.engine.grid import Grid
+from games.engine.layout import Layout
+from games.engine.minefield import Minefield
+from games.engine.moves import Action, Move
+from games.engine.position import MARKED
+from games.engine.rules import Rules
+from games.formats.errors import FormatError
+from games.formats.moves import read_moves
+from games.models import Game, Status
+from games.phrases import reason_of
+from games.telling import told
+from minesweeper_site.common.refusals import RefusedError
+
+MAX_MOVES_IN_A_GAME = 50_000
+REMEMBERED_TABS = 32
+
+
+@dataclass(frozen=True, slots=True)
+class Batch:
+    """Moves as sent. A tab numbers its own, so that a batch sent twice is applied once."""
+
+    text: str
+    tab: str = ""
+    first_number: int = 1
+    ages_ms: Sequence[int] = ()  # how long before sending each move was made
+
+
+class Setup(NamedTuple):
+    """What a step reads of a game, but does not change."""
+
+    grid: Grid
+    mine_count: int
+    rules: Rules
+    start: str
+    layout: Layout | None  # None until the mines are laid
+
+    @classmethod
+    def of(cls, game: Game) -> "Setup":
+        board = game.board
+        layout = None if board.bitmap is None else board.secret_layout()
+        return cls(board.grid, board.mine_count, game.engine_rules, board.start, layout)
+
+
+class PlayState(NamedTuple):
+    """The fields of a game that a step can change. The store saves exactly these."""
+
+    status: str
+    cells: str
+    version: int
+    move_count: int
+    clicks: int
+    revealed: int
+    marks: int
+    hits: int
+    first_cell: int | None
+    past_opening_at: datetime | None
+    elapsed_ms: int
+    running_since: datetime | None
+    interrupted: bool
+    tabs: list[list[Any]]
+    updated_at: datetime
+
+    @classmethod
+    def of(cls, game: Game) -> "PlayState":
+        return cls._make([getattr(game, name) for name in cls._fields])
+
+
+class MoveRow(NamedTuple):
+    """The fields of a `StoredMove`."""
+
+    number: int
+    x: int
+    y: int
+    action: str
+    received_ms: int
+    played_ms: int
+
+    @classmethod
+    def of(cls, number: int, move: Move, received_ms: int = 0, played_ms: int = 0) -> "MoveRow":
+        return cls(number, *move.point, move.action.value, received_ms, played_ms)
+
+
+class MinesNeeded(NamedTuple):
+    """The batch makes the first reveal. Lay mines for it, and take the step again with them."""
+
+    start: str
+    first_cell: int
+
+
+class FreshMines(NamedTuple):
+    laid_for: MinesNeeded
+    layout: Layout
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    before: PlayState
+    after: PlayState
+    acknowledged: int  # the number of the tab's last move that needs no resending
+    rows: Sequence[MoveRow] = ()  # none if every move had been sent before
+    changed: frozenset[int] = frozenset()
+    ending: Status | None = None
+    fresh_mines: FreshMines | None = None  # to be stored with the moves that needed them
+
+
+def take_step(
+    setup: Setup, state: PlayState, batch: Batch, now: datetime, offered: FreshMines | None = None
+) -> Step | MinesNeeded:
+    moves = read_batch(batch.text, setup.grid)
+    last_number = batch.first_number + len(moves) - 1
+    sent_before = max(dict(state.tabs).get(batch.tab, 0) - batch.first_number + 1, 0)
+    moves, ages_ms = moves[sent_before:], batch.ages_ms[sent_before:]
+    if not moves:
+        return Step(state, state, last_number)
+    require_in_play(state.status)
+    _require_room(state, len(moves))
+
+    layout, fresh_mines = setup.layout, None
+    if layout is None and (needed := _mines_needed(setup, state, moves)):
+        if offered is None or offered.laid_for != needed:
+            return needed
+        layout, fresh_mines = offered.layout, offered
+
+    field = Minefield(setup.grid, setup.mine_count, setup.rules, layout, state.cells)
+    clock = Clock(state.elapsed_ms, state.running_since, state.interrupted).at(now)
+    first_cell, past_opening_at = state.first_cell, state.past_opening_at
+    rows, changed = [], set[int]()
+    for place, move in enumerate(moves):
+        cells = field.apply(move)
+        changed.update(cells)
+        if cells and move.action in (Action.REVEAL, Action.CHORD):
+            if first_cell is None:
+                first_cell, clock = cells[0], clock.started(now)
+            else:
+                past_opening_at = past_opening_at or now
+        age = ages_ms[place] if place < len(ages_ms) else 0
+        # Whatever the browser claims, a move lies between the batch before and its own arrival.
+        played_ms = max(clock.elapsed_ms - age, state.elapsed_ms)
+        rows.append(MoveRow.of(state.move_count + place + 1, move, clock.elapsed_ms, played_ms))
+        if field.ended:
+            break
+
+    after = PlayState(
+        status=state.status if first_cell is None else Status.PLAYING,
+        cells=field.cells,
+        version=state.version + 1,
+        move_count=state.move_count + len(rows),
+        clicks=state.clicks + len(rows),
+        revealed=field.revealed,
+        marks=field.marks,
+        hits=field.hits,
+        first_cell=first_cell,
+        past_opening_at=past_opening_at,
+        elapsed_ms=clock.elapsed_ms,
+        running_since=clock.running_since,
+        interrupted=clock.interrupted,
+        tabs=_remembering(state.tabs, batch.tab, last_number),
+        updated_at=now,
+    )
+    ending = Status.WON if field.won else Status.LOST if field.lost else None
+    return Step(state, after, last_number, rows, frozenset(changed), ending, fresh_mines)
+
+
+def read_batch(text: str, grid: Grid) -> list[Move]:
+    try:
+        return read_moves(text, grid)
+    except FormatError as error:
+        raise RefusedError(told(reason_of(error))) from None
+
+
+def _require_room(state: PlayState, move_count: int) -> None:
+    if state.move_count + move_count > MAX_MOVES_IN_A_GAME:
+        most = number_format(MAX_MOVES_IN_A_GAME, force_grouping=True)
+        raise RefusedError(_("A game holds at most %(most)s moves.") % {"most": most})
+
+
+def _mines_needed(setup: Setup, state: PlayState, moves: Sequence[Move]) -> MinesNeeded | None:
+    """Marks can come before the first reveal, and a marked cell does not open."""
+    field = Minefield(setup.grid, setup.mine_count, setup.rules, None, state.cells)
+    for move in moves:
+        cell = setup.grid.index(move.point)
+        if move.action is Action.REVEAL and field.cell(cell) != MARKED:
+            return MinesNeeded(setup.start, cell)
+        field.apply(move)
+    return None
+
+
+def _remembering(tabs: list[list[Any]], tab: str, last_number: int) -> list[list[Any]]:
+    if not tab:
+        return tabs
+    others = [entry for entry in tabs if entry[0] != tab]
+    return [*others, [tab, last_number]][-REMEMBERED_TABS:]

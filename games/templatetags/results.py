@@ -1,0 +1,63 @@
+"""Template tags that say how a game stands, and print its figures."""
+
+from typing import Any
+
+from django import template
+from django.utils.translation import gettext as _
+
+from games import access
+from games.drawing import overlays, words
+from games.drawing.standing import standing_of
+from games.engine.laying import Start, has_room_for_opening
+from games.models import Game
+from minesweeper_site.accounts.models import User
+
+register = template.Library()
+register.filter(access.shown_figures)
+register.filter(access.shows_mines)
+register.filter(standing_of)
+register.filter(words.duration)
+register.filter(words.outcome)
+register.filter(words.result)
+register.filter(words.rules_label)
+register.filter(words.terms)
+register.filter(words.win_rate)
+
+
+@register.filter
+def percent(risk: float) -> str:
+    return f"{overlays.whole_percent(risk)}%"
+
+
+@register.filter
+def clock(milliseconds: int) -> str:
+    minutes, seconds = divmod(milliseconds // 1000, 60)
+    return f"{minutes}:{seconds:02}"
+
+
+@register.filter
+def bbbv_per_second(game: Game) -> float | None:
+    figures = access.shown_figures(game)
+    return figures.bbbv_per_second if figures else None
+
+
+@register.filter
+def public_name(user: User | None) -> str:
+    if user is None:
+        return _("A guest")
+    return user.username if user.is_public else _("A private player")
+
+
+@register.inclusion_tag("games/partials/standing.html")
+def standing(game: Game) -> dict[str, Any]:
+    return {"standing": standing_of(game), "had_no_opening": _had_no_opening(game)}
+
+
+def _had_no_opening(game: Game) -> bool:
+    board = game.board
+    return (
+        board.start in (Start.OPENING, Start.NO_GUESS)
+        and game.first_cell is not None
+        and game.first_cell == board.start_cell
+        and not has_room_for_opening(board.grid, board.mine_count, game.first_cell)
+    )

@@ -1,0 +1,73 @@
+"""Games as JSON and as files, for other programs to read."""
+
+from django.http import HttpRequest, HttpResponse, JsonResponse, StreamingHttpResponse
+from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from games import access
+from games.drawing.reviews import loss_phrase
+from games.formats.boards import EXPORTS
+from games.modes import mode_of
+from games.selectors.download import account_json
+from games.selectors.games import own_game, watchable_game, wins_of
+from games.services.coaching import reviewed
+from games.telling import told
+from games.views.common import player_of, private
+from minesweeper_site.accounts.decorators import signed_in
+from minesweeper_site.accounts.models import User
+from minesweeper_site.common.refusals import RefusedError
+
+
+@private
+@require_safe
+def score_json(request: HttpRequest, public_id: str) -> HttpResponse:
+    player = player_of(request)
+    game = own_game(player, public_id)
+    figures = access.shown_figures(game)
+    score = {
+        "status": game.status,
+        "health": game.health,
+        "revealed": game.revealed,
+        "marks": game.marks,
+        "clicks": game.clicks,
+        "seconds": game.current_clock.elapsed_ms / 1000,
+        "wins": wins_of(player),
+        "ranked": mode_of(game).is_ranked,
+        "bbbv": figures.bbbv if figures else None,
+    }
+    return JsonResponse(score)
+
+
+@private
+@require_safe
+def review_json(request: HttpRequest, public_id: str) -> HttpResponse:
+    player = player_of(request)
+    review = reviewed(player, watchable_game(player, public_id))
+    return JsonResponse({"moves": review.moves, "loss": told(loss_phrase(review))})
+
+
+@private
+@require_safe
+def export(request: HttpRequest, public_id: str) -> HttpResponse:
+    game = own_game(player_of(request), public_id)
+    layout, name = access.require_layout(game), request.GET.get("format") or "text"
+    if name not in EXPORTS:
+        raise RefusedError(_("The format is one of: %(names)s.") % {"names": ", ".join(EXPORTS)})
+    file_format = EXPORTS[name]
+    start = game.first_cell if game.board.start_cell is None else game.board.start_cell
+    filename = f"board-{public_id}-{name}.{file_format.extension}"
+    return HttpResponse(
+        file_format.write(layout, start),
+        content_type=file_format.content_type,
+        headers={"Content-Disposition": content_disposition_header(True, filename)},
+    )
+
+
+@signed_in
+def download(request: HttpRequest, user: User) -> StreamingHttpResponse:
+    return StreamingHttpResponse(
+        account_json(user),
+        content_type="application/json",
+        headers={"Content-Disposition": 'attachment; filename="minesweeper-data.json"'},
+    )

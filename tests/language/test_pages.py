@@ -1,0 +1,233 @@
+"""In the pseudo-language, nothing that a player is shown or told is still English."""
+
+import json
+import re
+
+import pytest
+from django.utils import translation
+
+from games.services import results
+from games.urls import game_routes
+from minesweeper_site.accounts.services import reset_link
+from minesweeper_site.common import limits
+from tests.boards import A, B, T
+from tests.language.pseudo import english_in, english_on_page
+from tests.visitors import BROWSER, HTMX, JSON, PASSWORD, Visitor
+
+pytestmark = pytest.mark.usefixtures("time", "db", "in_pseudo_language")
+
+NAME = "игрок"
+PAGES = [
+    *[
+        "/",
+        "/games/",
+        "/games/new/",
+        "/games/import/",
+        "/games/history/",
+        "/games/history/?status=lost",
+    ],
+    *[
+        "/leaderboard/",
+        "/leaderboard/wins/",
+        "/daily/",
+        "/daily/2031-03-11/",
+        "/help/",
+        "/goodbye/",
+    ],
+    *["/preferences/", "/accounts/", "/accounts/login/", "/accounts/signup/", "/accounts/email/"],
+    *["/accounts/password/", "/accounts/reset/", "/accounts/reset/sent/", "/accounts/delete/"],
+    *[
+        "/accounts/reset/MQ/stale/",
+        "/nowhere/",
+        "/daily/2099-01-01/",
+        "/challenges/aaaaaaaaaaaaaa/",
+    ],
+    f"/players/{NAME}/",
+]
+# Names in the HTTP interface, which a refusal can quote and no language changes.
+INTERFACE = re.compile(r"\b(text, mbf, tatham|version|show|public)\b")
+
+
+def english_in_answer(response):
+    if response.status_code == 302:
+        return []
+    if "json" in response["Content-Type"]:
+        answer = response.json()
+        texts = [answer.get("error", ""), answer.get("loss", "")]
+        texts += [step["text"] for step in answer.get("steps", [])]
+    elif "html" in response["Content-Type"]:
+        texts = english_on_page(response.text) + words_for_scripts(response.text)
+    else:
+        texts = [response.text] if response.status_code >= 400 else []  # else a map or a file
+    return [text for text in texts if english_in(INTERFACE.sub("", text))]
+
+
+def words_for_scripts(html):
+    found = re.findall(r'<script id="(words|frames)"[^>]*>(.*?)</script>', html)
+    data = {name: json.loads(content) for name, content in found}
+    said = [frame[key] for frame in data.get("frames", []) for key in ("text", "verdict")]
+    return [re.sub(r"%\(\w+\)s", "", text) for text in strings_in(data.get("words", [])) + said]
+
+
+def strings_in(value):
+    if isinstance(value, str):
+        return [value]
+    return [
+        text
+        for each in (value.values() if isinstance(value, dict) else value)
+        for text in strings_in(each)
+    ]
+
+
+def assert_translated(*responses):
+    assert [text for response in responses for text in english_in_answer(response)] == []
+
+
+def look(visitor, *urls):
+    assert_translated(*(visitor.get(url, headers=BROWSER, follow=True) for url in urls))
+
+
+def look_at_game(game):
+    """Every route of the game, whether it answers or refuses."""
+    for route in (str(route.pattern) for route in game_routes):
+        assert_translated(*(game.get(route, headers=each) for each in (BROWSER, HTMX, JSON)))
+
+
+@pytest.fixture
+def member():
+    return Visitor.signed_in(NAME)
+
+
+def test_the_check_finds_english(guest):
+    with translation.override("en"):
+        page, refusal = guest.get("/help/"), guest.get("/games/aaaaaaaaaaaaaa/", headers=JSON)
+    assert "How to play" in english_in_answer(page)
+    assert english_in_answer(refusal)
+
+
+def test_an_empty_site(guest, member):
+    look(guest, *PAGES)
+    look(member, *PAGES)
+
+
+def test_a_site_with_results_of_every_kind(time, guest, member):
+    link = member.won(time).post("challenge/").url
+    member.won(time, seconds=0, start="no-guess")
+    results.void_result(member.won(time).stored.pk)
+    for _ in range(2):
+        daily = member.begin("/daily/")
+        time.passes(seconds=90)
+        look_at_game(daily.win())
+        time.passes(days=1)
+    member.begin("/daily/2031-03-11/").lose()
+    member.started().then("start-over/").then("save/")
+    member.imported().lose().then("practice/", move=1).win()
+    guest.begin(link).then("pause/").then("resume/").hit().win()
+    hinted = Visitor.signed_in("скрытый", is_hidden=True).begin(link)
+    hinted.post("hint/")
+    hinted.lose()
+    guest.begin("/daily/").hit()
+    for visitor in (guest, member):
+        look(visitor, link, "/daily/2031-03-13/", *PAGES)
+    member.post("/accounts/", {"is_hidden": "on"})
+    look(member, link, *PAGES)
+
+
+GAMES = {
+    "new": lambda visitor: visitor.new("medium", start="no-guess"),
+    "no room": lambda visitor: visitor.new("square", side=3, mines=5, health=9).play("2 2 r"),
+    "in play": lambda visitor: visitor.imported(A, "8 1 r; 3 3 r; 4 6 m; 1 8 q").then("overlay/"),
+    "paused": lambda visitor: visitor.started().then("save/"),
+    "started over": lambda visitor: visitor.started().then("start-over/"),
+    "won": lambda visitor: visitor.started(rules="classic").win(),
+    "a blunder": lambda visitor: visitor.imported(A, "8 1 r; 3 4 m; 4 4 c", rules="classic"),
+    "a forced guess": lambda visitor: visitor.imported(B, "8 8 r; 1 1 r", rules="classic"),
+    "daily": lambda visitor: visitor.begin("/daily/"),
+}
+
+
+@pytest.mark.parametrize("begin", GAMES.values(), ids=GAMES)
+def test_a_games_pages_and_the_answers_to_its_menu(guest, begin):
+    game = begin(guest)
+    look_at_game(game)
+    routes = "hint overlay publish challenge practice ordinary rename resume pause save start-over"
+    for route in (*routes.split(), "delete"):
+        for headers in (JSON, HTMX, BROWSER):
+            url = f"{game.url}{route}/"
+            assert_translated(guest.post(url, {"move": 99}, headers=headers, follow=True))
+
+
+def test_what_is_said_of_moves_and_hints(guest):
+    game = guest.imported(A, health=9)
+    for moves in (
+        *("8 1 r", "8 1 r", "3 4 r", "4 6 m", "4 6 q", "4 6 q", "4 6 m; 1 6 m", "3 3 r"),
+        *("3 5 r; 2 6 r", "7 6 r; 8 6 r; 5 6 r", "9 9 r", "", "1 1 ж", "1 1 r;" * 501),
+    ):
+        assert_translated(game.send(moves), game.post("moves/", BROWSER, moves=moves))
+    for game in (guest.imported(T, "5 5 r"), guest.imported(B, "8 8 r"), guest.new().play("1 1 m")):
+        assert_translated(game.post("hint/", HTMX), game.post("hint/", JSON))
+
+
+REFUSED_FORMS = [
+    ("/games/new/", {"size": "custom", "width": 1, "health": 0}),
+    ("/games/new/", {"size": "square", "side": 9, "mines": 70, "start": "no-guess"}),
+    ("/games/import/", {}),
+    ("/games/import/", {"text": "*..\n.."}),
+    ("/preferences/", {"hold_ms": 1}),
+    ("/preferences/mode/", {}),
+    ("/accounts/signup/", {"username": NAME, "password1": "1", "password2": "1"}),
+    ("/accounts/signup/", {"username": "..", "email": "ж"}),
+    ("/accounts/login/", {"username": NAME, "password": "ж"}),
+    ("/accounts/email/", {"password": "ж"}),
+    ("/accounts/password/", {"old_password": PASSWORD, "new_password1": "1", "new_password2": "2"}),
+    ("/accounts/reset/", {"email": "nobody@example.org"}),
+    ("/preferences/", {"theme": "ж" * 200_000}),
+]
+
+
+@pytest.mark.parametrize(("url", "fields"), REFUSED_FORMS, ids=[url for url, _ in REFUSED_FORMS])
+def test_a_refused_form(member, url, fields):
+    response = member.post(url, fields, headers=BROWSER)
+    assert response.status_code in (400, 413)
+    assert_translated(response)
+
+
+def test_other_refusals(guest, member):
+    game = guest.imported().win()
+    responses = [
+        *(game.get(query) for query in ("map.txt?show=ж", "export/?format=ж", "replay/?move=ж")),
+        *(game.send("1 1 r", **fields) for fields in ({"tab": "ж"}, {"version": "ж"})),
+        game.post("publish/", public="ж"),
+        guest.get("/leaderboard/?period=ж"),
+        guest.get("/", headers={**BROWSER, "Host": "elsewhere.example"}),
+        Visitor(enforce_csrf_checks=True).post("/games/new/", headers=BROWSER),
+        [guest.sign_in(NAME, "ж", headers=BROWSER) for _ in range(5)][-1],
+    ]
+    limits.IMPORTS.spend("127.0.0.1", limits.IMPORTS.most - 1)
+    responses.append(guest.post("/games/import/", headers=BROWSER))
+    assert {response.status_code for response in responses} == {400, 403, 429}
+    assert_translated(*responses)
+
+
+def test_what_is_said_of_an_account(guest, settings, mailoutbox):
+    def post(url, **fields):
+        response = guest.post(url, fields, headers=BROWSER, follow=True)
+        assert (response.status_code, 'class="flash"' in response.text) == (200, True)
+        assert_translated(response)
+
+    post("/accounts/signup/", username=NAME, password1=PASSWORD, password2=PASSWORD)
+    post("/accounts/", is_hidden="on")
+    post("/preferences/", theme="dark", cell_size="auto", hold_ms=350)
+    post(guest.new().url + "rename/", name="имя")
+    post(
+        "/accounts/password/", old_password=PASSWORD, new_password1=PASSWORD, new_password2=PASSWORD
+    )
+    post("/accounts/email/", password=PASSWORD)
+
+    settings.MAIL_IS_CONFIGURED, settings.PUBLIC_URL = True, "http://testserver"
+    user = Visitor.signed_in("другой", email="me@example.org").user
+    look(guest, "/accounts/reset/", reset_link(user, ""))
+    guest.post("/accounts/reset/", {"email": user.email})
+    (mail,) = mailoutbox
+    assert english_in(mail.subject + mail.body) == []
+    post("/accounts/delete/", password=PASSWORD)
