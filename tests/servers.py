@@ -83,6 +83,12 @@ class Server:
             os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
 
+    def process_ids(self):
+        """The server's and its workers'. Needs Linux."""
+        tasks = Path(f"/proc/{self.process.pid}/task").iterdir()
+        children = (child for task in tasks for child in (task / "children").read_text().split())
+        return [self.process.pid, *map(int, children)]
+
     def __enter__(self):
         return self.start()
 

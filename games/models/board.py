@@ -1,5 +1,6 @@
 from django.db import models
 from django.utils import timezone
+from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext, pgettext_lazy
 
@@ -60,7 +61,7 @@ class Board(models.Model):
             self.mine_count,
         ) % {"width": self.width, "height": self.height, "count": self.mine_count}
 
-    @property
+    @cached_property
     def grid(self) -> Grid:
         return Grid(self.width, self.height)
 

@@ -16,21 +16,21 @@ WRONG_MARK = "W"
 
 
 def own_game(player: Player, public_id: str) -> Game:
-    game = _find(public_id)
+    game = _with_id(public_id).first()
     if game is None or not access.may_play(player, game):
         raise access.no_such_game()
     return game
 
 
 def watchable_game(player: Player, public_id: str) -> Game:
-    game = _find(public_id)
+    game = _with_id(public_id).select_related("user").first()
     if game is None or not access.may_watch(player, game):
         raise access.no_such_game()
     return game
 
 
-def _find(public_id: str) -> Game | None:
-    return Game.objects.select_related("board", "user").filter(public_id=public_id).first()
+def _with_id(public_id: str) -> GameQuerySet:
+    return Game.objects.filter(public_id=public_id).select_related("board")
 
 
 def shown_cells(game: Game) -> str:

@@ -52,9 +52,8 @@ def store_step(game: Game, step: Step, now: datetime | None = None) -> None:
     """
     if not step.rows:
         return
-    if not statements.replace_state(game.pk, step.before.version, step.after):
+    if not statements.save_step(game.pk, step):
         raise StaleStepError
-    statements.add_moves(game.pk, step.rows)
     for name, value in zip(PlayState._fields, step.after, strict=True):
         setattr(game, name, value)
     if mines := step.fresh_mines:

@@ -6,7 +6,7 @@ from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 
 from games.models import Board, Game, StoredMove
-from games.services.step import MoveRow, PlayState
+from games.services.step import MoveRow, PlayState, Step
 from minesweeper_site.common.prepared import Columns, for_each_connection
 
 
@@ -51,15 +51,21 @@ def lock_game(public_id: str) -> Game | None:
     return game
 
 
-def replace_state(game_id: int, version: int, state: PlayState) -> bool:
-    """Save the state, unless the game has moved on from `version`. Returns whether it saved."""
+def save_step(game_id: int, step: Step) -> bool:
+    """Save the new state and the moves, unless the game has moved on. Returns whether it saved."""
     statements = _statements_for(connections[DEFAULT_DB_ALIAS])
     with statements.database.cursor() as cursor:
-        cursor.execute(statements.update, [*statements.state.dump(state), game_id, version])
-        return bool(cursor.rowcount)
+        cursor.execute(
+            statements.update, [*statements.state.dump(step.after), game_id, step.before.version]
+        )
+        if not cursor.rowcount:
+            return False
+        cursor.executemany(statements.insert, [(game_id, *row) for row in step.rows])
+    return True
 
 
 def add_moves(game_id: int, rows: Sequence[MoveRow]) -> None:
+    """For moves that no step made. The caller saves the state that they lead to."""
     statements = _statements_for(connections[DEFAULT_DB_ALIAS])
     with statements.database.cursor() as cursor:
         cursor.executemany(statements.insert, [(game_id, *row) for row in rows])

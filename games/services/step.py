@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from django.utils.formats import number_format
@@ -74,7 +75,10 @@ class PlayState(NamedTuple):
 
     @classmethod
     def of(cls, game: Game) -> "PlayState":
-        return cls._make([getattr(game, name) for name in cls._fields])
+        return cls._make(_play_fields(game))
+
+
+_play_fields = attrgetter(*PlayState._fields)
 
 
 class MoveRow(NamedTuple):
@@ -104,8 +108,7 @@ class FreshMines(NamedTuple):
     layout: Layout
 
 
-@dataclass(frozen=True, slots=True)
-class Step:
+class Step(NamedTuple):
     before: PlayState
     after: PlayState
     acknowledged: int  # the number of the tab's last move that needs no resending

@@ -54,14 +54,16 @@ class Columns(Generic[M]):
     def load(self, row: Sequence[Any]) -> M:
         values = list(row)
         for place, convert, column in self.converters:
-            values[place] = convert(values[place], column, self.database)
+            if values[place] is not None:
+                values[place] = convert(values[place], column, self.database)
         return self.model.from_db(self.database.alias, self.attributes, values)
 
     def dump(self, row: Sequence[Any]) -> list[Any]:
         """The fields' values, in order, as the database takes them."""
         values = list(row)
         for place, field in self.adapted:
-            values[place] = field.get_db_prep_save(values[place], self.database)
+            if values[place] is not None:
+                values[place] = field.get_db_prep_save(values[place], self.database)
         return values
 
 

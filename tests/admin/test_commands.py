@@ -56,6 +56,7 @@ def test_reset_link_needs_an_active_player(db, name):
         run("reset_link", name)
 
 
+@pytest.mark.slow
 def test_the_demonstration_is_really_played(db, time, capsys):
     assert run("demo", "--players=4", "--days=14").startswith("Added 4 players and ")
     assert "100%" in capsys.readouterr().err

@@ -63,6 +63,7 @@ def test_filters_narrow_games_and_boards(staff, member, guest, time):
     assert listed(staff, BOARDS, size="other") == [lost.board]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("url", LISTS)
 def test_every_link_on_a_list_works(staff, member, time, url):
     member.won(time)
@@ -85,6 +86,7 @@ def test_dates_drill_down_from_years_to_days(staff, member, time):
     assert list(staff.get(days["12 March"]).context["cl"].result_list) == [first]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("url", LISTS)
 def test_a_mistyped_address_is_no_server_error(staff, member, url):
     member.imported().win()

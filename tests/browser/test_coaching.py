@@ -78,7 +78,7 @@ def test_a_loss_that_cannot_be_explained_just_now_leaves_no_placeholder(tab):
     tab.page.route("**/loss/", lambda route: route.fulfill(status=429, body="Too many."))
     tab.cell(3, 3).click()
     expect(tab.page.locator("#outcome")).to_contain_text("You lost")
-    expect(tab.page.locator(".loss")).to_have_count(0)
+    expect(tab.page.locator(".loss")).to_be_hidden()
     expect(tab.page.locator("#notice")).to_be_empty()
 
 

@@ -1,7 +1,6 @@
 """A walk through every page outside the admin, empty and full. It yields at each stop."""
 
 from django.test import RequestFactory
-from django_htmx.middleware import HtmxMiddleware
 from playwright.sync_api import expect
 
 from minesweeper_site.hosting.error_pages import server_error
@@ -100,7 +99,7 @@ def errors(tab):
     expect(tab.page.locator("main")).to_contain_text("Error 429")
     yield "429"
     # No request makes the site fail, so its page for that is rendered here.
-    broken = HtmxMiddleware(server_error)(RequestFactory().get("/", headers=BROWSER)).text
+    broken = server_error(RequestFactory().get("/", headers=BROWSER)).text
     tab.page.route(
         "/broken/", lambda route: route.fulfill(status=500, body=broken, content_type="text/html")
     )

@@ -35,6 +35,7 @@ def test_files_from_other_programs():
             assert EXPORTS["tatham"].write(board.layout, board.start) == data
 
 
+@pytest.mark.slow
 @settings(derandomize=True, database=None, deadline=None, max_examples=150)
 @given(layouts(), st.integers(0, MAX_SIDE**2))
 @example(Layout.of(Grid(2, 2), [0]), 1)

@@ -12,6 +12,8 @@ from games.formats.mbf import write_mbf
 from games.formats.moves import read_moves
 from tests.formats.reading import BOARD, ROWS, TEXT_FILES, lines
 
+pytestmark = pytest.mark.slow
+
 ROUNDS = 1500
 PIECES = [
     *'*.xXm#?0189af-:,;|"()[] \t\r\n\0\x1a\xa0²٣İ×…💣\ufeff\ud800',

@@ -13,7 +13,7 @@ from minesweeper_site.hosting.sqlite import base
 from tests.hosting.databases import needs_sqlite
 from tests.visitors import at_once
 
-pytestmark = needs_sqlite
+pytestmark = [needs_sqlite, pytest.mark.slow]
 LIMIT = 256 * 1024
 ROW_BYTES = 20_000
 

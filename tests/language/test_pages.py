@@ -14,7 +14,7 @@ from tests.boards import A, B, T
 from tests.language.pseudo import english_in, english_on_page
 from tests.visitors import BROWSER, HTMX, JSON, PASSWORD, Visitor
 
-pytestmark = pytest.mark.usefixtures("time", "db", "in_pseudo_language")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("time", "db", "in_pseudo_language")]
 
 NAME = "игрок"
 PAGES = [

@@ -81,6 +81,7 @@ def test_the_largest_board_at_expert_density():
     assert_no_guess(Grid(100, 100), 2060, 5050, Random(3))
 
 
+@pytest.mark.slow
 def test_every_solvable_layout_is_equally_likely():
     grid, random = Grid(4, 4), Random(4)
     allowed = set(range(grid.area)) - {0, *grid.neighbours(0)}
@@ -94,6 +95,7 @@ def test_every_solvable_layout_is_equally_likely():
     assert chi_squared < len(solvable) + 4 * (2 * len(solvable)) ** 0.5
 
 
+@pytest.mark.slow
 def test_the_quick_rejection_never_drops_a_solvable_layout():
     random = Random(5)
     rejected = 0

@@ -122,6 +122,7 @@ def test_no_step_of_a_local_argument_is_spare():
     assert dropped > 500
 
 
+@pytest.mark.slow
 def test_the_benchmarks_quick_bot_plays_as_hints_do():
     random = Random(4)
     outcomes = Counter()

@@ -40,6 +40,7 @@ def either_route(request, monkeypatch):
         monkeypatch.setattr(probabilities, "_LONG_FRONTIER", 0)
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("either_route")
 def test_risks_equal_brute_force():
     random = Random(1)
@@ -50,6 +51,7 @@ def test_risks_equal_brute_force():
         assert analysis.risk == risks_by_brute_force(position), position
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("either_route")
 def test_a_position_is_refused_exactly_when_no_layout_fits():
     random = Random(2)
@@ -79,6 +81,7 @@ def test_risks_equal_ms_toollib_in_whole_games(whole_games):
     assert_equal_to_ms_toollib(positions)
 
 
+@pytest.mark.slow
 def test_risks_equal_ms_toollib_in_games_played_by_hints():
     random = Random(7)
     layouts = [lay(Grid(30, 16), 99, 0, Start.OPENING, random) for _ in range(4)]

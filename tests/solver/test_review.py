@@ -54,6 +54,7 @@ def truth(position, targets):
     return {0: Verdict.SAFE, 1: Verdict.BLUNDER}.get(risk, guess), risk, best
 
 
+@pytest.mark.slow
 def test_verdicts_and_risks_equal_brute_force():
     random = Random(1)
     seen = set()

@@ -42,6 +42,7 @@ def games(member):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("route", "sound", "field"),
     [
@@ -60,6 +61,7 @@ def test_a_spoilt_field_is_refused_and_changes_nothing(member, games, route, sou
     assert member.post(url, sound).status_code == 302
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("address", "status"),
     [

@@ -108,7 +108,7 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
 // Failures of anything but the queue, which reports its own.
 document.addEventListener("htmx:afterRequest", ({ detail, target }) => {
   if (detail.successful || target.id === "sender" || target.id === "mode") return;
-  if (target.matches(".loss")) return target.remove(); // the result stands without its explanation
+  if (target.matches(".loss")) return target.setAttribute("hidden", ""); // the result needs no reason
   const explained = detail.xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
   if (target.id === "risk-fetcher" && detail.xhr.status === 409) return queue.resync();
   notify(explained ? detail.xhr.responseText : words.notSent, true);

@@ -15,7 +15,7 @@ _names = count(1)
 
 class Player:
     def __init__(self, server, seed=0):
-        self.port, self.random = server.port, Random(seed)
+        self.server, self.port, self.random = server, server.port, Random(seed)
         self.cookies, self.reader, self.next_game = {}, None, None
 
     async def request(self, method, path, fields=None, header=""):

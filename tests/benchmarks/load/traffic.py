@@ -141,10 +141,7 @@ async def growth(server, _seconds):
 
 def _peak_megabytes(server):
     """The most that any of the server's processes has held. Needs Linux."""
-    pid = server.process.pid
-    tasks = Path(f"/proc/{pid}/task").iterdir()
-    pids = [pid, *(child for task in tasks for child in (task / "children").read_text().split())]
-    statuses = (Path(f"/proc/{each}/status").read_text() for each in pids)
+    statuses = (Path(f"/proc/{each}/status").read_text() for each in server.process_ids())
     return max(int(re.search(r"VmHWM:\s*(\d+)", status)[1]) for status in statuses) * 1024 / 1e6
 
 
