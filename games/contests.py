@@ -30,7 +30,7 @@ DAILY_TABLE = Contest(
     entered=_("Entered in the daily table"),
     off=_("Off the daily table:"),
     unlisted=_("Off the daily table:"),
-    cost_of_aids=_("A pause takes you off its table."),
+    cost_of_aids=_("A pause takes you off the daily table."),
     cost_of_pause=_("Ends ranking."),
 )
 

@@ -13,8 +13,8 @@ def bring_guest_games(request: HttpRequest, user: User, **signal: object) -> Non
     key = guest_key(request)
     for entry in claim_guest_games(key, user) if key else ():
         warning = _(
-            "Your entry for “%(game)s” is held until staff have looked at it, "
-            "because this browser had explored the same board as a guest before it began."
+            "Your entry for “%(game)s” is held until staff have looked at it: before it began, "
+            "this browser had explored the same board as a guest."
         )
         messages.warning(request, warning % {"game": entry})
 

@@ -52,7 +52,18 @@ class GameAdmin(ReadOnlyListAdmin[Game]):
         ),
         (
             "Game",
-            {"fields": ["public_id", "user", "board", "mode", "rules", "created", "ended"]},
+            {
+                "fields": [
+                    "public_id",
+                    "user",
+                    "board",
+                    "mode",
+                    "rules",
+                    "created",
+                    "scouted",
+                    "ended",
+                ]
+            },
         ),
     ]
 
@@ -129,7 +140,7 @@ class GameAdmin(ReadOnlyListAdmin[Game]):
 
     def standing(self, game: Game) -> str:
         if game.is_held and game.scouted_at:
-            return f"Held for staff: explored as a guest at {moment(game.scouted_at)}"
+            return "Held: scouted"
         if game.moderation != Moderation.NONE:
             return game.get_moderation_display()
         if not game.has_ended:
@@ -139,6 +150,10 @@ class GameAdmin(ReadOnlyListAdmin[Game]):
     @admin.display(description="Created (UTC)", ordering="created_at")
     def created(self, game: Game) -> str:
         return moment(game.created_at)
+
+    @admin.display(description="Explored as a guest (UTC)")
+    def scouted(self, game: Game) -> str:
+        return moment(game.scouted_at)
 
     @admin.display(description="Ended (UTC)")
     def ended(self, game: Game) -> str:

@@ -19,7 +19,7 @@ def standing_of(game: Game) -> Standing:
     mode = mode_of(game)
     contest = mode.contest
     if game.is_voided:
-        return Standing("out", _("Voided:"), _("staff struck this result from every record."))
+        return Standing("out", _("In no record or table:"), _("staff voided this result."))
     if game.is_held:
         return Standing("waiting", _("Held:"), _why_held(game))
     if reason := mode.why_off_table:

@@ -107,7 +107,9 @@ def test_a_scouted_entry_is_held_and_its_player_is_told_why(time, guest, member,
     assert not is_listed(url)
     for page in (entry.url, url, "/games/history/"):
         assert TOLD_WHY in words(guest.text(page))
-    assert "explored as a guest at 2031-03-12 12:00" in staff.text(page_of(entry.stored))
+    for_staff = words(staff.text(page_of(entry.stored)))
+    assert "Held: scouted" in for_staff
+    assert "Explored as a guest (UTC): 2031-03-12 12:00" in for_staff
 
     assert results.pass_result(entry.stored.pk)
     guest.post("/accounts/logout/")

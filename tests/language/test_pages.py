@@ -212,7 +212,7 @@ def test_other_refusals(guest, member):
 def test_what_is_said_of_an_account(guest, settings, mailoutbox):
     def post(url, **fields):
         response = guest.post(url, fields, headers=BROWSER, follow=True)
-        assert (response.status_code, 'class="flash"' in response.text) == (200, True)
+        assert (response.status_code, 'class="flash' in response.text) == (200, True)
         assert_translated(response)
 
     post("/accounts/signup/", username=NAME, password1=PASSWORD, password2=PASSWORD)

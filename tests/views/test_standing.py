@@ -95,6 +95,6 @@ def test_a_voided_win_is_marked_as_voided_wherever_it_showed_as_won(time, member
     assert all(re.search(r"\b[Ww]on\b", text) for text in pages())
     results.void_result(game.stored.pk)
     for text in pages():
-        assert "Voided" in text
+        assert "Voided" in text or "Your result was voided" in text
         assert not re.search(r"\b[Ww]on\b|cleared in", text.replace("Any Won Lost", ""))
     assert "12 voided" in words(member.text(DAY))
