@@ -32,7 +32,9 @@ def baseline(request, public_id):
         [{"x": x, "y": y, "state": STATES[cell]} for x, cell in enumerate(row, 1)]
         for y, row in enumerate(game.board.grid.rows(game.cells), 1)
     ]
-    return HttpResponse(WHOLE_BOARD.render(Context({"rows": rows, "url": request.path})))
+    # Localising every coordinate would slow the baseline, and so flatter the real move.
+    context = Context({"rows": rows, "url": request.path}, use_l10n=False)
+    return HttpResponse(WHOLE_BOARD.render(context))
 
 
 urlpatterns = [
