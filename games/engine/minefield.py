@@ -98,12 +98,19 @@ class Minefield:
                 return self._toggle(index, _MARKED)
             case Action.QUESTION:
                 return self._toggle(index, _QUESTION)
+            case Action.SET:
+                return self._note(index, _MARKED)
+            case Action.CLEAR:
+                return self._note(index, _COVERED)
 
     def _toggle(self, index: int, note: int) -> list[int]:
+        return self._note(index, _COVERED if self._cells[index] == note else note)
+
+    def _note(self, index: int, after: int) -> list[int]:
         before = self._cells[index]
-        if before not in (_COVERED, _MARKED, _QUESTION):
+        if before == after or before not in (_COVERED, _MARKED, _QUESTION):
             return []
-        after = self._cells[index] = _COVERED if before == note else note
+        self._cells[index] = after
         self.marks += (after == _MARKED) - (before == _MARKED)
         return [index]
 

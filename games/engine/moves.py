@@ -9,6 +9,9 @@ class Action(StrEnum):
     MARK = "m"
     CHORD = "c"
     QUESTION = "q"
+    # MARK toggles. These two say what is meant, so two players never cancel each other.
+    SET = "s"
+    CLEAR = "u"
 
 
 class Move(NamedTuple):

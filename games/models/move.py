@@ -17,6 +17,8 @@ class StoredMove(models.Model):
     )
     received_ms = models.PositiveBigIntegerField()  # the game's clock when the server got it
     played_ms = models.PositiveBigIntegerField()  # as the browser claims; only paces the replay
+    # The version of the game that it led to. Null for moves stored before this was kept.
+    version = models.PositiveIntegerField(null=True)
 
     class Meta:
         db_table = "games_move"

@@ -251,3 +251,22 @@ def test_clicks_without_javascript(game, preferences, clicks, cell, expected):
         response = game.post("moves/", BROWSER, cell=f"{x} {y}", mode=mode)
         assert response.url == f"{game.url}#c-{x}-{y}"
     assert cell_states(game.page)[cell] == expected
+
+
+@pytest.mark.parametrize(
+    ("moves", "state", "left"),
+    [
+        ("3 3 set", "marked", "10"),
+        ("3 3 set; set 3 3", "marked", "10"),
+        ("3 3 q; 3 3 s", "marked", "10"),
+        ("3 3 clear", "covered", "11"),
+        ("3 3 m; 3 3 clear; 3 3 u", "covered", "11"),
+        ("3 3 q; 3 3 CLEAR", "covered", "11"),
+        ("3 3 r; 3 3 set; 3 3 clear", "hit", "10"),
+    ],
+)
+def test_set_and_clear_do_nothing_where_that_is_already_so(guest, moves, state, left):
+    game = guest.imported(A, moves)
+    assert cell_states(game.page)[3, 3] == state
+    assert f'data-left="{left}"' in game.page
+    assert game.lose().get("replay/").status_code == 200
