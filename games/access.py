@@ -55,11 +55,15 @@ def may_see_profile(viewer: Player, user: User) -> bool:
 # What its player may do
 
 
+class PausedError(ConflictError):
+    event = "paused"
+
+
 def require_in_play(status: str) -> None:
     if status in ENDED:
         raise ConflictError(_("This game has ended. Start over, or start a new game."))
     if status == Status.PAUSED:
-        raise ConflictError(_("This game is paused. Choose Play to go on."))
+        raise PausedError(_("This game is paused. Choose Play to go on."))
 
 
 def require_help(mode: Mode) -> None:

@@ -15,6 +15,7 @@ from games.engine.rules import DEFAULT_HEALTH, MAX_HEALTH, RuleSet
 from games.engine.sizes import PRESETS, Bounds
 from games.formats.boards import BoardFile, read_board
 from games.formats.errors import FileTooLargeError, FormatError
+from games.formats.lines import MAX_CHARACTERS
 from games.models import Board, Size, Span
 from games.models.board import START_CHOICES
 from games.models.game import ENDED, MAX_NAME_LENGTH, RULE_CHOICES
@@ -190,6 +191,11 @@ class ImportForm(RulesForm):
             raise TooLargeError(told(reason_of(error))) from None
         except FormatError as error:
             self.add_error("file" if file else "text", told(reason_of(error)))
+
+    def drop_overlong_text(self) -> None:
+        """What is far too long to be a board is not worth sending back to be corrected."""
+        if len(self.data.get("text", "")) > MAX_CHARACTERS:
+            self.data = {name: self.data[name] for name in self.data if name != "text"}
 
 
 class NameForm(forms.Form):

@@ -17,6 +17,12 @@ from django.http.request import split_domain_port
 
 # Set by `serve` for its workers when it listens beyond loopback.
 ANY_HOST = "_MINESWEEPER_ANY_HOST"
+# Set before the settings are read by a process that answers requests: its threads share a pool of
+# connections. A command connects directly, and so can say why that failed.
+is_serving = False
+
+SECONDS_TO_WAIT_FOR_DATABASE = 3
+CONNECTIONS_IN_POOL = 8
 
 NAMES = (
     "DATABASE_URL",
@@ -32,7 +38,6 @@ NAMES = (
     "MINESWEEPER_TRUSTED_PROXY",
 )
 _PREFIX = "MINESWEEPER_"
-_SECONDS_TO_WAIT_FOR_DATABASE = 3
 
 
 def refuse_misspelt_names() -> None:
@@ -121,7 +126,7 @@ def database(folder: Path) -> dict[str, Any]:
         "OPTIONS": {
             # SQLite has no row locks: a transaction must take the write lock before it reads.
             "transaction_mode": "IMMEDIATE",
-            "timeout": _SECONDS_TO_WAIT_FOR_DATABASE,
+            "timeout": SECONDS_TO_WAIT_FOR_DATABASE,
             # On macOS only a "full" fsync reaches the disk.
             "init_command": f"PRAGMA synchronous={durability}; PRAGMA fullfsync=on",
         },
@@ -138,13 +143,22 @@ def _postgresql(url: str) -> dict[str, Any]:
         raise ImproperlyConfigured(hint) from None
     if config["ENGINE"] != "django.db.backends.postgresql" or not config["NAME"]:
         raise ImproperlyConfigured(hint)
-    # By default a request would wait without end for a locked row or a silent server.
+    config["ENGINE"] = "minesweeper_site.hosting.postgresql"
     config["OPTIONS"] = {
-        "connect_timeout": _SECONDS_TO_WAIT_FOR_DATABASE,
-        "options": f"-c lock_timeout={_SECONDS_TO_WAIT_FOR_DATABASE}s",
+        "connect_timeout": SECONDS_TO_WAIT_FOR_DATABASE,
         "tcp_user_timeout": 10_000,
         **config.get("OPTIONS", {}),
     }
+    if is_serving:
+        # Each request hands its connection back, and our backend checks the one that it is given.
+        config |= {"CONN_MAX_AGE": 0, "CONN_HEALTH_CHECKS": False}
+        config["OPTIONS"]["pool"] = {
+            "min_size": 2,
+            "max_size": CONNECTIONS_IN_POOL,
+            "timeout": SECONDS_TO_WAIT_FOR_DATABASE,
+            # Left to go on trying, the pool would wait ever longer and be slow to recover.
+            "reconnect_timeout": 1,
+        }
     return config
 
 

@@ -45,6 +45,7 @@ MIDDLEWARE = [
     "minesweeper_site.hosting.middleware.TrustedProxyMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.middleware.gzip.GZipMiddleware",
     "minesweeper_site.hosting.middleware.ContentSecurityPolicyMiddleware",
     "minesweeper_site.hosting.middleware.BodyLimitMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -130,6 +131,8 @@ elif environment.text(environment.ANY_HOST):
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
 
 TRUSTED_PROXIES = environment.trusted_proxies()
+# No header has this name: the middleware fills it in from a trusted proxy's.
+SECURE_PROXY_SSL_HEADER = ("minesweeper.proxied_scheme", "https")
 # Only a trusted proxy can tell us that a request came by HTTPS; without one a redirect would loop.
 if _public and _public.scheme == "https" and TRUSTED_PROXIES:
     SECURE_SSL_REDIRECT, SECURE_SSL_HOST = True, _public.netloc
@@ -170,5 +173,6 @@ LOGGING = {
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},  # a refused move is not news
+        "psycopg.pool": {"level": "ERROR"},  # an outage is logged once, where it refuses a request
     },
 }

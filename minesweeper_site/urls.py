@@ -1,10 +1,12 @@
 from django.contrib import admin
 from django.urls import include, path
 
+from games.live.views import live
 from minesweeper_site.hosting.views import healthz
 
 urlpatterns = [
     path("", include("games.urls")),
+    path("live/", live, name="live"),
     path("", include("minesweeper_site.accounts.urls")),
     path("admin/", include("games.admin.pages")),
     path("admin/", admin.site.urls),

@@ -22,6 +22,14 @@ def pytest_collection_modifyitems(config, items):
         items[:] = [item for item in items if not item.get_closest_marker("slow")]
 
 
+@pytest.fixture(autouse=True)
+def no_moves_owed():
+    """The count of moves that are not yet paid for is the process's, and would outlive a test."""
+    from minesweeper_site.common.limits import MOVES_TAB
+
+    MOVES_TAB.unpaid.clear()
+
+
 class Time:
     """The server's time, which moves only when a test says so."""
 

@@ -1,20 +1,25 @@
-"""The real `serve` command on loopback, and a plain HTTP client for it."""
+"""The real `serve` command on loopback, and plain HTTP and WebSocket clients for it."""
 
 import json
 import os
+import re
 import signal
 import socket
 import subprocess
 import sys
 import time
 from contextlib import suppress
+from html import unescape
 from http.client import HTTPConnection
 from http.cookies import SimpleCookie
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlencode
 
+from websockets.sync.client import connect
+
 from tests.boards import rows
+from tests.visitors import cell_states
 
 ROOT = Path(__file__).resolve().parents[1]
 MANAGE = (sys.executable, str(ROOT / "manage.py"))
@@ -24,6 +29,12 @@ def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         return probe.getsockname()[1]
+
+
+def children_of(pid):
+    """Needs Linux."""
+    tasks = Path(f"/proc/{pid}/task").iterdir()
+    return [int(child) for task in tasks for child in (task / "children").read_text().split()]
 
 
 class Server:
@@ -45,7 +56,8 @@ class Server:
         return subprocess.run([*self.program, *arguments], env=self.env, cwd=self.folder, **options)
 
     def launch(self):
-        options = [f"--host={self.host}", f"--port={self.port}", f"--workers={self.workers}"]
+        options = [f"--host={self.host}", f"--port={self.port}"]
+        options += [f"--workers={self.workers}"] if self.workers else []
         with self.log.open("a") as log:
             self.process = subprocess.Popen(
                 [*self.program, "serve", *options],
@@ -84,10 +96,11 @@ class Server:
         self.process.wait()
 
     def process_ids(self):
-        """The server's and its workers'. Needs Linux."""
-        tasks = Path(f"/proc/{self.process.pid}/task").iterdir()
-        children = (child for task in tasks for child in (task / "children").read_text().split())
-        return [self.process.pid, *map(int, children)]
+        """The server's, its workers' and theirs."""
+        found = [self.process.pid]
+        for pid in found:  # grows as children are found
+            found += children_of(pid)
+        return found
 
     def __enter__(self):
         return self.start()
@@ -120,8 +133,15 @@ class Caller:
             getattr(self.server, "host", "127.0.0.1"), self.server.port, timeout=30
         )
 
+    @property
+    def cookie_header(self):
+        return "; ".join(f"{name}={value}" for name, value in self.cookies.items())
+
+    def socket(self, headers=None, **options):
+        return Line(self, headers or {}, **options)
+
     def request(self, method, path, body=None, headers=None):
-        cookie = "; ".join(f"{name}={value}" for name, value in self.cookies.items())
+        cookie = self.cookie_header
         connection = self.connect()
         try:
             connection.request(method, path, body, {"Cookie": cookie, **(headers or {})})
@@ -151,3 +171,47 @@ class Caller:
 
     def imported(self, drawing, **fields):
         return self.begin("/games/import/", text="\n".join(rows(drawing)), **fields)
+
+
+class Answer(str):
+    """One message from the socket."""
+
+    def __getitem__(self, name):
+        """The first `data-NAME`, or None."""
+        if not isinstance(name, str):
+            return super().__getitem__(name)
+        found = re.search(rf' data-{name}="([^"]*)"', self.partition(">")[0])
+        return found and unescape(found[1])
+
+    @property
+    def cells(self):
+        return cell_states(self)
+
+
+class Line:
+    """A caller's socket. Games are named by their paths."""
+
+    def __init__(self, caller, headers, **options):
+        url = caller.server.url
+        headers = {"Cookie": caller.cookie_header, "Origin": url, **headers}
+        self.connection = connect(
+            f"ws{url.removeprefix('http')}/live/",
+            additional_headers={name: value for name, value in headers.items() if value},
+            **{"proxy": None, "open_timeout": 30, "max_size": None, **options},
+        ).__enter__()
+
+    def send(self, game, **fields):
+        self.connection.send(json.dumps({"game": game.split("/")[2], **fields}))
+
+    def hear(self, timeout=30):
+        return Answer(self.connection.recv(timeout))
+
+    def ask(self, game, **fields):
+        self.send(game, **fields)
+        return self.hear()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.connection.close()

@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from django.template.loader import render_to_string
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
@@ -58,7 +58,7 @@ def board_rows(
     """Each row's cells. `extras` holds attributes, already safe, for some of them."""
     patterns, extras = _patterns(kind, get_language()), extras or {}
     return [
-        mark_safe(
+        SafeString(
             "".join(
                 patterns[cell].format(x=x + 1, y=y + 1, extra=extras.get(y * grid.width + x, ""))
                 for x, cell in enumerate(row)
@@ -70,6 +70,6 @@ def board_rows(
 
 def cell_patches(grid: Grid, cells: str, indexes: Iterable[int]) -> SafeString:
     patterns, width = _patterns("patch", None), grid.width
-    return mark_safe(
+    return SafeString(
         "".join(patterns[cells[i]].format(x=i % width + 1, y=i // width + 1) for i in indexes)
     )

@@ -16,6 +16,10 @@ def state_attributes(game: Game) -> SafeString:
     )
 
 
-def changed_cells(game: Game, cells: SafeString, acknowledged: int, said: str) -> SafeString:
-    attributes = f'{state_attributes(game)} data-ack="{acknowledged}" data-said="{escape(said)}"'
+def changed_cells(
+    game: Game, cells: SafeString, acknowledged: int | None = None, said: str = ""
+) -> SafeString:
+    attributes: str = state_attributes(game)
+    if acknowledged is not None:
+        attributes += f' data-ack="{acknowledged}" data-said="{escape(said)}"'
     return SafeString(f'<div id="game" {attributes}>{cells}</div>')

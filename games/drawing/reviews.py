@@ -1,6 +1,9 @@
 """A stored review and a replay's frames, as the replay page shows them."""
 
+import json
 from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from django.utils.translation import gettext, pgettext_lazy
@@ -16,6 +19,7 @@ from games.models import StoredReview
 from games.selectors.replay import Frame
 from games.solver.verdicts import Loss, Verdict
 from games.solver.wording.losses import explain_loss
+from minesweeper_site.common.refusals import NotFoundError
 
 _VERDICTS = {
     Verdict.FIRST: _("First reveal"),
@@ -30,6 +34,8 @@ _MOVES = {
     Action.MARK: _("Mark %(cell)s"),
     Action.CHORD: _("Chord %(cell)s"),
     Action.QUESTION: _("Question mark %(cell)s"),
+    Action.SET: _("Mark %(cell)s"),
+    Action.CLEAR: _("Unmark %(cell)s"),
 }
 
 
@@ -67,16 +73,26 @@ def _risk_chart(review: StoredReview) -> Chart:
     return Chart(gettext("Risk over the game"), gettext("Move"), labels, series, dots=True)
 
 
-def frames_for_script(frames: list[Frame], judged: list[dict[str, Any]]) -> list[dict[str, object]]:
-    verdicts = {move["number"]: move["label"] for move in judged}
+def frames_as_json(frames: Iterable[Frame], judged: list[dict[str, Any]]) -> Iterator[str]:
+    """An array for a script element, in pieces. Its words are looked up before the first piece."""
+    verdicts = {move["number"]: str(move["label"]) for move in judged}
     texts = {action: str(text) for action, text in _MOVES.items()}
-    return [
-        {
+
+    def as_json(number: int, frame: Frame) -> str:
+        entry = {
             "at": frame.at_ms,
             "cell": cell_id(frame.move.point),
             "text": texts[frame.move.action] % {"cell": frame.move.point},
             "verdict": verdicts.get(number, ""),
             "changes": [[index, STATES[cell].name] for index, cell in frame.changes.items()],
         }
-        for number, frame in enumerate(frames, 1)
-    ]
+        return json.dumps(entry).replace("<", r"\u003C")
+
+    def pieces() -> Iterator[str]:
+        yield "["
+        with suppress(NotFoundError):  # the game was deleted after its page had begun
+            for number, frame in enumerate(frames, 1):
+                yield ("," if number > 1 else "") + as_json(number, frame)
+        yield "]"
+
+    return pieces()

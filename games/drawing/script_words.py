@@ -30,6 +30,10 @@ def for_game() -> dict[str, object]:
         "serverBusy": _("The server cannot take moves right now."),
         "offline": _("No connection."),
         "retrying": _("Retrying…"),
+        "waiting": _("Your choice is waiting for the server. A move calls it off."),
+        "calledOff": _("Your choice is called off."),
+        "keptUntilResumed": _("Your last moves are kept, and will be made when you play on."),
+        "risksHidden": _("The risks are hidden until they can be fetched again."),
         "retryingMoves": _("Your moves are kept. Retrying…"),
     }
 

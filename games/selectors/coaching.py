@@ -1,18 +1,14 @@
-"""What the solver makes of a position. It is handed what the player knows, never the layout."""
+"""Help before the first reveal, when the start, rather than logic, makes a cell safe."""
 
 from games.engine.grid import Point
 from games.engine.laying import Start
-from games.engine.position import MARKED, UNREVEALED
+from games.engine.position import MARKED
 from games.models import Game
 from games.phrases import gettext as _
-from games.solver.hints import Hint, Kind, Step, hint
-from games.solver.probabilities import analyse
+from games.solver.hints import Hint, Kind, Step
 
 
-def hint_for(game: Game) -> Hint:
-    first = _promised_first_cell(game)
-    if first is None:
-        return hint(game.position)
+def opening_hint(game: Game, first: int) -> Hint:
     point, is_marked = game.board.grid.point(first), game.cells[first] == MARKED
     if game.board.bitmap is None:
         text = _("Your first reveal is safe wherever it is. Try %(cell)s.", cell=point)
@@ -24,17 +20,7 @@ def hint_for(game: Game) -> Hint:
     return Hint(first, risk=0.0, exact=True, steps=steps, wrong_mark=is_marked)
 
 
-def risks_of(game: Game) -> tuple[dict[int, float], bool]:
-    """Each unrevealed cell's chance of being a mine, and whether all of them are exact."""
-    first = _promised_first_cell(game)
-    if first is not None and game.board.bitmap is None:
-        return {index: 0.0 for index, cell in enumerate(game.cells) if cell in UNREVEALED}, True
-    analysis = analyse(game.position)
-    return analysis.risk if first is None else {**analysis.risk, first: 0.0}, analysis.complete
-
-
-def _promised_first_cell(game: Game) -> int | None:
-    """Before any reveal: a cell that the start, rather than logic, makes safe."""
+def promised_first_cell(game: Game) -> int | None:
     board = game.board
     if game.has_started or board.start == Start.RANDOM:
         return None

@@ -1,7 +1,8 @@
 """Everything that the site holds about an account, as JSON."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from django.core.serializers.json import DjangoJSONEncoder
@@ -9,10 +10,12 @@ from django.core.serializers.json import DjangoJSONEncoder
 from games import access
 from games.formats.maps import write_layout, write_position
 from games.models import Game
-from games.selectors.games import paced
+from games.selectors.moves import PlayedMove, moves_of, moves_of_each
 from minesweeper_site.accounts.models import User
+from minesweeper_site.common.refusals import NotFoundError
 
 _GAMES_AT_A_TIME = 50
+_MOST_MOVES_OF_A_SHORT_GAME = 400
 
 
 def account_json(user: User) -> Iterator[str]:
@@ -31,17 +34,27 @@ def account_json(user: User) -> Iterator[str]:
         f'{{"format": 1, "account": {_json(account)},\n"stats": {_json(list(stats))},\n'
         f'"best_times": {_json(list(times))},\n"games": ['
     )
-    games = user.games.select_related("board", "issued_challenge").prefetch_related("moves")
+    games = user.games.select_related("board", "issued_challenge")
     last_id, separator = 0, "\n"
     # A query for each piece: an open cursor would hold the database for as long as the download.
     while piece := list(games.filter(pk__gt=last_id).order_by("pk")[:_GAMES_AT_A_TIME]):
-        yield separator + ",\n".join(_json(_game(game)) for game in piece)
-        last_id, separator = piece[-1].pk, ",\n"
+        short = [game for game in piece if game.move_count <= _MOST_MOVES_OF_A_SHORT_GAME]
+        fetched = moves_of_each(short)
+        for game in piece:
+            moves = () if game.is_deleted else fetched.get(game.pk) or moves_of(game)
+            with suppress(NotFoundError):  # it was deleted during the download
+                yield f'{separator}{_json(_game(game))[:-1]}, "moves": [{_moves(moves)}]}}'
+                separator = ",\n"
+        last_id = piece[-1].pk
     yield "\n]}\n"
 
 
 def _json(value: object) -> str:
     return json.dumps(value, cls=DjangoJSONEncoder)
+
+
+def _moves(moves: Iterable[PlayedMove]) -> str:
+    return ", ".join(f'[{each.at_ms}, "{each.move}"]' for each in moves)
 
 
 def _game(game: Game) -> dict[str, Any]:
@@ -75,5 +88,4 @@ def _game(game: Game) -> dict[str, Any]:
         "bbbv": figures.bbbv if figures else None,
         "position": write_position(game.position) if access.shows_cells(game) else None,
         "layout": write_layout(layout) if layout else None,
-        "moves": [[at_ms, str(move)] for at_ms, move in paced(game.moves.all())],
     }

@@ -1,14 +1,13 @@
 """Finding a player's games, and what a page draws of them."""
 
-from collections.abc import Iterable
-
 from django.db.models import Q, Sum
 
 from games import access
 from games.engine.layout import Layout
 from games.engine.position import HIT, MARKED
-from games.models import ALL_SIZES, Game, GameQuerySet, PlayerStats, StoredMove
+from games.models import ALL_SIZES, Game, GameQuerySet, PlayerStats
 from games.players import Player
+from games.selectors.lookup import find_game
 
 # What an ended board shows beyond a Position's cells.
 MINE = "M"
@@ -16,21 +15,17 @@ WRONG_MARK = "W"
 
 
 def own_game(player: Player, public_id: str) -> Game:
-    game = _with_id(public_id).first()
+    game = find_game(public_id)
     if game is None or not access.may_play(player, game):
         raise access.no_such_game()
     return game
 
 
 def watchable_game(player: Player, public_id: str) -> Game:
-    game = _with_id(public_id).select_related("user").first()
+    game = find_game(public_id)
     if game is None or not access.may_watch(player, game):
         raise access.no_such_game()
     return game
-
-
-def _with_id(public_id: str) -> GameQuerySet:
-    return Game.objects.filter(public_id=public_id).select_related("board")
 
 
 def shown_cells(game: Game) -> str:
@@ -47,15 +42,6 @@ def with_mines(cells: str, layout: Layout) -> str:
         else (WRONG_MARK if cell == MARKED else cell)
         for cell, mined in zip(cells, layout.mined, strict=True)
     )
-
-
-def paced(moves: Iterable[StoredMove]) -> list[tuple[int, StoredMove]]:
-    """Moves with the times at which to replay them, which never run backwards."""
-    latest, timed = 0, []
-    for move in moves:
-        latest = max(latest, move.played_ms)
-        timed.append((latest, move))
-    return timed
 
 
 def wins_of(player: Player) -> int:

@@ -8,36 +8,66 @@ from django.utils.translation import gettext as _
 
 from games import access
 from games.engine.laying import Start
+from games.engine.position import UNREVEALED
 from games.models import Game, StoredReview
 from games.modes import mode_of
 from games.players import Player
+from games.selectors.coaching import opening_hint, promised_first_cell
+from games.selectors.games import own_game
+from games.selectors.moves import moves_of
 from games.services.locking import changing_game
-from games.services.solver_calls import spend_solver_call
+from games.services.solver_calls import solve
+from games.solver.hints import Hint, hint
+from games.solver.probabilities import analyse
 from games.solver.review import VERSION, MoveReview, review
+from minesweeper_site.common import limits
 from minesweeper_site.common.refusals import ConflictError
 
 
-def allow_hint(player: Player, public_id: str) -> Game:
-    """Record the hint before it is worked out, so that no race can win a ranked game with it."""
+def hint_for(player: Player, game: Game) -> Hint:
+    """The solver is handed what the player knows, never the layout."""
+    if (first := promised_first_cell(game)) is not None:
+        return opening_hint(game, first)
+    return solve(player, game.board.grid, hint, game.position)
+
+
+def risks_of(player: Player, game: Game) -> tuple[dict[int, float], bool]:
+    """Each unrevealed cell's chance of being a mine, and whether all of them are exact."""
+    first = promised_first_cell(game)
+    if first is not None and game.board.bitmap is None:
+        return {index: 0.0 for index, cell in enumerate(game.cells) if cell in UNREVEALED}, True
+    analysis = solve(player, game.board.grid, analyse, game.position)
+    return analysis.risk if first is None else {**analysis.risk, first: 0.0}, analysis.complete
+
+
+def give_hint(player: Player, public_id: str) -> tuple[Game, Hint]:
+    """Worked out before it is recorded, so that a refused one costs no ranking.
+
+    Recorded before it is shown, so that no race can win a ranked game with it.
+    """
+    asked = own_game(player, public_id)
+    _require_use_for_hint(asked)
+    found = hint_for(player, asked)
     with changing_game(player, public_id) as game:
-        _take_help(player, game)
-        if game.revealed == game.board.safe_count:
-            raise ConflictError(_("Every safe cell is revealed. Mark the remaining cells to win."))
-    return game
+        _require_use_for_hint(game)
+        game.hinted = True
+    return game, found if game.cells == asked.cells else hint_for(player, game)
+
+
+def _require_use_for_hint(game: Game) -> None:
+    access.require_help(mode_of(game))
+    if game.revealed == game.board.safe_count:
+        raise ConflictError(_("Every safe cell is revealed. Mark the remaining cells to win."))
 
 
 def set_overlay(player: Player, public_id: str, shown: bool) -> Game:
     with changing_game(player, public_id) as game:
         if shown:
-            _take_help(player, game)
+            access.require_help(mode_of(game))
+            limits.SOLVER_CALLS.spend(player.client)  # at the limit it would show nothing
+            game.hinted = True
         game.shows_risks = shown
     return game
-
-
-def _take_help(player: Player, game: Game) -> None:
-    access.require_help(mode_of(game))
-    spend_solver_call(player, game.board)
-    game.hinted = True
 
 
 def reviewed(player: Player, game: Game) -> StoredReview:
@@ -45,11 +75,10 @@ def reviewed(player: Player, game: Game) -> StoredReview:
     layout = access.require_layout(game)
     if stored := StoredReview.objects.filter(game=game, solver_version=VERSION).first():
         return stored
-    spend_solver_call(player, game.board)
     board = game.board
     first_is_safe = board.start != Start.RANDOM and game.first_cell == board.start_cell
-    moves = [move.engine_move for move in game.moves.all()]
-    result = review(layout, game.engine_rules, moves, first_is_safe)
+    moves = [each.move for each in moves_of(game)]
+    result = solve(player, board.grid, review, layout, game.engine_rules, moves, first_is_safe)
     loss = asdict(result.loss_data) if result.loss_data else None
     stored = StoredReview(
         game=game, solver_version=VERSION, moves=list(map(_as_json, result.moves)), loss=loss

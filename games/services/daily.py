@@ -15,13 +15,14 @@ from games.models import Board, Game, Size
 from games.modes import Daily
 from games.players import Player
 from games.selectors.daily import first_attempt_on, require_playable_day, unfinished_attempt_on
+from games.services.solver_calls import solve
 from games.services.starting import create_game, open_at
 from games.solver.generation import lay_no_guess
 from minesweeper_site.common import limits
 from minesweeper_site.common.refusals import ConflictError
 
 
-def daily_board(day: date, now: datetime) -> Board:
+def daily_board(player: Player, day: date, now: datetime) -> Board:
     """Laid on first demand. If requests race, the unique day makes all keep the same one."""
     if board := Board.objects.filter(day=day).first():
         return board
@@ -33,7 +34,7 @@ def daily_board(day: date, now: datetime) -> Board:
         "height": grid.height,
         "mine_count": mine_count,
         "start": Start.NO_GUESS,
-        "bitmap": lay_no_guess(grid, mine_count, first, random).pack(),
+        "bitmap": solve(player, grid, lay_no_guess, grid, mine_count, first, random).pack(),
         "start_cell": first,
         "created_at": now,
     }
@@ -45,7 +46,7 @@ def start_daily(player: Player, day: date, now: datetime | None = None) -> Game:
     now = now or timezone.now()
     require_playable_day(day, now.date())
     limits.NEW_GAMES.spend(player.client)
-    board_id = daily_board(day, now).pk
+    board_id = daily_board(player, day, now).pk
     with transaction.atomic():
         board = Board.objects.select_for_update(no_key=True).get(pk=board_id)
         first, is_today = first_attempt_on(day, player), day == now.date()

@@ -8,12 +8,12 @@ from django.utils import timezone
 from games import access
 from games.models import Game
 from games.players import Player
-from games.services.statements import lock_game
+from games.selectors.lookup import find_game
 
 
 def locked_game(player: Player, public_id: str) -> Game:
     """The player's game, for no one else to change until the transaction ends."""
-    game = lock_game(public_id)
+    game = find_game(public_id, lock=True)
     if game is None or not access.may_play(player, game):
         raise access.no_such_game()
     if game.board.bitmap is None:

@@ -3,15 +3,16 @@
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Max, QuerySet
 
-from games.models import Board, Game, GameQuerySet, Moderation
+from games.models import Board, Game, GameQuerySet, Moderation, StoredMove
 from games.modes import mode_of
 from games.players import Player
 from games.services import stats
+from games.services.bulk import erase_moves, one_part
 from minesweeper_site.accounts.models import User
 
-_GAMES_AT_A_TIME = 500
+_GAMES_AT_A_TIME = 100
 
 
 def claim_guest_games(guest_key: str, user: User) -> list[Game]:
@@ -57,11 +58,24 @@ def _first_look_past(opening: int | None, game: Game) -> datetime | None:
 
 def erase_games(games: QuerySet[Game]) -> int:
     """Delete games for good, with the boards that nothing else needs. Returns how many."""
-    erased = 0
+    # Only those that exist now, or tabs that keep starting games could keep this going for ever.
+    newest = Game.objects.aggregate(newest=Max("pk", default=0))["newest"]
+    games, erased = games.filter(pk__lte=newest), 0
     while boards_by_game := dict(games.values_list("pk", "board_id")[:_GAMES_AT_A_TIME]):
-        with transaction.atomic():
-            games.filter(pk__in=boards_by_game).delete()
-            boards = Board.objects.filter(pk__in=boards_by_game.values())
-            boards.filter(day=None, games=None, challenges=None).delete()
-        erased += len(boards_by_game)
+        some = games.filter(pk__in=boards_by_game)
+        with one_part():
+            # From here on no request finds them, and so none adds to them.
+            ids = list(some.select_for_update().order_by("pk").values_list("pk", flat=True))
+            doomed = Game.objects.filter(pk__in=ids)
+            doomed.update(is_deleted=True, version=F("version") + 1)
+        erase_moves(StoredMove.objects.filter(game__in=ids))
+        with one_part():
+            list(doomed.select_for_update().order_by("pk").values_list("pk"))
+            doomed.delete()
+        # Apart, because a challenge locks its board before its games.
+        with one_part():
+            boards = Board.objects.filter(pk__in=boards_by_game.values(), day=None)
+            list(boards.select_for_update().order_by("pk").values_list("pk"))
+            boards.filter(games=None, challenges=None).delete()
+        erased += len(ids)
     return erased

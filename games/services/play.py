@@ -1,27 +1,36 @@
 """The move path: a pure step and then one store. A move is stored, once, before it is answered."""
 
+import logging
+from collections.abc import Mapping
 from datetime import datetime
 from random import SystemRandom
 
-from django.db import transaction
+from django.db import InterfaceError, OperationalError, transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from games import access
 from games.engine.laying import Start
 from games.models import Board, Game
 from games.players import Player
+from games.selectors.changes import outdated
 from games.services import statements
 from games.services.locking import locked_game
 from games.services.results import end_game
-from games.services.solver_calls import spend_solver_call
+from games.services.solver_calls import solve
 from games.services.step import Batch, FreshMines, MinesNeeded, PlayState, Setup, Step, take_step
 from games.solver.errors import NoBoardError
 from games.solver.generation import lay
+from minesweeper_site.common import limits
 from minesweeper_site.common.refusals import ConflictError
+
+logger = logging.getLogger(__name__)
 
 
 class NoGuessRefusedError(ConflictError):
     """No such board could be laid; the game is untouched and can take an ordinary one."""
+
+    event = "offer-ordinary"
 
 
 class StaleStepError(Exception):
@@ -39,10 +48,65 @@ def make_moves(
                 Setup.of(game), PlayState.of(game), batch, now or timezone.now(), mines
             )
             if isinstance(step, Step):
+                limits.MOVES_TAB.spend(player.client, len(step.rows))
                 store_step(game, step, now)
                 return game, step
         # Laying can take the solver a while, so it waits until the lock is let go.
         mines = _lay(player, game.board, step)
+
+
+def routine_step(
+    player: Player, game: Game, setup: Setup, batch: Batch, now: datetime
+) -> Step | None:
+    """A step for `store_together`, from a copy of the game that may be stale. It uses no database.
+
+    None where there is more to do than to store the moves, and for any refusal, which a stale
+    copy must not decide. `make_moves` then sees to it.
+    """
+    if not access.may_play(player, game):
+        return None
+    try:
+        step = take_step(setup, PlayState.of(game), batch, now)
+    except Exception:  # `make_moves` meets it again, where it concerns this game alone
+        return None
+    if not isinstance(step, Step) or not step.rows or step.ending or step.changes_standing:
+        return None
+    return step if limits.MOVES_TAB.add(player.client, len(step.rows)) else None
+
+
+def game_after(game: Game, step: Step) -> Game:
+    """A copy of the game as a routine step leaves it. `copy.copy` costs as much as the step."""
+    after = Game.__new__(Game)
+    after.__dict__.update(game.__dict__)
+    step.after.put_on(after)
+    return after
+
+
+def store_together(steps: Mapping[int, Step]) -> set[int]:
+    """Commit routine steps, by their games' ids, in one transaction. Returns the ids that it took.
+
+    A game that has moved on is left out. After a fault all are, so that each can be tried alone.
+    """
+    try:
+        if not _commit_all(steps):
+            stale = outdated({pk: step.before.version for pk, step in steps.items()})
+            steps = {pk: step for pk, step in steps.items() if pk not in stale}
+            if not (steps and _commit_all(steps)):
+                return set()
+    except (OperationalError, InterfaceError):
+        raise
+    except Exception:
+        logger.exception("Moves could not be stored together")
+        return set()
+    return set(steps)
+
+
+def _commit_all(steps: Mapping[int, Step]) -> bool:
+    rows = statements.StepRows.of(steps)  # before the lock is taken
+    with transaction.atomic():
+        is_saved = statements.save_steps(rows)
+        transaction.set_rollback(not is_saved)
+    return is_saved
 
 
 def store_step(game: Game, step: Step, now: datetime | None = None) -> None:
@@ -52,10 +116,9 @@ def store_step(game: Game, step: Step, now: datetime | None = None) -> None:
     """
     if not step.rows:
         return
-    if not statements.save_step(game.pk, step):
+    if not statements.save_steps(statements.StepRows.of({game.pk: step})):
         raise StaleStepError
-    for name, value in zip(PlayState._fields, step.after, strict=True):
-        setattr(game, name, value)
+    step.after.put_on(game)
     if mines := step.fresh_mines:
         game.board.bitmap, game.board.start_cell = mines.layout.pack(), mines.laid_for.first_cell
         game.board.save(update_fields=["bitmap", "start_cell"])
@@ -65,10 +128,9 @@ def store_step(game: Game, step: Step, now: datetime | None = None) -> None:
 
 def _lay(player: Player, board: Board, needed: MinesNeeded) -> FreshMines:
     start = Start(needed.start)
-    if start is Start.NO_GUESS:
-        spend_solver_call(player, board)
+    terms = (board.grid, board.mine_count, needed.first_cell, start, SystemRandom())
     try:
-        layout = lay(board.grid, board.mine_count, needed.first_cell, start, SystemRandom())
+        layout = solve(player, board.grid, lay, *terms) if start is Start.NO_GUESS else lay(*terms)
     except NoBoardError:
         raise NoGuessRefusedError(
             _(

@@ -5,8 +5,9 @@ from datetime import timedelta
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
-from games.models import Game, GameQuerySet
+from games.models import Game, GameQuerySet, StoredMove
 from games.modes import New, games_whose_mode
+from games.services.bulk import erase_moves
 from games.services.owners import erase_games
 from minesweeper_site.accounts import cookies
 
@@ -17,7 +18,18 @@ GUEST_LIFETIME = cookies.LIFETIME + timedelta(days=7)
 
 def prune_guest_games() -> int:
     """Returns how many games it removed."""
+    _finish_deleting()
     return erase_games(_of_lapsed_guests()) + erase_games(_never_played())
+
+
+def _finish_deleting() -> None:
+    """A server that was stopped in the middle of deleting a game has left some of its moves."""
+    # A practice game also passes for deleted, in the moment in which its moves are copied.
+    a_while_ago = timezone.now() - timedelta(hours=1)
+    deleted = Game.objects.filter(is_deleted=True, updated_at__lt=a_while_ago)
+    unfinished = deleted.filter(Exists(StoredMove.objects.filter(game=OuterRef("pk"))))
+    for game in list(unfinished):
+        erase_moves(game.moves.all())
 
 
 def _of_same_guest() -> GameQuerySet:

@@ -11,6 +11,7 @@ from games.models import Game, Status, StoredReview
 from games.models.game import MAX_NAME_LENGTH
 from games.modes import Mode, mode_of
 from games.players import Player
+from games.services.bulk import erase_moves
 from games.services.locking import changing_game
 from minesweeper_site.common.refusals import ConflictError
 
@@ -67,8 +68,8 @@ def rename(player: Player, public_id: str, name: str) -> Game:
 def delete(player: Player, public_id: str) -> Game:
     """Remove the name, cells and moves. The row stays, for the record and the daily's one try."""
     with changing_game(player, public_id) as game:
-        game.moves.all().delete()
         StoredReview.objects.filter(game=game).delete()
         game.name, game.cells, game.tabs = "", "", []
         game.is_deleted, game.is_public = True, False
+    erase_moves(game.moves.all())
     return game

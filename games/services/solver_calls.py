@@ -1,12 +1,55 @@
+"""The one way from the site to the solver: it runs in a process of its own, and is paid for."""
+
+import copyreg
 import math
+from collections.abc import Callable
+from functools import partial
+from random import SystemRandom
+from typing import Any, TypeVar
 
-from games.models import Board
+from django.db import connection
+from django.utils.translation import gettext as _
+
+from games.engine.grid import Grid
 from games.players import Player
+from games.solver.errors import NoBoardError
+from games.solver.timing import timed
 from minesweeper_site.common import limits
+from minesweeper_site.common.processes import BusyError, ChildProcess
+from minesweeper_site.common.refusals import TooManyError, UnavailableError
 
-_CELLS_IN_ONE_CALL = 30 * 24
+T = TypeVar("T")
+
+MOST_WAITING = 12  # each holds a thread, so this must leave some for everyone else
+CELLS_IN_ONE_CALL = 30 * 24
+USUAL_MS = 10  # nearly every call on an expert board takes less
+CALLS_FOR_A_FURTHER_MS = 2
+
+SOLVER = ChildProcess(MOST_WAITING)
+
+# It has no state to send, and pickle takes that for a fault.
+copyreg.pickle(SystemRandom, lambda _: (SystemRandom, ()))
 
 
-def spend_solver_call(player: Player, board: Board) -> None:
-    """A board larger than the largest custom one counts as several calls."""
-    limits.SOLVER_CALLS.spend(player.client, math.ceil(board.grid.area / _CELLS_IN_ONE_CALL))
+class SolverBusyError(UnavailableError):
+    event = "solver-busy"
+
+
+SOLVER_REFUSALS = (SolverBusyError, TooManyError)
+
+
+def solve(player: Player, grid: Grid, function: Callable[..., T], *arguments: Any) -> T:
+    """Call outside any transaction. A large board, or a long search, counts as several calls."""
+    limits.SOLVER_CALLS.spend(player.client, math.ceil(grid.area / CELLS_IN_ONE_CALL))
+    if not connection.in_atomic_block:
+        connection.close_if_unusable_or_obsolete()  # others can use a pooled connection meanwhile
+    try:
+        answer, seconds = SOLVER.run(partial(timed, function, *arguments))
+    except BusyError:
+        message = _("The solver is busy with other players. Try again in a moment.")
+        raise SolverBusyError(message, retry_after=1) from None
+    further_ms = max(int(1000 * seconds) - USUAL_MS, 0)
+    limits.SOLVER_CALLS.add_cost(player.client, CALLS_FOR_A_FURTHER_MS * further_ms)
+    if isinstance(answer, NoBoardError):
+        raise answer
+    return answer

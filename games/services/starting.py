@@ -1,6 +1,7 @@
 """The ways in which a game begins."""
 
 from datetime import datetime
+from itertools import islice
 from typing import Any
 
 from django.db import transaction
@@ -12,22 +13,23 @@ from games.engine.grid import Grid
 from games.engine.laying import Start
 from games.engine.minefield import Minefield
 from games.engine.moves import Action, Move
-from games.engine.position import COVERED, MARKED, QUESTION
+from games.engine.position import COVERED
 from games.engine.rules import Rules
 from games.formats.boards import BoardFile
 from games.models import Board, Game, Size, Status
 from games.modes import Imported, Mode, New, Practice, mode_of
 from games.players import Player
 from games.selectors.games import own_game
+from games.selectors.moves import moves_of
+from games.services.bulk import ROWS_AT_A_TIME, one_part
 from games.services.locking import changing_game
 from games.services.play import store_step
+from games.services.reading import charge_for_reading
 from games.services.results import end_game
 from games.services.statements import add_moves
 from games.services.step import Batch, MoveRow, PlayState, Setup, Step, take_step
 from minesweeper_site.common import limits
 from minesweeper_site.common.refusals import ConflictError, RefusedError
-
-_UNDOING = {MARKED: Action.MARK, QUESTION: Action.QUESTION}
 
 
 def create_game(
@@ -112,24 +114,32 @@ def start_over(player: Player, public_id: str, now: datetime | None = None) -> G
         mode = mode_of(game, now)
         access.require_start_over(mode)
         if not game.has_started:
-            _clear_notes(game)
+            _clear_notes(player, game)
             return game
         if not game.has_ended:
             end_game(game, Status.GIVEN_UP, now)
         return _on_same_mines(player, mode.after_start_over(), game, mode.now)
 
 
-def _clear_notes(game: Game) -> None:
+def _clear_notes(player: Player, game: Game) -> None:
     """By moves that undo them, so that the stored moves still replay to the stored cells."""
-    grid = game.board.grid
-    notes = [(index, cell) for index, cell in enumerate(game.cells) if cell in _UNDOING]
-    moves = [Move(grid.point(index), _UNDOING[cell]) for index, cell in notes]
-    add_moves(game.pk, [MoveRow.of(n, move) for n, move in enumerate(moves, game.move_count + 1)])
-    game.move_count += len(moves)
+    grid, version = game.board.grid, game.version + 1
+    notes = [index for index, cell in enumerate(game.cells) if cell != COVERED]
+    limits.MOVES_TAB.spend(player.client, len(notes))
+    # Plain numbers, because there can be 10,000 of these, and the game is locked.
+    clear, width = Action.CLEAR.value, grid.width
+    rows = [
+        MoveRow(number, index % width + 1, index // width + 1, clear, 0, 0, version)
+        for number, index in enumerate(notes, game.move_count + 1)
+    ]
+    add_moves(game.pk, rows)
+    game.move_count += len(rows)
     game.cells, game.marks, game.status = COVERED * grid.area, 0, Status.READY
 
 
-def _on_same_mines(player: Player, mode: type[Mode], earlier: Game, now: datetime) -> Game:
+def _on_same_mines(
+    player: Player, mode: type[Mode], earlier: Game, now: datetime, **terms: Any
+) -> Game:
     return create_game(
         player,
         mode,
@@ -140,6 +150,7 @@ def _on_same_mines(player: Player, mode: type[Mode], earlier: Game, now: datetim
         size=earlier.size,
         first_attempt=False,
         start_cell=earlier.first_cell,
+        **terms,
     )
 
 
@@ -147,20 +158,27 @@ def practise_from(player: Player, public_id: str, move_count: int) -> Game:
     """A game that counts for nothing, as an ended one stood after its first `move_count` moves."""
     earlier = own_game(player, public_id)
     field = Minefield.on(access.require_layout(earlier), earlier.engine_rules)
+    charge_for_reading(player, earlier)
     rows = []
-    for stored in earlier.moves.all()[:move_count]:
-        field.apply(move := stored.engine_move)
-        rows.append(MoveRow.of(stored.number, move, stored.received_ms, stored.played_ms))
+    for number, played in enumerate(islice(moves_of(earlier), move_count), 1):
+        field.apply(played.move)
+        rows.append(MoveRow.of(number, played.move, 0, played.received_ms, played.played_ms))
     if move_count > earlier.move_count or field.ended:
         raise RefusedError(_("Choose a move before the end of the game."))
     limits.NEW_GAMES.spend(player.client)
+    limits.MOVES_TAB.spend(player.client, len(rows))
+    # It passes for deleted until all its moves are in, so nobody ever sees a part of it.
     with transaction.atomic():
-        game = _on_same_mines(player, Practice, earlier, timezone.now())
-        add_moves(game.pk, rows)
-        game.cells, game.move_count, game.clicks = field.cells, len(rows), len(rows)
-        game.revealed, game.marks, game.hits = field.revealed, field.marks, field.hits
-        if field.started:
-            game.status, game.first_cell = Status.PLAYING, earlier.first_cell
-            game.elapsed_ms, game.running_since = rows[-1].received_ms, game.created_at
-        game.save()
+        game = _on_same_mines(player, Practice, earlier, timezone.now(), is_deleted=True)
+    for start in range(0, len(rows), ROWS_AT_A_TIME):
+        with one_part():
+            add_moves(game.pk, rows[start : start + ROWS_AT_A_TIME])
+    state: dict[str, Any] = {"cells": field.cells, "move_count": len(rows), "clicks": len(rows)}
+    state |= {"revealed": field.revealed, "marks": field.marks, "hits": field.hits}
+    if field.started:
+        state |= {"status": Status.PLAYING, "first_cell": earlier.first_cell}
+        state |= {"elapsed_ms": rows[-1].received_ms, "running_since": timezone.now()}
+    with transaction.atomic():
+        Game.objects.filter(pk=game.pk).update(is_deleted=False, **state)
+    game.refresh_from_db()
     return game

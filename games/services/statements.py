@@ -1,11 +1,18 @@
-"""The three statements of a move, prepared once: lock the game, save its state, add the moves."""
+"""The two statements that store moves, prepared once: save the games' states, and add the moves.
 
-from collections.abc import Sequence
+Each takes any number of rows as one JSON parameter. So its text never changes, and Python
+does not win and lose the interpreter for each row while the database is locked.
+"""
+
+import json
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+from typing import NamedTuple
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 
-from games.models import Board, Game, StoredMove
+from games.models import Game, StoredMove
 from games.services.step import MoveRow, PlayState, Step
 from minesweeper_site.common.prepared import Columns, for_each_connection
 
@@ -13,54 +20,51 @@ from minesweeper_site.common.prepared import Columns, for_each_connection
 class _Statements:
     def __init__(self, database: BaseDatabaseWrapper) -> None:
         self.database = database
-        game = self.game = Columns(Game, database)
-        board = self.board = Columns(Board, database)
-        state = self.state = Columns(Game, database, PlayState._fields)
+        state = Columns(Game, database, ["id", "version", *PlayState._fields])
         move = Columns(StoredMove, database, ["game", *MoveRow._fields])
-        # Short aliases, because the SQLite backend scans the whole text at each call.
-        selected = [f"g.{name}" for name in game.names] + [f"b.{name}" for name in board.names]
-        lock = "FOR UPDATE OF g" if database.features.has_select_for_update else ""
-        self.select = (
-            f"SELECT {','.join(selected)} FROM {game.table} g JOIN {board.table} b "
-            f"ON board_id = b.id WHERE public_id = %s {lock}"
-        )
+        rows, (pk, version, *values) = state.from_json()
+        changes = ",".join(map("{}={}".format, state.names[2:], values))
         self.update = (
-            f"UPDATE {game.table} SET {' = %s, '.join(state.names)} = %s "
-            "WHERE id = %s AND version = %s"
+            f"UPDATE {state.table} AS g SET {changes} FROM {rows} "
+            f"WHERE g.id = {pk} AND g.version = {version}"
         )
+        rows, values = move.from_json()
         self.insert = (
-            f"INSERT INTO {move.table} ({', '.join(move.names)}) "
-            f"VALUES ({', '.join(['%s'] * len(move.names))})"
+            f"INSERT INTO {move.table} ({','.join(move.names)}) "
+            f"SELECT {','.join(values)} FROM {rows}"
         )
 
 
+def _timestamp(moment: datetime) -> str:
+    """As Django stores it in SQLite. Its connections to PostgreSQL read this as UTC too."""
+    return moment.astimezone(UTC).isoformat(" ").removesuffix("+00:00")
+
+
+_as_json = json.JSONEncoder(default=_timestamp, check_circular=False).encode
 _statements_for = for_each_connection(_Statements)
 
 
-def lock_game(public_id: str) -> Game | None:
-    """The game with its board, whoever's it is. Call inside a transaction."""
-    statements = _statements_for(connections[DEFAULT_DB_ALIAS])
-    with statements.database.cursor() as cursor:
-        cursor.execute(statements.select, [public_id])
-        row = cursor.fetchone()
-    if row is None:
-        return None
-    split = len(statements.game.fields)
-    game = statements.game.load(row[:split])
-    game.board = statements.board.load(row[split:])
-    return game
+class StepRows(NamedTuple):
+    games: int
+    states: str
+    moves: str
+
+    @classmethod
+    def of(cls, steps: Mapping[int, Step]) -> "StepRows":
+        # In one order, so that two servers with the same games do not wait for each other.
+        states = [(pk, steps[pk].before.version, *steps[pk].after) for pk in sorted(steps)]
+        moves = [(pk, *row) for pk, step in steps.items() for row in step.rows]
+        return cls(len(steps), _as_json(states), _as_json(moves))
 
 
-def save_step(game_id: int, step: Step) -> bool:
-    """Save the new state and the moves, unless the game has moved on. Returns whether it saved."""
+def save_steps(rows: StepRows) -> bool:
+    """Save each game's new state and moves. False if any has moved on: then roll back."""
     statements = _statements_for(connections[DEFAULT_DB_ALIAS])
     with statements.database.cursor() as cursor:
-        cursor.execute(
-            statements.update, [*statements.state.dump(step.after), game_id, step.before.version]
-        )
-        if not cursor.rowcount:
+        cursor.execute(statements.update, [rows.states])
+        if cursor.rowcount < rows.games:
             return False
-        cursor.executemany(statements.insert, [(game_id, *row) for row in step.rows])
+        cursor.execute(statements.insert, [rows.moves])
     return True
 
 
@@ -68,4 +72,4 @@ def add_moves(game_id: int, rows: Sequence[MoveRow]) -> None:
     """For moves that no step made. The caller saves the state that they lead to."""
     statements = _statements_for(connections[DEFAULT_DB_ALIAS])
     with statements.database.cursor() as cursor:
-        cursor.executemany(statements.insert, [(game_id, *row) for row in rows])
+        cursor.execute(statements.insert, [_as_json([(game_id, *row) for row in rows])])

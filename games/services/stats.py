@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from datetime import date
+from typing import cast
 
 from django.db import transaction
-from django.db.models import Model
+from django.db.models import Model, Q
 
-from games.models import ALL_SIZES, BestTime, Game, PlayerStats, Span, Status
+from games.models import ALL_SIZES, BestTime, Game, Moderation, PlayerStats, Span, Status
 from games.modes import mode_of
 from minesweeper_site.accounts.models import User
 
@@ -15,6 +16,7 @@ _FIGURES: dict[type[Model], tuple[str, ...]] = {
     BestTime: ("since", "elapsed_ms", "game_id"),
 }
 _TALLIED_FIELDS = (
+    "pk",
     "origin",
     "status",
     "ended_at",
@@ -22,7 +24,7 @@ _TALLIED_FIELDS = (
     "no_guess",
     "first_attempt",
     "ranked",
-    "moderation",
+    "is_held",
     "counted_on",
     "elapsed_ms",
 )
@@ -115,8 +117,11 @@ def rebuild(user_id: int, *, dry_run: bool = False) -> list[str]:
     lock_record(user_id)
     record = Record(user_id)
     results = Game.objects.filter(user_id=user_id).counted()
-    for game in results.only(*_TALLIED_FIELDS).order_by("ended_at", "pk").iterator():
-        record.add(game)
+    held = {"is_held": Q(moderation=Moderation.HELD)}
+    results = results.annotate(**held).order_by("ended_at", "pk")
+    # Rows stand in for games, which take several times as long to make while the record is locked.
+    for row in results.values_list(*_TALLIED_FIELDS, named=True).iterator():
+        record.add(cast(Game, row))
     stored, right = _stored_record(user_id).figures(), record.figures()
     differences = [
         f"{name}: {stored.get(name, 'nothing')} stored, {right.get(name, 'nothing')} by the games"

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -77,8 +78,14 @@ class PlayState(NamedTuple):
     def of(cls, game: Game) -> "PlayState":
         return cls._make(_play_fields(game))
 
+    def put_on(self, game: Game) -> None:
+        vars(game).update(zip(self._fields, self, strict=True))
+
+
+STANDING_FIELDS = ("status", "hits", "interrupted")  # a game's place on a table rests on these
 
 _play_fields = attrgetter(*PlayState._fields)
+_standing_fields = attrgetter(*STANDING_FIELDS)
 
 
 class MoveRow(NamedTuple):
@@ -90,10 +97,13 @@ class MoveRow(NamedTuple):
     action: str
     received_ms: int
     played_ms: int
+    version: int
 
     @classmethod
-    def of(cls, number: int, move: Move, received_ms: int = 0, played_ms: int = 0) -> "MoveRow":
-        return cls(number, *move.point, move.action.value, received_ms, played_ms)
+    def of(
+        cls, number: int, move: Move, version: int, received_ms: int = 0, played_ms: int = 0
+    ) -> "MoveRow":
+        return cls(number, *move.point, move.action.value, received_ms, played_ms, version)
 
 
 class MinesNeeded(NamedTuple):
@@ -116,6 +126,10 @@ class Step(NamedTuple):
     changed: frozenset[int] = frozenset()
     ending: Status | None = None
     fresh_mines: FreshMines | None = None  # to be stored with the moves that needed them
+
+    @property
+    def changes_standing(self) -> bool:
+        return bool(_standing_fields(self.before) != _standing_fields(self.after))
 
 
 def take_step(
@@ -151,7 +165,8 @@ def take_step(
         age = ages_ms[place] if place < len(ages_ms) else 0
         # Whatever the browser claims, a move lies between the batch before and its own arrival.
         played_ms = max(clock.elapsed_ms - age, state.elapsed_ms)
-        rows.append(MoveRow.of(state.move_count + place + 1, move, clock.elapsed_ms, played_ms))
+        number = state.move_count + place + 1
+        rows.append(MoveRow.of(number, move, state.version + 1, clock.elapsed_ms, played_ms))
         if field.ended:
             break
 
@@ -176,8 +191,14 @@ def take_step(
     return Step(state, after, last_number, rows, frozenset(changed), ending, fresh_mines)
 
 
-def read_batch(text: str, grid: Grid) -> list[Move]:
+# Most batches are one move, and all players on boards of one size make the same few thousand.
+_read_short_batch = lru_cache(maxsize=8192)(lambda text, grid: tuple(read_moves(text, grid)))
+
+
+def read_batch(text: str, grid: Grid) -> Sequence[Move]:
     try:
+        if len(text) <= len("100 100 r"):
+            return _read_short_batch(text, grid)
         return read_moves(text, grid)
     except FormatError as error:
         raise RefusedError(told(reason_of(error))) from None

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect
@@ -17,7 +18,8 @@ from minesweeper_site.common.refusals import RefusedError
 from minesweeper_site.common.responses import is_htmx
 
 P = ParamSpec("P")
-View = Callable[Concatenate[HttpRequest, P], HttpResponse]
+R = TypeVar("R", bound=HttpResponseBase)
+View = Callable[Concatenate[HttpRequest, P], R]
 
 
 def player_of(request: HttpRequest) -> Player:
@@ -26,11 +28,11 @@ def player_of(request: HttpRequest) -> Player:
     return Player(user_id, guest_key, client_address(request))
 
 
-def private(view: View[P]) -> View[P]:
+def private(view: View[P, R]) -> View[P, R]:
     """No cache and no Back button may show an old board, or a fragment in place of a page."""
 
     @wraps(view)
-    def uncached(request: HttpRequest, /, *args: P.args, **kwargs: P.kwargs) -> HttpResponse:
+    def uncached(request: HttpRequest, /, *args: P.args, **kwargs: P.kwargs) -> R:
         response = view(request, *args, **kwargs)
         response["Cache-Control"] = "no-store"
         response["Vary"] = "HX-Request"
@@ -39,7 +41,7 @@ def private(view: View[P]) -> View[P]:
     return uncached
 
 
-def keeps_guest(view: View[P]) -> View[P]:
+def keeps_guest(view: View[P, HttpResponse]) -> View[P, HttpResponse]:
     """For a POST that starts or saves a game: give a guest their cookie, for another year."""
 
     @wraps(view)

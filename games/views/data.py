@@ -12,6 +12,7 @@ from games.modes import mode_of
 from games.selectors.download import account_json
 from games.selectors.games import own_game, watchable_game, wins_of
 from games.services.coaching import reviewed
+from games.services.reading import charge_for_download
 from games.telling import told
 from games.views.common import player_of, private
 from minesweeper_site.accounts.decorators import signed_in
@@ -66,6 +67,7 @@ def export(request: HttpRequest, public_id: str) -> HttpResponse:
 
 @signed_in
 def download(request: HttpRequest, user: User) -> StreamingHttpResponse:
+    charge_for_download(player_of(request))
     return StreamingHttpResponse(
         account_json(user),
         content_type="application/json",

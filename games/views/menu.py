@@ -82,6 +82,7 @@ def import_game(request: HttpRequest) -> HttpResponse:
         limits.IMPORTS.spend(player.client)
     form = ImportForm(posted(request), request.FILES or None, initial=_last_choice(request))
     if not form.is_valid():
+        form.drop_overlong_text()
         return form_page(request, "games/import.html", form)
     rules, health = form.cleaned_data["rules"], form.cleaned_data["health"]
     return go_to(request, starting.import_game(player, form.board, rules=rules, health=health))

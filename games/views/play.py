@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import ensure_csrf_cookie
@@ -13,22 +13,20 @@ from django.views.decorators.http import require_POST, require_safe
 from games.drawing.announcements import announcement
 from games.engine.moves import Action
 from games.engine.position import MARKED, QUESTION, UNREVEALED
-from games.formats.moves import MAX_MOVES
 from games.forms import NameForm
 from games.models import Game, Status
 from games.players import Player
 from games.selectors.games import own_game
 from games.services import saves, starting
 from games.services.play import NoGuessRefusedError, make_moves
-from games.services.step import Batch, read_batch
+from games.services.step import read_batch
 from games.views.common import cleaned, go_to, keeps_guest, player_of, private
-from games.views.game_page import game_page, move_patch, whole_patch
+from games.views.game_page import game_page
+from games.views.move_fields import batch_of, whole_number
+from games.views.patching import move_patch, whole_patch
 from minesweeper_site.accounts import preferences
 from minesweeper_site.common.refusals import RefusedError
 from minesweeper_site.common.responses import is_htmx, refusal_response, wants_page
-
-_TAB = re.compile(r"[\w-]{0,36}", re.ASCII)
-_NUMBER = re.compile(r"[0-9]{1,9}")
 
 
 @private
@@ -38,7 +36,7 @@ def game(request: HttpRequest, public_id: str) -> HttpResponse:
     player = player_of(request)
     game = own_game(player, public_id)
     if is_htmx(request):
-        return whole_patch(request, player, game)
+        return HttpResponse(whole_patch(request, player, game))
     return game_page(request, player, game, with_hint=_was_just_hinted(request, game))
 
 
@@ -58,12 +56,12 @@ def moves(request: HttpRequest, public_id: str) -> HttpResponse:
     player, data = player_of(request), request.POST
     try:
         text = _clicked(request, player, public_id) if "cell" in data else data.get("moves", "")
-        seen_version = _number(data, "version")
-        game, step = make_moves(player, public_id, _batch(data, text))
+        seen_version = whole_number(data, "version")
+        game, step = make_moves(player, public_id, batch_of(data, text))
     except RefusedError as refusal:
         return _refused(request, player, public_id, refusal)
     if is_htmx(request):
-        return move_patch(request, player, game, step, seen_version)
+        return HttpResponse(move_patch(request, player, game, step, seen_version))
     url = game.get_absolute_url()
     if not wants_page(request):
         return redirect(url)
@@ -73,26 +71,6 @@ def moves(request: HttpRequest, public_id: str) -> HttpResponse:
     if data.get("mode") in ("reveal", "mark"):
         preferences.update(request, response, mode=data["mode"])
     return response
-
-
-def _number(data: QueryDict, name: str) -> int | None:
-    value = data.get(name, "")
-    if value and not _NUMBER.fullmatch(value):
-        raise RefusedError(_("The field %(name)s must be a whole number.") % {"name": name})
-    return int(value) if value else None
-
-
-def _batch(data: QueryDict, text: str) -> Batch:
-    """Read by hand: on the busiest route, a Django form costs as much as the move itself."""
-    tab, first_number = data.get("tab", ""), _number(data, "number")
-    if not _TAB.fullmatch(tab) or bool(tab) != bool(first_number):
-        raise RefusedError(
-            _("Send tab (up to 36 letters and digits) together with number (from 1).")
-        )
-    # Ages only pace the replay, so one that makes no sense is no reason to refuse a move.
-    claimed = data.get("ages", "").split(",", MAX_MOVES)[:MAX_MOVES]
-    ages = [int(age) if _NUMBER.fullmatch(age) else 0 for age in claimed]
-    return Batch(text, tab, first_number or 1, ages)
 
 
 def _clicked(request: HttpRequest, player: Player, public_id: str) -> str:
@@ -122,10 +100,7 @@ def _refused(
         return game_page(
             request, player, game, status=refusal.status, offer_ordinary=offer_ordinary, **context
         )
-    response = refusal_response(request, refusal)
-    if offer_ordinary:
-        response["HX-Trigger"] = "offer-ordinary"
-    return response
+    return refusal_response(request, refusal)
 
 
 @private

@@ -1,10 +1,14 @@
 """After a game: its replay and review, and what can be made of it."""
 
+from itertools import chain, islice
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
@@ -16,43 +20,51 @@ from games.forms import MoveNumberForm
 from games.models import Game
 from games.players import Player
 from games.selectors.games import own_game, watchable_game
-from games.selectors.replay import cells_after, frames_of
+from games.selectors.replay import board_after, frames_of
 from games.services import sharing, starting
 from games.services.coaching import reviewed
+from games.services.reading import charge_for_reading, is_long
+from games.services.solver_calls import SOLVER_REFUSALS
 from games.telling import told
 from games.views.common import cleaned, go_to, keeps_guest, player_of, private, switched_on
-from minesweeper_site.common.refusals import TooManyError
+
+_FRAMES_GO_HERE = SafeString("<frames>")  # which nobody's text can hold, as that is escaped
 
 
 @private
 @require_safe
-def replay(request: HttpRequest, public_id: str) -> HttpResponse:
+def replay(request: HttpRequest, public_id: str) -> HttpResponseBase:
     player = player_of(request)
     game = watchable_game(player, public_id)
-    frames, review = frames_of(game), _review_context(player, game)
-    shown = cleaned(MoveNumberForm(request.GET))["move"] if "move" in request.GET else len(frames)
-    shown = min(shown, len(frames))
+    charge_for_reading(player, game)
+    review, total = _review_context(player, game), game.move_count
+    shown = cleaned(MoveNumberForm(request.GET))["move"] if "move" in request.GET else total
+    shown = min(shown, total)
+    cells, shown_ms = board_after(game, islice(frames_of(game), shown))
     context = {
         **review,
         "game": game,
         "is_owner": access.owns(player, game),
         "on_leaderboard": access.is_on_leaderboard(game),
         "shown": shown,
-        "shown_ms": frames[shown - 1].at_ms if shown else 0,
-        "practice_from": min(shown, len(frames) - 1),
-        "rows": board_rows("replay", game.board.grid, cells_after(game, frames[:shown])),
-        "frames": reviews.frames_for_script(frames, review.get("judged", [])),
+        "shown_ms": shown_ms,
+        "practice_from": min(shown, total - 1),
+        "rows": board_rows("replay", game.board.grid, cells),
+        "frames": _FRAMES_GO_HERE,
         "words": script_words.for_replay(),
         "exports": {name: told(export.label) for name, export in EXPORTS.items()},
     }
-    return render(request, "games/replay.html", context)
+    above, below = render_to_string("games/replay.html", context, request).split(_FRAMES_GO_HERE)
+    frames = reviews.frames_as_json(frames_of(game), review.get("judged", []))
+    page = chain([above], frames, [below])
+    return StreamingHttpResponse(page) if is_long(game) else HttpResponse(page)
 
 
 def _review_context(player: Player, game: Game) -> dict[str, Any]:
-    """At the solver's rate limit the replay still plays, without its review."""
+    """If the solver is refused the replay still plays, without its review."""
     try:
         return reviews.review_context(reviewed(player, game))
-    except TooManyError as refusal:
+    except SOLVER_REFUSALS as refusal:
         return {"why_no_review": str(refusal)}
 
 

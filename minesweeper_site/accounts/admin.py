@@ -93,6 +93,12 @@ class UserAdmin(ListAdmin[User], auth_admin.UserAdmin[User]):
         lacking = set() if self._all_in_care(request, users) else {"staff accounts, or your own"}
         return [f"{user}, with all their data" for user in objs], {"users": len(objs)}, lacking, []
 
+    def delete_view(
+        self, request: HttpRequest, object_id: str, extra_context: dict[str, Any] | None = None
+    ) -> HttpResponse:
+        """Without Django's transaction around it, which would keep every player waiting."""
+        return self._delete_view(request, object_id, extra_context)  # type: ignore[attr-defined,no-any-return]
+
     def delete_model(self, request: HttpRequest, obj: User) -> None:
         services.delete_account(obj)
 

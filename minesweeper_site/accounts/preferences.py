@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
 from django.core import signing
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.utils.functional import SimpleLazyObject
 
@@ -49,7 +50,8 @@ def update(request: HttpRequest, response: HttpResponse, **changes: Any) -> None
         return
     if isinstance(request.user, User):
         request.user.preferences = after
-        request.user.save(update_fields=["preferences"])
+        with transaction.atomic():
+            User.objects.filter(pk=request.user.pk).update(preferences=after)
     set_lasting_cookie(response, _COOKIE, signing.dumps(after, salt=_COOKIE))
 
 

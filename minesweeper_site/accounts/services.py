@@ -1,6 +1,6 @@
 from django.conf import settings
 from django.contrib.auth.tokens import default_token_generator
-from django.db import transaction
+from django.db import DatabaseError, transaction
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
@@ -18,11 +18,21 @@ def adopt_preferences(request: HttpRequest, user: User, **_: object) -> None:
         user.save(update_fields=["preferences"])
 
 
-@transaction.atomic
 def delete_account(user: User) -> None:
-    deleting_account.send(User, user=user)
-    forget_wrong_passwords(user)  # they hold the name and its addresses
-    user.delete()
+    """In many short transactions. It is deactivated first, so that its tabs stop adding to it."""
+    account = User.objects.filter(pk=user.pk)
+    with transaction.atomic():
+        account.update(is_active=False)
+    try:
+        deleting_account.send(User, user=user)
+        with transaction.atomic():
+            if account.select_for_update().exists():
+                deleting_account.send(User, user=user)
+                forget_wrong_passwords(user)  # they hold the name and its addresses
+                user.delete()
+    except DatabaseError:
+        account.update(is_active=user.is_active)  # so that its owner can try again
+        raise
 
 
 def reset_link(user: User, site_url: str) -> str:

@@ -1,5 +1,6 @@
 from django.dispatch import Signal
 
-# Sent with `user`, inside the transaction that deletes the account and before any cascade. An app
-# that keeps more of a player than a cascade would remove erases it here.
+# Sent with `user` before an account is deleted. An app that keeps more of a player than one short
+# cascade would remove erases it here. It is sent twice: first outside any transaction, for the bulk
+# of the work, and then inside the one that deletes the account, for whatever came meanwhile.
 deleting_account = Signal()

@@ -1,18 +1,20 @@
-"""Rate limits, set so that a classroom of 40 behind one address never meets them."""
+"""Rate limits, set so that a school of 200 behind one address never meets them."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass
 from datetime import timedelta
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 from django_stubs_ext import StrOrPromise
 
 from minesweeper_site.common.refusals import TooManyError
-from minesweeper_site.common.usage import Usage
+from minesweeper_site.common.usage import Usage, use_up
 
 
 @dataclass(frozen=True)
@@ -23,21 +25,59 @@ class Limit:
     refusal: StrOrPromise
 
     def spend(self, client: str, cost: int = 1) -> None:
-        """Count a use by an address or an account, or refuse it."""
+        """Count a use by an address or an account, or refuse it if the limit is used up.
+
+        The last use may cost more than is left, so that nothing is too large ever to be allowed.
+        """
         if not settings.RATE_LIMITS:
             return
-        now = timezone.now()
+        now, key = timezone.now(), f"{self.name}:{client}"
         with transaction.atomic():
-            usage, _ = Usage.objects.select_for_update().get_or_create(
-                key=f"{self.name}:{client}", defaults={"used": 0, "resets_at": now}
-            )
-            if usage.resets_at <= now:
-                usage.used, usage.resets_at = 0, now + self.window
-            if usage.used + cost > self.most:
-                wait = math.ceil((usage.resets_at - now).total_seconds())
-                raise too_many(self.refusal, wait)
-            usage.used += cost
-            usage.save(force_update=True)
+            if use_up(key, cost, self.most, now, now + self.window):
+                return
+            resets_at = Usage.objects.get(key=key).resets_at
+        raise too_many(self.refusal, math.ceil((resets_at - now).total_seconds()))
+
+    def add_cost(self, client: str, cost: int) -> None:
+        """For a use that was counted, and then turned out to cost more."""
+        if settings.RATE_LIMITS and cost:
+            with transaction.atomic():
+                Usage.objects.filter(key=f"{self.name}:{client}").update(used=F("used") + cost)
+
+
+class RunningTab:
+    """Uses too small to be counted one by one. This process adds them up, and pays in bulk."""
+
+    _MOST_CLIENTS = 10_000
+
+    def __init__(self, limit: Limit, bulk: int) -> None:
+        self.limit, self.bulk = limit, bulk
+        self.unpaid: Counter[str] = Counter()
+
+    def add(self, client: str, cost: int) -> bool:
+        """Uses no database. False when this use must go through `spend`.
+
+        That is one use in each bulk, so that a school's other moves need not wait while it pays.
+        """
+        before = self.unpaid[client]
+        if before >= 2 * self.bulk:
+            return False
+        if len(self.unpaid) >= self._MOST_CLIENTS:
+            self.unpaid.clear()
+        self.unpaid[client] = before + cost
+        return not before < self.bulk <= before + cost
+
+    def spend(self, client: str, cost: int) -> None:
+        owed = self.unpaid[client] + cost
+        if owed < self.bulk:
+            self.add(client, cost)
+            return
+        try:
+            self.limit.spend(client, owed)
+        except TooManyError:
+            self.unpaid[client] = 2 * self.bulk  # no more credit
+            raise
+        self.unpaid.pop(client, None)
 
 
 def too_many(refusal: StrOrPromise, seconds_to_wait: int) -> TooManyError:
@@ -55,16 +95,20 @@ def too_many(refusal: StrOrPromise, seconds_to_wait: int) -> TooManyError:
     return TooManyError(message, retry_after=seconds_to_wait)
 
 
-NEW_GAMES = Limit(
-    "new games", 4000, timedelta(minutes=10), _("Too many new games in a short time.")
+_MINUTE = timedelta(minutes=1)
+
+NEW_GAMES = Limit("new games", 20_000, 10 * _MINUTE, _("Too many new games in a short time."))
+MOVES = Limit("moves", 4_000_000, 60 * _MINUTE, _("Too many moves in a short time."))
+MOVES_TAB = RunningTab(MOVES, bulk=1000)
+MOVES_READ = Limit("moves read", 1_000_000, 10 * _MINUTE, _("Too many moves read in a short time."))
+IMPORTS = Limit("imports", 4000, 10 * _MINUTE, _("Too many imports in a short time."))
+SOLVER_CALLS = Limit("solver calls", 30_000, _MINUTE, _("Too many solver calls in a short time."))
+SIGN_UPS = Limit("sign-ups", 800, 60 * _MINUTE, _("Too many sign-ups in a short time."))
+PASSWORD_CHECKS = Limit(
+    "password checks", 2000, 10 * _MINUTE, _("Too many password checks in a short time.")
 )
-IMPORTS = Limit("imports", 1000, timedelta(minutes=10), _("Too many imports in a short time."))
-SOLVER_CALLS = Limit(
-    "solver calls", 6000, timedelta(minutes=1), _("Too many solver calls in a short time.")
-)
-SIGN_UPS = Limit("sign-ups", 200, timedelta(hours=1), _("Too many sign-ups in a short time."))
 RESET_EMAILS = Limit(
-    "password resets", 100, timedelta(hours=1), _("Too many password resets in a short time.")
+    "password resets", 400, 60 * _MINUTE, _("Too many password resets in a short time.")
 )
 
 

@@ -9,20 +9,10 @@ from typing import Any, Generic, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
-from django.db.models import (
-    BooleanField,
-    CharField,
-    Field,
-    ForeignKey,
-    IntegerField,
-    Model,
-    TextField,
-)
+from django.db.models import Field, Model
 
 M = TypeVar("M", bound=Model)
 Converter = Callable[[Any, Any, BaseDatabaseWrapper], Any]
-
-_PLAIN = (BooleanField, CharField, ForeignKey, IntegerField, TextField)  # stored as they are
 
 # Conversions belong to a connection, and each thread has its own.
 for_each_connection = lru_cache(maxsize=64)
@@ -40,7 +30,6 @@ class Columns(Generic[M]):
         self.fields = [by_name[name] for name in only or by_name]
         self.attributes = [field.attname for field in self.fields]
         self.names = [database.ops.quote_name(str(field.column)) for field in self.fields]
-        self.adapted = [pair for pair in enumerate(self.fields) if not isinstance(pair[1], _PLAIN)]
         columns = [field.get_col(model._meta.db_table) for field in self.fields]
         self.converters: list[tuple[int, Converter, Any]] = [
             (place, convert, column)
@@ -58,13 +47,14 @@ class Columns(Generic[M]):
                 values[place] = convert(values[place], column, self.database)
         return self.model.from_db(self.database.alias, self.attributes, values)
 
-    def dump(self, row: Sequence[Any]) -> list[Any]:
-        """The fields' values, in order, as the database takes them."""
-        values = list(row)
-        for place, field in self.adapted:
-            if values[place] is not None:
-                values[place] = field.get_db_prep_save(values[place], self.database)
-        return values
+    def from_json(self) -> tuple[str, list[str]]:
+        """SQL for a table made of one parameter, a JSON array of rows, and for each field in it."""
+        if self.database.vendor != "postgresql":
+            return "json_each(%s)", [
+                f"json_extract(value,'$[{n}]')" for n in range(len(self.fields))
+            ]
+        types = enumerate(field.db_type(self.database) for field in self.fields)
+        return "jsonb_array_elements(%s::jsonb)", [f"(value->>{n})::{kind}" for n, kind in types]
 
 
 @for_each_connection

@@ -3,6 +3,7 @@
 
 class RefusedError(Exception):
     status = 400
+    event = ""  # names the kind of refusal, where the page's script must tell it from others
 
     def __init__(self, message: str, *, retry_after: int | None = None) -> None:
         super().__init__(message)
@@ -31,8 +32,16 @@ class TooLargeError(RefusedError):
     status = 413
 
 
+class UpgradeRequiredError(RefusedError):
+    status = 426
+
+
 class TooManyError(RefusedError):
     status = 429
+
+
+class FaultError(RefusedError):
+    status = 500
 
 
 class UnavailableError(RefusedError):

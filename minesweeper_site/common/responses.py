@@ -17,6 +17,7 @@ _TITLES = {
     408: _("That took too long"),
     409: _("Not now"),
     413: _("Too large"),
+    426: _("That did not work"),
     429: _("Slow down a little"),
     500: _("We hit a mine"),
     503: _("Back in a moment"),
@@ -61,4 +62,6 @@ def refusal_response(request: HttpRequest, refusal: RefusedError) -> HttpRespons
     response = error_response(request, refusal.status, str(refusal))
     if refusal.retry_after is not None:
         response["Retry-After"] = refusal.retry_after
+    if refusal.event:
+        response["HX-Trigger"] = refusal.event
     return response

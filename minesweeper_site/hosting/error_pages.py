@@ -6,13 +6,13 @@ from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
+from minesweeper_site.common.failures import our_fault, refusal_behind
 from minesweeper_site.common.responses import error_response, refusal_response
-from minesweeper_site.hosting.outages import outage_behind
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    if outage := outage_behind(exception):
-        return refusal_response(request, outage)
+    if refusal := refusal_behind(exception):
+        return refusal_response(request, refusal)
     if isinstance(exception, DisallowedHost):
         message = _(
             "The site does not go by that name. Its operator can set MINESWEEPER_PUBLIC_URL."
@@ -41,8 +41,6 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    if outage := outage_behind(sys.exception()):  # outside a view, where no middleware hears of it
-        return refusal_response(request, outage)
-    return error_response(
-        request, 500, _("Something broke on our side. Every move that you saw land is stored.")
-    )
+    if refusal := refusal_behind(sys.exception()):  # outside a view, no middleware hears of it
+        return refusal_response(request, refusal)
+    return error_response(request, 500, our_fault())

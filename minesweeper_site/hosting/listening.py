@@ -2,13 +2,12 @@
 
 import errno
 import socket
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv6Address, ip_address
 
 from django.core.management import CommandError
+
+SECONDS_UNREAD = 30  # after which Linux drops a client that takes nothing of what it was sent
 
 _HOST_HINT = "Give --host one of this machine's addresses, or 0.0.0.0 for all of them."
 
@@ -32,15 +31,12 @@ class Endpoint:
         return cls(min(ips, key=lambda ip: ip.version), port)
 
     @property
-    def local_ip(self) -> str:
-        """An address to connect to, which 0.0.0.0 and :: are not."""
-        if self.ip.is_unspecified:
-            return "127.0.0.1" if self.ip.version == 4 else "::1"
-        return str(self.ip)
-
-    @property
     def url(self) -> str:
-        host = self.local_ip if self.ip.version == 4 else f"[{self.local_ip}]"
+        """With an address to connect to, which 0.0.0.0 and :: are not."""
+        if self.ip.version == 4:
+            host = "127.0.0.1" if self.ip.is_unspecified else str(self.ip)
+        else:
+            host = "[::1]" if self.ip.is_unspecified else f"[{self.ip}]"
         return f"http://{host}:{self.port}/"
 
     def greeting(self, public_url: str) -> str:
@@ -54,38 +50,20 @@ class Endpoint:
             )
         return greeting
 
-    def accepts_connections(self) -> bool:
+    def listen(self) -> socket.socket:
         try:
-            socket.create_connection((self.local_ip, self.port), timeout=1).close()
-        except OSError:
-            return False
-        return True
-
-    def require_free(self) -> None:
-        """Granian would not notice: it shares a port with any other Granian, by SO_REUSEPORT."""
-        try:
-            with self._socket() as probe:
-                probe.bind((str(self.ip), self.port))
-                probe.listen()
+            listener = socket.create_server(
+                (str(self.ip), self.port),
+                family=socket.AF_INET if self.ip.version == 4 else socket.AF_INET6,
+                dualstack_ipv6=str(self.ip) == "::" and socket.has_dualstack_ipv6(),
+            )
         except OSError as error:
             raise CommandError(self._hint(error)) from None
-
-    @contextmanager
-    def reserved(self) -> Iterator[None]:
-        """Make `require_free` fail for others even before our workers listen."""
-        self.require_free()
-        with self._socket() as holder:
-            if sys.platform == "linux":  # elsewhere Granian itself binds, before any worker starts
-                holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, True)
-                holder.bind((str(self.ip), self.port))
-                holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, False)
-            yield
-
-    def _socket(self) -> socket.socket:
-        made = socket.socket(socket.AF_INET if self.ip.version == 4 else socket.AF_INET6)
-        if sys.platform != "win32":  # where it would mean "take the port from its owner"
-            made.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, True)
-        return made
+        # Each connection inherits these.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+        if hasattr(socket, "TCP_USER_TIMEOUT"):
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 1000 * SECONDS_UNREAD)
+        return listener
 
     def _hint(self, error: OSError) -> str:
         if error.errno == errno.EADDRINUSE:

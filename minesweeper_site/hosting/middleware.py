@@ -4,10 +4,10 @@ from django.conf import settings
 from django.core.exceptions import MiddlewareNotUsed
 from django.http import HttpRequest, HttpResponse
 
+from minesweeper_site.common.failures import refusal_behind
 from minesweeper_site.common.refusals import RefusedError
 from minesweeper_site.common.responses import refusal_response
 from minesweeper_site.hosting.bodies import receive_body
-from minesweeper_site.hosting.outages import outage_behind
 from minesweeper_site.hosting.proxies import believe_proxy
 
 CONTENT_SECURITY_POLICY = (
@@ -53,5 +53,5 @@ class BodyLimitMiddleware(_Middleware):
 
 class RefusalMiddleware(_Middleware):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        refusal = error if isinstance(error, RefusedError) else outage_behind(error)
+        refusal = refusal_behind(error)
         return refusal_response(request, refusal) if refusal else None

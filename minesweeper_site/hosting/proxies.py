@@ -19,13 +19,20 @@ def believe_proxy(request: HttpRequest) -> None:
     # Each proxy appends what it saw. Whatever stands further left is only the client's word.
     scheme = meta.get("HTTP_X_FORWARDED_PROTO", "").rpartition(",")[2].strip()
     if scheme in ("http", "https"):
-        meta["wsgi.url_scheme"] = scheme
+        meta[settings.SECURE_PROXY_SSL_HEADER[0]] = scheme
     for entry in reversed(meta.get("HTTP_X_FORWARDED_FOR", "").split(",")):
-        if not (address := plain_address(entry.strip())):
+        if not (address := plain_address(_without_port(entry.strip()))):
             break
         meta["REMOTE_ADDR"] = address
         if not _is_among(address, proxies):
             break
+
+
+def _without_port(entry: str) -> str:
+    """Some proxies write 192.0.2.7:50123 or [2001:db8::7]:50123."""
+    if entry.startswith("["):
+        return entry[1:].partition("]")[0]
+    return entry.partition(":")[0] if entry.count(":") == 1 else entry
 
 
 @lru_cache(maxsize=1024)

@@ -1,110 +1,143 @@
-"""Granian, the production server, and the numbers that decide how it performs."""
+"""Uvicorn, the production server: one process that keeps the workers going."""
 
-import gc
-import multiprocessing
+import asyncio
 import os
 import signal
+import socket
 import sys
-import threading
-import time
 from collections.abc import Callable
-from multiprocessing.process import BaseProcess
-from pathlib import Path
-from typing import Any
+from contextlib import suppress
 
-from django.core.servers.basehttp import get_internal_wsgi_application
-from django.db import connection
-from django.template import engines
-from django.template.loader import get_template
-from django.urls import reverse
-from granian import Granian
-from granian.constants import HTTPModes, Interfaces
-from granian.log import LogLevels
+from django.core.management import CommandError
+from uvicorn import Config
+from uvicorn.protocols.http.h11_impl import H11Protocol
+from uvicorn.supervisors import Multiprocess
 
-from minesweeper_site.hosting.turns import TakingTurns
+from minesweeper_site.common.sockets import MAX_MESSAGE_BYTES
 
-# Tuning
-DEFAULT_WORKERS = min((os.cpu_count() or 1) + 1, 4)  # one is often waiting its turn to write
-THREADS_IN_A_WORKER = 4  # each keeps a database connection open
-CONNECTIONS_TO_A_WORKER = 1024  # Granian's backpressure; an idle browser's connection counts too
-CONNECTIONS_WAITING = 1024  # the listen backlog
-
+DEFAULT_WORKERS = min(os.cpu_count() or 1, 4)
 MOST_WORKERS = 64
 SECONDS_TO_FINISH = 10  # for requests in flight, once the server is told to stop
+SECONDS_FOR_HEADERS = 30  # which is also how long an idle connection is kept
+LONGEST_MESSAGE_BYTES = 8 * MAX_MESSAGE_BYTES  # up to here it is refused; past it, the socket ends
 
-# With no handlers of its own, Granian logs through the site's.
-_GRANIAN_LOGGING: dict[str, Any] = {"handlers": {}, "loggers": {}}
+_MOST_OPEN_FILES = 65_536
 
 
-def run(ip: str, port: int, workers: int) -> None:
+def run(listener: socket.socket, workers: int, when_ready: Callable[[], None]) -> None:
     """Serve until SIGTERM or Ctrl+C."""
-    # A forked worker would inherit this process's settings, locks and database connections.
-    multiprocessing.set_start_method("spawn", force=True)
     if not os.access(os.curdir, os.X_OK):  # as after sudo -u; each worker would try to enter it
         os.chdir(os.sep)
     # Or glibc would keep the memory of a password hash for each thread that ever made one.
     os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", str(1024 * 1024))
-    Granian(
-        "minesweeper_site.wsgi:application",
-        address=ip,
-        port=port,
-        interface=Interfaces.WSGI,
-        http=HTTPModes.http1,
-        websockets=False,
-        workers=workers,
-        blocking_threads=THREADS_IN_A_WORKER,
-        backpressure=CONNECTIONS_TO_A_WORKER,
-        backlog=CONNECTIONS_WAITING,
-        respawn_failed_workers=True,
-        workers_kill_timeout=SECONDS_TO_FINISH,
-        log_level=LogLevels.error,
-        log_dictconfig=_GRANIAN_LOGGING,
-    ).serve(target_loader=_start_worker, wrap_loader=False)
+    os.environ.setdefault("MALLOC_ARENA_MAX", "2")  # and a heap for each thread
+    allow_many_sockets()
+    config = Config(
+        "minesweeper_site.asgi:application",
+        # With more, Windows would need an event loop that holds only 512 sockets.
+        workers=1 if sys.platform == "win32" else workers,
+        http=_Connection,
+        ws="websockets-sansio",
+        ws_max_size=LONGEST_MESSAGE_BYTES,
+        ws_per_message_deflate=False,  # it doubles a socket's memory, and most replies are 200 B
+        lifespan="on",
+        proxy_headers=False,  # our middleware reads them, because WSGI servers need it to
+        server_header=False,
+        access_log=False,
+        log_config=None,  # Uvicorn then logs through the site's handlers
+        log_level="error",
+        timeout_keep_alive=SECONDS_FOR_HEADERS,
+        timeout_graceful_shutdown=SECONDS_TO_FINISH,
+        timeout_worker_healthcheck=20,  # a busy machine must not have its workers taken for hung
+    )
+    _Supervisor(config, listener, when_ready).run()
 
 
-def _start_worker() -> Callable[..., Any]:
-    if parent := multiprocessing.parent_process():  # without the GIL, workers are threads
-        _stop_on_first_signal()
-        threading.Thread(target=_stop_with, args=[parent], daemon=True).start()
-    application = get_internal_wsgi_application()
-    _warm_up()
-    gc.freeze()  # collecting all that is loaded so far would now and then stop every player
-    # On PostgreSQL, threads that overlap put the waits for the database to use.
-    return TakingTurns(application) if connection.vendor == "sqlite" else application
+def allow_many_sockets() -> None:
+    """Many systems begin a process with room for 256 or 1,024."""
+    if sys.platform != "win32":
+        import resource
+
+        now, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        for wanted in (_MOST_OPEN_FILES, most, 10_240):  # the last is the most that macOS gives
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (max(now, wanted), most))
+                break
 
 
-def _warm_up() -> None:
-    """Import every view and compile the game's templates now, not while players wait."""
-    reverse("home")
-    (folder,) = engines["django"].dirs
-    for template in Path(folder, "games").rglob("*.html"):
-        get_template(template.relative_to(folder).as_posix())
+class _Connection(H11Protocol):
+    """Uvicorn's idle timer stops at the first byte. This keeps it on until the headers are in."""
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self.timeout_keep_alive_task = self.loop.call_later(
+            self.timeout_keep_alive, self.timeout_keep_alive_handler
+        )
+
+    def data_received(self, data: bytes) -> None:
+        self.conn.receive_data(data)
+        self.handle_events()
+
+    def timeout_keep_alive_handler(self) -> None:
+        self.transport.close()
 
 
-def _stop_on_first_signal() -> None:
-    """Ctrl+C signals a worker twice, from the terminal and from its parent, and so does systemd.
+class _Supervisor(Multiprocess):
+    def __init__(
+        self, config: Config, listener: socket.socket, when_ready: Callable[[], None]
+    ) -> None:
+        hang_up = getattr(signal, "SIGHUP", None)
+        is_under_nohup = hang_up and signal.getsignal(hang_up) == signal.SIG_IGN
+        super().__init__(config, [listener])
+        if hang_up and is_under_nohup:
+            signal.signal(hang_up, signal.SIG_IGN)  # the workers inherit this
+        self._when_ready = when_ready
+        self._is_told_to_stop = False
 
-    Left to itself, Granian then often misses both, or hangs with requests in flight. So no thread
-    takes these signals, save one that calls Granian's handler once.
-    """
-    if sys.platform == "win32":
-        return
-    signals = {signal.SIGINT, signal.SIGTERM}
-    signal.pthread_sigmask(signal.SIG_BLOCK, signals)  # threads started later inherit this
+    def run(self) -> None:
+        super().run()
+        if not self._is_told_to_stop:
+            raise CommandError("A worker could not start. The lines above say why.")
 
-    def relay() -> None:
-        signal.sigwait(signals)
-        handler = signal.getsignal(signal.SIGTERM)
-        if not callable(handler):  # still loading, so there is nothing to finish
-            os._exit(0)
-        handler(signal.SIGTERM, None)
+    def init_processes(self) -> None:
+        super().init_processes()
+        self._give_each_a_core()
+        while not all(worker.is_ready(timeout=0.5) for worker in self.processes):
+            self.handle_signals()
+            if not all(worker.process.is_alive() for worker in self.processes):
+                self.should_exit.set()  # its replacement would only fail in the same way
+            if self.should_exit.wait(0.05):
+                return
+        self._when_ready()
 
-    threading.Thread(target=relay, daemon=True).start()
+    def keep_subprocess_alive(self) -> None:
+        before = list(self.processes)
+        super().keep_subprocess_alive()
+        if self.processes != before:
+            self._give_each_a_core()
 
+    def _give_each_a_core(self) -> None:
+        """A worker's threads take turns at one interpreter, which is dear across cores.
 
-def _stop_with(parent: BaseProcess) -> None:
-    """The workers of a killed server would otherwise keep its port for ever."""
-    parent.join()
-    os.kill(os.getpid(), signal.SIGTERM)
-    time.sleep(SECONDS_TO_FINISH)
-    os._exit(1)
+        Only where every core has a worker, so that none is left idle.
+        """
+        if sys.platform == "linux" and len(cores := os.sched_getaffinity(0)) == len(self.processes):
+            for core, worker in zip(sorted(cores), self.processes, strict=True):
+                with suppress(OSError):  # it has just died
+                    os.sched_setaffinity(worker.pid or 0, {core})
+
+    def terminate_all(self) -> None:
+        self.sockets[0].close()  # or new clients would queue for workers that are stopping
+        if sys.platform == "win32":
+            # The console gave them Ctrl+C too. Uvicorn's own signal to them can fail there.
+            for worker in self.processes:
+                worker.process.join(SECONDS_TO_FINISH)
+                worker.process.terminate()
+        else:
+            super().terminate_all()
+
+    def handle_term(self) -> None:
+        self._is_told_to_stop = True
+        self.should_exit.set()
+
+    handle_int = handle_break = handle_hup = handle_term

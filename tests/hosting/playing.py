@@ -18,9 +18,9 @@ def eventually(condition, seconds=60):
     return result
 
 
-def is_listening(server):
+def is_listening(port):
     try:
-        socket.create_connection((server.host, server.port), timeout=5).close()
+        socket.create_connection(("127.0.0.1", port), timeout=5).close()
     except ConnectionError:
         return False
     return True
@@ -80,7 +80,10 @@ class SlowPost:
             "Content-Length": length,
             **headers,
         }
-        lines = [f"POST {path} HTTP/1.1", *(f"{name}: {value}" for name, value in headers.items())]
+        lines = [
+            f"POST {path} HTTP/1.1",
+            *(f"{name}: {value}" for name, value in headers.items() if value),
+        ]
         self.socket.sendall("\r\n".join([*lines, "", ""]).encode())
 
     def wait_until_site_reads_body(self):

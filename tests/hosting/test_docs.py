@@ -8,11 +8,13 @@ from django.core.management import get_commands
 
 from games.formats.boards import MAX_FILE_BYTES
 from games.formats.moves import MAX_MOVES
-from games.services import pruning
+from games.live import guards
+from games.services import pruning, solver_calls
 from games.services.step import MAX_MOVES_IN_A_GAME
 from minesweeper_site import environment
 from minesweeper_site.common import limits
-from minesweeper_site.hosting import bodies, server
+from minesweeper_site.common.sockets import MAX_MESSAGE_BYTES
+from minesweeper_site.hosting import bodies, listening, server
 from minesweeper_site.hosting.sqlite.base import WAL_LIMIT_BYTES
 from tests.servers import ROOT
 
@@ -52,7 +54,25 @@ def test_the_limits_are_the_documented_ones():
         "A request's body": [f"{bodies.MAX_BODY_BYTES >> 10} kB", "413"],
         "An imported file or text": [f"{MAX_FILE_BYTES >> 20} MB", "413"],
         "Silence during an upload": [f"{bodies.SECONDS_OF_SILENCE} seconds", "408"],
-        "Moves in a request": [f"{MAX_MOVES:,}", "400"],
+        "Time to send a request's headers, or to begin the next": [
+            f"{server.SECONDS_FOR_HEADERS} seconds",
+            "The connection ends",
+        ],
+        "Time without reading what was sent, on Linux": [
+            f"{listening.SECONDS_UNREAD} seconds",
+            "The connection ends",
+        ],
+        "A message on the socket": [
+            f"{MAX_MESSAGE_BYTES >> 10} kB",
+            f"413; past {server.LONGEST_MESSAGE_BYTES >> 10} kB the socket ends",
+        ],
+        "Messages on one socket": [
+            f"{guards.MESSAGES_A_SECOND} a second, in bursts of {guards.MESSAGES_IN_A_BURST}",
+            "429",
+        ],
+        "Open sockets, in each worker": [f"{guards.MOST_SOCKETS:,}", "429"],
+        "Calls waiting for the solver, in each worker": [f"{solver_calls.MOST_WAITING}", "503"],
+        "Moves in a request or message": [f"{MAX_MOVES:,}", "400"],
         "Moves in a game": [f"{MAX_MOVES_IN_A_GAME:,}", "400"],
         **{limit.name.capitalize(): rate(limit.most, limit.window) for limit in rates},
         "Wrong passwords for a name, from an address": rate(
@@ -66,7 +86,7 @@ def test_the_limits_are_the_documented_ones():
     [
         ("Serving", "seconds", {server.SECONDS_TO_FINISH}),
         ("Pruning", "days", {pruning.UNPLAYED_GAME_LIFETIME.days, pruning.GUEST_LIFETIME.days}),
-        ("PostgreSQL", "connections", {server.THREADS_IN_A_WORKER}),
+        ("PostgreSQL", "connections", {environment.CONNECTIONS_IN_POOL}),
         ("Faults", "MB", {WAL_LIMIT_BYTES >> 20}),
     ],
 )

@@ -1,16 +1,34 @@
 """A crash, or a database that is locked, down or full, costs the player no move."""
 
+import os
+import shutil
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from http.client import HTTPException
+from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
+from django.core.files import locks
 from django.db import OperationalError, connection
 
-from tests.hosting.databases import administer, connect, name_in, needs_postgresql, query
-from tests.hosting.playing import WIDE, Marker, eventually, score, signed_up
+from minesweeper_site.common.threads import THREADS_FOR_REQUESTS
+from minesweeper_site.environment import CONNECTIONS_IN_POOL, SECONDS_TO_WAIT_FOR_DATABASE
+from tests.hosting.crashing import crash_under_load
+from tests.hosting.databases import (
+    administer,
+    connect,
+    name_in,
+    needs_postgresql,
+    needs_sqlite,
+    query,
+    sqlite_file,
+)
+from tests.hosting.playing import WIDE, Marker, eventually, is_listening, score, send, signed_up
+from tests.relays import Relay
 from tests.servers import Caller, free_port
-from tests.visitors import BROWSER, JSON, PASSWORD, Visitor
+from tests.visitors import BROWSER, JSON, PASSWORD, Visitor, at_once
 
 MESSAGE = "cannot use its database just now"
 MANY_MARKS = ";".join(f"{x} {y} m" for x in range(1, 101) for y in range(1, 6))
@@ -51,6 +69,99 @@ def test_kill_9_under_load_loses_no_acknowledged_move_and_leaves_none_half_appli
         assert cells == ("m" * moves).ljust(len(cells), "#")
         assert marker.send().status == 200  # the batch that was cut off, stored or not
         assert score(marker.caller, marker.game)["marks"] == marker.acknowledged
+
+
+def test_kill_9_under_socket_load_loses_no_acknowledged_move_and_leaves_none_half_applied(sites):
+    server = sites.prepared(workers=2, MINESWEEPER_RATE_LIMITS="off").start()
+    assert crash_under_load(server, kills=3) > 0
+
+
+def everything_that_waits(server):
+    """More requests than there are threads, and moves on sockets. Each gives its status."""
+    caller = Caller(server)
+    games = [caller.imported(WIDE) for _ in range(3)]
+    lines = [caller.socket() for _ in games]
+    for line, game in zip(lines, games, strict=True):
+        line.ask(game, moves="1 1 m")
+    posts = [lambda: send(caller, games[0], "2 1 m").status] * (5 * THREADS_FOR_REQUESTS)
+    moves = [
+        lambda line=line, game=game: int(line.ask(game, moves="3 1 m")["refused"] or 200)
+        for line, game in zip(lines, games, strict=True)
+    ]
+    return posts + moves
+
+
+def test_a_crowd_at_a_locked_database_is_refused_before_the_lock_is_let_go(sites):
+    server = sites.prepared().start()
+    requests = everything_that_waits(server)
+    with connect(server) as other, ThreadPoolExecutor(1) as pool:
+        is_postgresql = "DATABASE_URL" in server.env
+        other.execute("BEGIN; LOCK TABLE games_game" if is_postgresql else "BEGIN IMMEDIATE")
+        # Met by one round of threads after another, the lock would take five time-outs.
+        answers = pool.submit(at_once, requests)
+        assert set(answers.result(timeout=4 * SECONDS_TO_WAIT_FOR_DATABASE)) == {503}
+    assert set(at_once(requests)) == {200}
+
+
+@needs_sqlite
+def test_a_process_that_is_stuck_in_its_turn_makes_nobody_wait_for_ever(server):
+    marker = Marker(Caller(server))
+    with Path(f"{sqlite_file(server)}.lock").open("a") as turn, connect(server) as other:
+        locks.lock(turn, locks.LOCK_EX)
+        other.execute("BEGIN IMMEDIATE")
+        assert_asks_to_retry(marker.send())
+    assert marker.send().status == 200
+
+
+@needs_postgresql
+def test_a_suspended_postgresql_is_a_503_and_a_slow_query_is_not(sites):
+    server = sites.prepared()
+    url = urlsplit(direct := server.env["DATABASE_URL"])
+    with Relay(url.hostname, url.port) as relay:
+        server.env["DATABASE_URL"] = direct.replace(f":{url.port}/", f":{relay.port}/")
+        requests = everything_that_waits(server.start())
+        requests.append(lambda: Caller(server).get("/healthz").status)
+        relay.flowing.clear()
+        assert set(at_once(requests)) == {503}
+        relay.flowing.set()
+        eventually(lambda: {request() for request in requests} == {200})
+
+        with connect(server) as other, ThreadPoolExecutor(1) as pool:
+            other.execute("BEGIN; LOCK TABLE django_migrations")
+            slow = pool.submit(Caller(server).get, "/healthz")
+            other.execute("SELECT pg_sleep(1.6); COMMIT")
+            assert slow.result().status == 200
+
+
+@needs_postgresql
+def test_a_workers_connections_to_postgresql_have_a_fixed_bound(sites):
+    server = sites.prepared().start()
+    requests = everything_that_waits(server)
+    for _ in range(3):
+        assert set(at_once(requests)) == {200}
+    others = "datname = current_database() AND pid <> pg_backend_pid()"
+    ((connections,),) = query(server, f"SELECT count(*) FROM pg_stat_activity WHERE {others}")
+    assert connections <= CONNECTIONS_IN_POOL
+
+
+@needs_postgresql
+@pytest.mark.skipif(not shutil.which("pgbouncer"), reason="needs PgBouncer")
+def test_the_site_is_served_through_pgbouncer(sites, tmp_path):
+    server, port = sites.empty(), free_port()
+    url = urlsplit(direct := server.env["DATABASE_URL"])
+    (tmp_path / "pgbouncer.ini").write_text(
+        f"[databases]\n* = host={url.hostname} port={url.port} user={url.username} "
+        f"password={url.password}\n[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\n"
+        "unix_socket_dir =\nauth_type = any\n"
+    )
+    as_root = ["--user", "nobody"] if os.geteuid() == 0 else []
+    with subprocess.Popen(["pgbouncer", "-q", *as_root, tmp_path / "pgbouncer.ini"]) as bouncer:
+        try:
+            eventually(lambda: is_listening(port))
+            server.env["DATABASE_URL"] = direct.replace(f":{url.port}/", f":{port}/")
+            assert {request() for request in everything_that_waits(server.start())} == {200}
+        finally:
+            bouncer.kill()
 
 
 def test_a_locked_database_asks_for_a_retry_which_then_succeeds(server):

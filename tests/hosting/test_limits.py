@@ -14,8 +14,9 @@ from games.formats.boards import MAX_FILE_BYTES
 from games.formats.moves import MAX_MOVES
 from games.models import Game
 from games.services import step
+from minesweeper_site.accounts.models import User
 from minesweeper_site.common import limits
-from minesweeper_site.common.refusals import RefusedError, TimedOutError, TooManyError
+from minesweeper_site.common.refusals import RefusedError, TooManyError
 from minesweeper_site.common.usage import Usage
 from minesweeper_site.hosting import bodies
 from minesweeper_site.hosting.bodies import MAX_BODY_BYTES
@@ -26,7 +27,7 @@ from tests.servers import Caller
 from tests.visitors import BROWSER, JSON, Visitor, at_once
 
 FORM = "application/x-www-form-urlencoded"
-CLASSROOM = 40
+SCHOOL = 200
 
 
 def padded_board(size):
@@ -89,14 +90,34 @@ def test_a_body_that_is_cut_short_changes_nothing(sites, length):
         assert database.execute("SELECT clicks FROM games_game").fetchall() == [(0,)]
 
 
-def test_a_stalled_upload_is_given_up(rf, monkeypatch):
-    monkeypatch.setattr(bodies, "SECONDS_OF_SILENCE", 0.01)
-    sender, receiver = socket.socketpair()
-    with receiver, sender:
-        request = rf.post("/games/import/", "x" * 5000, FORM)
-        request.META["wsgi.input"] = receiver.makefile("rb", buffering=0)
-        with pytest.raises(TimedOutError):
-            bodies.receive_body(request)
+def test_a_chunked_body_that_is_cut_short_changes_nothing(sites):
+    server = sites.prepared().start()
+    caller = Caller(server)
+    post = SlowPost(caller, caller.imported(A) + "moves/", None, **{"Transfer-Encoding": "chunked"})
+    post.socket.sendall(b"b\r\nmoves=1+1+m\r\n")
+    post.socket.shutdown(socket.SHUT_WR)
+    with post.socket:
+        post.socket.recv(1000)
+    server.stop()
+    with connect(server) as database:
+        assert database.execute("SELECT clicks FROM games_game").fetchall() == [(0,)]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("start", ["", "%F0%9F%92%A3"])
+@pytest.mark.parametrize("character", ["%2A", "%22"])
+def test_four_megabytes_of_escapes_are_refused_within_50_mb(guest, rf, start, character):
+    body = f"text={start}{character * (MAX_FILE_BYTES - 4)}".encode()
+    guest.get("/games/import/")
+    request = rf.post("/games/import/", body, FORM, headers=BROWSER)  # the sender's own copy
+    tracemalloc.start()
+    try:
+        response = guest.handler(request.environ)
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert (response.status_code, "too much text" in response.text) == (400, True)
+    assert peak < 50_000_000
 
 
 @pytest.mark.slow
@@ -174,6 +195,12 @@ def ask_for_hint(visitor, _):
     return visitor.imported(moves="1 1 r").post("hint/")
 
 
+def sign_in(visitor, _):
+    if not User.objects.filter(username="ada").exists():
+        Visitor.signed_in("ada")
+    return Visitor(**visitor.defaults).sign_in("ada")
+
+
 def ask_for_reset(visitor, _):
     with override_settings(MAIL_IS_CONFIGURED=True):
         return visitor.post("/accounts/reset/", {"email": "nobody@example.org"})
@@ -187,6 +214,7 @@ def ask_for_reset(visitor, _):
         (limits.SIGN_UPS, sign_up),
         (limits.SOLVER_CALLS, ask_for_hint),
         (limits.RESET_EMAILS, ask_for_reset),
+        (limits.PASSWORD_CHECKS, sign_in),
     ],
 )
 def test_a_rate_limit_binds_one_address_until_its_window_ends(db, time, limit, use):
@@ -205,12 +233,31 @@ def test_a_rate_limit_binds_one_address_until_its_window_ends(db, time, limit, u
     assert use(visitor, 4).status_code == 302
 
 
+def test_wrong_passwords_under_fresh_names_are_limited_before_any_is_hashed(guest, monkeypatch):
+    limits.PASSWORD_CHECKS.spend("127.0.0.1", limits.PASSWORD_CHECKS.most - 2)
+    assert [guest.sign_in(name, "wrong").status_code for name in "ab"] == [400, 400]
+    monkeypatch.setattr(User, "set_password", lambda *_: pytest.fail("It was hashed."))
+    assert guest.sign_in("c", "wrong").status_code == 429
+
+
+def test_moves_without_a_break_meet_a_limit_that_a_school_does_not(guest, time):
+    game, batch = guest.imported(), ";".join(["1 1 m"] * MAX_MOVES)
+    assert limits.MOVES.most > SCHOOL * 5 * limits.MOVES.window.total_seconds()  # 5 a second each
+    limits.MOVES.spend("127.0.0.1", limits.MOVES.most - 1500)
+    assert [game.send(batch).status_code for _ in range(7)] == [200] * 5 + [429] * 2
+    assert game.score["clicks"] == 2500
+    time.passes(hours=1)
+    assert game.send(batch).status_code == 200
+
+
 def test_a_refusal_says_how_long_to_wait_in_words(db, time):
-    limit = limits.Limit("wishes", 0, timedelta(hours=1), "Too many wishes.")
+    limit = limits.Limit("wishes", 1, timedelta(hours=1), "Too many wishes.")
+    limit.spend("me")
     with pytest.raises(TooManyError, match=r"Try again in 60 minutes\."):
         limit.spend("me")
+    time.passes(seconds=3600 - 45)
     with pytest.raises(TooManyError, match=r"Try again in 45 seconds\."):
-        replace(limit, window=timedelta(seconds=45)).spend("me")
+        limit.spend("me")
 
 
 def test_an_account_has_its_own_allowance(guest, member):
@@ -260,9 +307,10 @@ def test_a_limit_holds_across_workers(sites):
         (limits.SOLVER_CALLS, ask_for_hint, 0.5),
         (limits.SIGN_UPS, sign_up, 15 * 60),
         (limits.RESET_EMAILS, ask_for_reset, 30 * 60),
+        (limits.PASSWORD_CHECKS, sign_in, 60),
     ],
 )
-def test_the_last_pupil_of_a_tireless_classroom_behind_one_address_is_served(
+def test_the_last_pupil_of_a_tireless_school_behind_one_address_is_served(
     db, time, limit, use, seconds_between_uses
 ):
     attempts = count()
@@ -274,5 +322,5 @@ def test_the_last_pupil_of_a_tireless_classroom_behind_one_address_is_served(
     assert play_for_a_window(Visitor()) == {302}
     # What the first pupil was really charged, for each of those between the first and the last.
     charged = Usage.objects.get(key=f"{limit.name}:127.0.0.1").used
-    limit.spend("127.0.0.1", (CLASSROOM - 2) * charged)
+    limit.spend("127.0.0.1", (SCHOOL - 2) * charged)
     assert play_for_a_window(Visitor()) == {302}

@@ -22,6 +22,8 @@ BEHIND_HTTPS = {
         ("10.0.0.1", "192.0.2.66,192.0.2.7, 10.0.0.2", "192.0.2.7", True),  # two proxies
         ("10.0.0.1", "192.0.2.66, nonsense", "10.0.0.1", True),
         ("10.0.0.1", "", "10.0.0.1", True),
+        ("10.0.0.1", "192.0.2.66, 192.0.2.7:50123", "192.0.2.7", True),
+        ("10.0.0.1", "[2001:db8:1:2::6]:50123, 10.0.0.2:80", "2001:db8:1:2::", True),
         ("10.0.0.1", "2001:db8:1:2:3:4:5:6", "2001:db8:1:2::", True),
         ("192.0.2.7", "192.0.2.66", "192.0.2.7", False),
         ("::ffff:192.0.2.7", "192.0.2.66", "192.0.2.7", False),
@@ -55,6 +57,7 @@ def test_behind_https_the_site_is_secure_and_knows_its_clients(sites):
         "Origin": "https://mines.example.org",
         "X-Forwarded-For": "192.0.2.7",
         "X-Forwarded-Proto": "https",
+        "X_Forwarded_For": "192.0.2.66",  # a proxy may pass this on as the client wrote it
     }
     assert "max-age" in caller.get("/", proxied).headers["Strict-Transport-Security"]
 

@@ -1,17 +1,19 @@
+import gzip
 import os
 import signal
 import socket
 import sys
+import time
 from ipaddress import ip_address
 
 import pytest
-from django.core.management import CommandError
+from websockets.exceptions import ConnectionClosed
 
 from minesweeper_site.hosting.listening import Endpoint
 from tests.boards import A
 from tests.hosting.databases import needs_postgresql, query
 from tests.hosting.playing import SlowPost, error_line, eventually, is_listening, score, signed_up
-from tests.servers import Caller, free_port
+from tests.servers import MANAGE, Caller, children_of, free_port
 
 
 def can_listen_on(ip):
@@ -51,14 +53,6 @@ def test_a_second_server_cannot_share_the_port(sites, server):
     line = error_line(sites.on_sqlite().command("serve", f"--port={server.port}"))
     assert f"Port {server.port} is in use" in line
     assert Caller(server).get("/healthz").status == 200
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has this gap")
-def test_the_port_is_taken_before_any_worker_listens():
-    endpoint = Endpoint.find("127.0.0.1", free_port())
-    with endpoint.reserved(), pytest.raises(CommandError, match="is in use"):
-        endpoint.require_free()
-    endpoint.require_free()
 
 
 @pytest.mark.parametrize(
@@ -139,9 +133,10 @@ def test_stopping_finishes_the_requests_in_flight(sites, stop):
     idle_browser.getresponse().read()
     post = SlowPost(caller, game + "moves/", len(body), Expect="100-continue")
     post.wait_until_site_reads_body()
+    eventually(server.log.read_text)
 
     stop(server.process.pid)
-    eventually(lambda: not is_listening(server))
+    eventually(lambda: not is_listening(server.port))
     post.socket.sendall(body)
 
     assert post.reply().status == 302
@@ -151,11 +146,83 @@ def test_stopping_finishes_the_requests_in_flight(sites, stop):
     idle_browser.close()
 
 
+def test_ctrl_c_stops_the_site_as_windows_delivers_it(sites, tmp_path):
+    """To every process of the console, with no signal that the server could send by itself."""
+    (tmp_path / "as_windows.py").write_text(
+        "from types import SimpleNamespace\n"
+        "from minesweeper_site.settings import *\n"
+        "from minesweeper_site.hosting import server\n"
+        "server.sys = SimpleNamespace(platform='win32')\n"
+        "server.Multiprocess.terminate_all = None\n"
+    )
+    settings = {"DJANGO_SETTINGS_MODULE": "as_windows", "PYTHONPATH": str(tmp_path)}
+    server = sites.prepared(workers=3, **settings).start()
+    eventually(server.log.read_text)
+    with Caller(server).socket():
+        os.killpg(server.process.pid, signal.SIGINT)
+        assert server.process.wait(60) == 0
+    assert not is_listening(server.port)
+    assert server.log.read_text().splitlines()[1:] == []
+
+
 def test_workers_let_go_of_the_port_when_their_parent_is_killed(sites):
     server = sites.prepared(workers=2).start()
     server.process.kill()
-    eventually(lambda: not is_listening(server))
+    eventually(lambda: not is_listening(server.port))
     assert Caller(server.start()).get("/healthz").status == 200
+
+
+@pytest.mark.parametrize(("program", "goes_on"), [(("nohup", *MANAGE), True), (MANAGE, False)])
+def test_closing_the_terminal_stops_the_site_unless_it_is_under_nohup(sites, program, goes_on):
+    server = sites.prepared(program=program).start()
+    eventually(server.log.read_text)
+    with Caller(server).socket() as line:
+        os.killpg(server.process.pid, signal.SIGHUP)
+        if goes_on:
+            time.sleep(1.5)  # the supervisor looks at its signals twice a second
+            assert line.ask(f"/games/{'a' * 14}/")["refused"] == "404"  # not even a worker went
+            assert server.process.poll() is None
+        else:
+            assert server.process.wait(60) == 0
+            assert not is_listening(server.port)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it finds the workers in /proc")
+def test_a_worker_is_replaced_however_often_it_dies(sites):
+    server = sites.prepared().start()
+    eventually(server.log.read_text)
+    for _ in range(3):
+        os.kill(children_of(server.process.pid)[-1], signal.SIGKILL)
+        server.wait_until_healthy()
+
+
+def test_a_worker_that_cannot_start_stops_the_server(sites, tmp_path):
+    (tmp_path / "broken.py").write_text(
+        "from minesweeper_site.settings import *\nMIDDLEWARE = ['no.such.middleware']\n"
+    )
+    server = sites.prepared(DJANGO_SETTINGS_MODULE="broken", PYTHONPATH=str(tmp_path))
+    result = server.command("serve", f"--port={server.port}", "--workers=1")
+    assert result.returncode == 1
+    assert result.stderr.splitlines()[-1].endswith("The lines above say why.")
+
+
+def test_stopping_tells_sockets_to_come_back(sites):
+    server = sites.prepared().start()
+    caller = signed_up(server, "ada")
+    with caller.socket() as line:
+        line.ask(caller.imported(A))
+        assert server.stop() == 0
+        with pytest.raises(ConnectionClosed, match="service restart"):
+            line.hear()
+    assert server.log.read_text().splitlines()[1:] == []
+
+
+def test_pages_are_compressed(server):
+    caller = Caller(server)
+    game = caller.begin("/games/new/", size="expert")
+    page = caller.get(game, {"Accept-Encoding": "gzip"})
+    assert b'id="c-30-16"' in (html := gzip.decompress(page.body))
+    assert len(page.body) < len(html) / 5
 
 
 def assert_start_together(servers):

@@ -7,7 +7,7 @@ from django.db import transaction
 
 from games.engine.rules import Rules
 from games.models import Game
-from games.services.play import StaleStepError, store_step
+from games.services.play import StaleStepError, store_step, store_together
 from games.services.step import Batch, FreshMines, MinesNeeded, MoveRow, PlayState, Setup, take_step
 from minesweeper_site.common.refusals import ConflictError
 from tests.boards import layout
@@ -25,7 +25,7 @@ def test_a_step_gives_the_new_state_the_rows_and_the_changed_cells():
     later = NOW + timedelta(seconds=5)
     step = take_step(LAID, opened, Batch("1 1 m; 2 1 r; 3 1 m", "a", 7, [2000]), later)
 
-    assert step.rows == [MoveRow(2, 1, 1, "m", 5000, 3000), MoveRow(3, 2, 1, "r", 5000, 5000)]
+    assert step.rows == [MoveRow(2, 1, 1, "m", 5000, 3000, 2), MoveRow(3, 2, 1, "r", 5000, 5000, 2)]
     assert (step.changed, step.ending, step.acknowledged) == ({0, 1}, "won", 9)
     assert (step.after.cells, step.after.version, step.after.tabs) == ("m2#121...", 2, [["a", 9]])
     assert (opened.past_opening_at, step.after.past_opening_at) == (None, later)
@@ -81,4 +81,34 @@ def test_a_step_is_not_stored_if_the_game_changed_meanwhile(guest, happens):
     before = everything_stored()
     with pytest.raises(StaleStepError), transaction.atomic():
         store_step(stored, step)
+    assert everything_stored() == before
+
+
+def three_steps(guest):
+    games = [guest.imported("*.* ... ...", "1 3 r") for _ in range(3)]
+    worked_out = [worked_out_with_no_lock(game, "1 1 m") for game in games]
+    return games, {stored.pk: step for stored, step in worked_out}
+
+
+def test_steps_are_stored_together_with_a_fixed_number_of_statements(
+    guest, django_assert_max_num_queries
+):
+    games, steps = three_steps(guest)
+    with django_assert_max_num_queries(4):  # two of them for the test's own savepoint
+        assert store_together(steps) == set(steps)
+    assert [PlayState.of(game.stored) for game in games] == [step.after for step in steps.values()]
+
+
+def test_a_game_that_has_moved_on_is_left_out_and_the_others_are_stored(guest):
+    games, steps = three_steps(guest)
+    games[1].post("pause/")
+    assert store_together(steps) == set(steps) - {games[1].stored.pk}
+    assert [game.stored.moves.count() for game in games] == [2, 1, 2]
+
+
+def test_after_one_games_fault_nothing_is_stored_so_that_each_can_be_tried_alone(guest):
+    games, steps = three_steps(guest)
+    games[1].stored.moves.update(number=2)  # the number that its next move will take
+    before = everything_stored()
+    assert store_together(steps) == set()
     assert everything_stored() == before

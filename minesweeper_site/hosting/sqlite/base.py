@@ -4,7 +4,8 @@ import os
 import sqlite3
 import threading
 import time
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, nullcontext, suppress
 from functools import cache
 from pathlib import Path
 from typing import IO, Any
@@ -16,13 +17,16 @@ from django.db.backends.sqlite3 import base
 
 from minesweeper_site import environment
 
-WAL_LIMIT_BYTES = 8 * 1024 * 1024
+WAL_LIMIT_BYTES = 64 * 1024 * 1024
 _SECONDS_BETWEEN_CHECKPOINTS = 0.5
 _SECONDS_TO_WAIT_FOR_READERS = 0.05
+_SECONDS_BETWEEN_TRIES = 0.001
+_AT_ONCE = locks.LOCK_EX | locks.LOCK_NB
 
 # SQLite makes a waiting writer sleep ever longer, so under load some wait for seconds. Instead the
-# threads of a process queue here, and processes at a file lock, which wakes the next at once.
+# threads of a process queue here, and processes at a file lock, which they try at short intervals.
 _turn = threading.Lock()
+_folding = threading.Lock()
 
 
 @cache
@@ -38,7 +42,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
         environment.prepare_data_dir(settings.DATA_DIR)
         connection: sqlite3.Connection = super().get_new_connection(conn_params)
         connection.execute("PRAGMA journal_mode=WAL")
-        connection.execute("PRAGMA wal_autocheckpoint=0")  # see _checkpoint
+        connection.execute("PRAGMA wal_autocheckpoint=0")  # see _fold_log
         connection.execute(f"PRAGMA journal_size_limit={WAL_LIMIT_BYTES}")
         return connection
 
@@ -49,15 +53,28 @@ class DatabaseWrapper(base.DatabaseWrapper):
             self._checkpoint()
 
     def _start_transaction_under_autocommit(self) -> None:
-        if not _turn.acquire(timeout=self.settings_dict["OPTIONS"]["timeout"]):
+        patience = self.settings_dict["OPTIONS"]["timeout"]
+        deadline = time.monotonic() + patience
+        if not _turn.acquire(timeout=patience):
             raise OperationalError("database is locked")
         self._has_turn = True
         try:
-            self._hold_turn_file(True)
-            super()._start_transaction_under_autocommit()  # type: ignore[misc]
+            self._take_turn_file(deadline)
+            left = deadline - time.monotonic()
+            # Another program may hold SQLite's own lock. The time spent in the queue counts.
+            with self._waiting_only(left, patience) if left < 0.9 * patience else nullcontext():
+                super()._start_transaction_under_autocommit()  # type: ignore[misc]
         except BaseException:
             self._end_turn()
             raise
+
+    @contextmanager
+    def _waiting_only(self, seconds: float, usual: float) -> Iterator[None]:
+        self.connection.execute(f"PRAGMA busy_timeout={int(1000 * seconds)}")
+        try:
+            yield
+        finally:
+            self.connection.execute(f"PRAGMA busy_timeout={int(1000 * usual)}")
 
     def _commit(self) -> None:
         super()._commit()  # type: ignore[misc]  # on failure Django rolls back, ending the turn
@@ -79,39 +96,63 @@ class DatabaseWrapper(base.DatabaseWrapper):
     def _end_turn(self) -> None:
         if self._has_turn:
             self._has_turn = False
-            self._hold_turn_file(False)
+            with suppress(OSError):
+                locks.unlock(_turn_file(self.settings_dict["NAME"]))
             _turn.release()
 
-    def _hold_turn_file(self, held: bool) -> None:
-        with suppress(OSError):  # it only keeps order: SQLite's own lock keeps the data safe
+    def _take_turn_file(self, deadline: float) -> None:
+        """It only keeps order, and SQLite's own lock keeps the data safe, so it may be given up."""
+        with suppress(OSError):
             file = _turn_file(self.settings_dict["NAME"])
-            if held:
-                locks.lock(file, locks.LOCK_EX)
-            else:
-                locks.unlock(file)
+            while not locks.lock(file, _AT_ONCE) and time.monotonic() < deadline:
+                time.sleep(_SECONDS_BETWEEN_TRIES)
 
     def _checkpoint(self) -> None:
-        """Fold a full write-ahead log into the database, while nobody can write.
+        if time.monotonic() < DatabaseWrapper._next_checkpoint:
+            return
+        DatabaseWrapper._next_checkpoint = time.monotonic() + _SECONDS_BETWEEN_CHECKPOINTS
+        if not self._is_log_full():
+            return
+        if not environment.is_serving:
+            self._fold_log()
+        elif _folding.acquire(blocking=False):  # no player should wait for the disk
+            threading.Thread(target=self._fold_log_aside, daemon=True).start()
+
+    @property
+    def _log(self) -> Path:
+        return Path(f"{self.settings_dict['NAME']}-wal")
+
+    def _is_log_full(self) -> bool:
+        with suppress(OSError):
+            return self._log.stat().st_size > WAL_LIMIT_BYTES
+        return False
+
+    def _fold_log_aside(self) -> None:
+        try:
+            with closing(type(self)(self.settings_dict)) as aside:
+                aside._fold_log()
+        finally:
+            _folding.release()
+
+    def _fold_log(self) -> None:
+        """Copy the write-ahead log into the database, while nobody can write.
 
         Most SQLite releases before 3.51.3 can lose commits when one connection checkpoints as
         another writes. So automatic checkpoints are off, and ours run on a second connection
         while this one holds SQLite's own write lock, which binds every process. The only
         other checkpoint is that of the last connection to close, which locks the whole file.
         """
-        if time.monotonic() < DatabaseWrapper._next_checkpoint:
-            return
-        DatabaseWrapper._next_checkpoint = time.monotonic() + _SECONDS_BETWEEN_CHECKPOINTS
-        path = self.settings_dict["NAME"]
-        log = Path(f"{path}-wal")
         # The commit has succeeded whatever happens here, and a later one will try again.
         with suppress(OSError, sqlite3.Error, DatabaseError):
-            if log.stat().st_size <= WAL_LIMIT_BYTES:
-                return
-            with log.open("r+b") as file:  # SQLite holds no lock on it that closing would drop
+            self.ensure_connection()
+            with self._log.open("r+b") as file:  # SQLite has no lock on it for closing to drop
                 os.fsync(file.fileno())  # the slow part, done while others can still write
+                os.fsync(file.fileno())  # and what they wrote meanwhile
+            if not self._is_log_full():  # another process has seen to it
+                return
             self._start_transaction_under_autocommit()
             try:
-                with closing(sqlite3.connect(path)) as other:
+                with closing(sqlite3.connect(self.settings_dict["NAME"])) as other:
                     _copy_log(other)
             finally:
                 self._rollback()

@@ -1,6 +1,4 @@
 import os
-import threading
-import time
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 from typing import Any
@@ -44,8 +42,8 @@ class Command(StandaloneCommand):
         environment.refuse_misspelt_names()
         environment.secret_key(settings.DATA_DIR)  # a fault in it must stop the start, not a player
         endpoint = Endpoint.find(host, port)
-        endpoint.require_free()  # before a running server's database is migrated under it
-        with locks.serving():
+        # The port comes first, so that a running server's database is not migrated under it.
+        with endpoint.listen() as listener, locks.serving():
             preparation.migrate()
             preparation.collect_static_files()
             connections.close_all()
@@ -53,12 +51,8 @@ class Command(StandaloneCommand):
             os.environ["MINESWEEPER_DEBUG"] = "off"
             if str(endpoint.ip) not in ("127.0.0.1", "::1"):
                 os.environ[environment.ANY_HOST] = "1"
-            with endpoint.reserved():
-                threading.Thread(target=self._greet, args=[endpoint], daemon=True).start()
-                server.run(str(endpoint.ip), port, workers)
+            server.run(listener, workers, when_ready=lambda: self._greet(endpoint))
 
     def _greet(self, endpoint: Endpoint) -> None:
-        while not endpoint.accepts_connections():
-            time.sleep(0.05)
         self.stdout.write(endpoint.greeting(settings.PUBLIC_URL))
         self.stdout.flush()

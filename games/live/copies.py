@@ -1,0 +1,102 @@
+"""This process's copies of the games that its sockets use, and how they are kept current.
+
+The database is the only truth. A copy saves reading a game for each move, and every write checks
+that the game still has the copy's version.
+"""
+
+import asyncio
+from collections.abc import Callable
+from itertools import cycle
+from weakref import WeakValueDictionary
+
+from games.live.rounds import Rounds
+from games.models import Game
+from games.selectors.changes import games_with_ids, outdated
+
+SECONDS_BETWEEN_LOOKS = 0.01
+# Most games are open in one tab and never have news, so they are looked at less often.
+_ROUNDS_BETWEEN_LOOKS_AT_ALL = 7
+
+Follower = Callable[[], None]
+
+
+class Copy:
+    def __init__(self) -> None:
+        self.game: Game | None = None  # replaced at each change, never altered
+        self.lock = asyncio.Lock()  # held while the game is read or changed
+        self.patches: dict[int, str] = {}  # from earlier versions, rendered once for all followers
+        self._followers: set[Follower] = set()
+        self._has_had_news = False
+
+    def replace(self, game: Game | None, told_already: Follower | None = None) -> None:
+        others = [tell for tell in self._followers if tell != told_already]
+        self._has_had_news |= bool(others)
+        if game and self._followers:
+            _followed.note(self, game, has_had_news=self._has_had_news)
+        elif self.game:
+            _followed.forget(self, self.game)
+        self.game, self.patches = game, {}
+        for tell in others:
+            tell()
+
+    def follow(self, follower: Follower, game: Game) -> None:
+        """`game` is what the follower has just been told."""
+        self._followers.add(follower)
+        self.replace(game, told_already=follower)
+
+    def unfollow(self, follower: Follower) -> None:
+        self._followers.discard(follower)
+        if self.game and not self._followers:
+            _followed.forget(self, self.game)
+
+
+_copies: WeakValueDictionary[str, Copy] = WeakValueDictionary()
+
+
+def copy_of(public_id: str) -> Copy:
+    """The same one for every socket, for as long as any holds it."""
+    return _copies.setdefault(public_id, Copy())
+
+
+class _Followed(Rounds[Copy]):
+    """Finds what requests, other processes and other servers did, with one query for all games."""
+
+    def __init__(self) -> None:
+        super().__init__("following", SECONDS_BETWEEN_LOOKS)
+        # By the games' ids, and kept up to date, so that a round need not go through them all.
+        self._versions: dict[int, int] = {}
+        self._copies: dict[int, Copy] = {}
+        self._lively: set[int] = set()
+        self._is_full_round = cycle([True] + [False] * (_ROUNDS_BETWEEN_LOOKS_AT_ALL - 1))
+
+    def note(self, copy: Copy, game: Game, *, has_had_news: bool) -> None:
+        pk = game.pk
+        self._versions[pk], self._copies[pk] = game.version, copy
+        if has_had_news:
+            self._lively.add(pk)
+        self.add(copy)
+
+    def forget(self, copy: Copy, game: Game) -> None:
+        self._versions.pop(game.pk, None)
+        self._copies.pop(game.pk, None)
+        self._lively.discard(game.pk)
+        self.discard(copy)
+
+    async def go_round(self) -> None:
+        if next(self._is_full_round):
+            asked = self._versions.copy()
+        else:
+            asked = {pk: self._versions[pk] for pk in self._lively}
+        ids = await self.thread.run(outdated, asked) if asked else []
+        # Most of those are this process's own moves, whose commit overtook the question.
+        if ids := [pk for pk in ids if self._is_idle_at(pk, asked[pk])]:
+            games = await self.thread.run(games_with_ids, ids)
+            for pk in ids:
+                if self._is_idle_at(pk, asked[pk]):
+                    self._copies[pk].replace(games.get(pk))
+
+    def _is_idle_at(self, pk: int, version: int) -> bool:
+        return self._versions.get(pk) == version and not self._copies[pk].lock.locked()
+
+
+_followed = _Followed()

@@ -1,0 +1,44 @@
+"""Work that is repeated for a changing set of members, and rests while there are none."""
+
+import asyncio
+import logging
+from abc import ABC, abstractmethod
+from typing import Generic, TypeVar
+
+from minesweeper_site.common.failures import refusal_behind
+from minesweeper_site.common.threads import Threads
+
+T = TypeVar("T")
+
+_SECONDS_AFTER_A_FAILURE = 1
+
+logger = logging.getLogger(__name__)
+
+
+class Rounds(ABC, Generic[T]):
+    def __init__(self, name: str, seconds_between: float) -> None:
+        self.members: set[T] = set()
+        self.thread = Threads(name, keep_connection=True)
+        self._seconds_between = seconds_between
+        self._task: asyncio.Task[None] | None = None
+
+    @abstractmethod
+    async def go_round(self) -> None: ...
+
+    def add(self, member: T) -> None:
+        self.members.add(member)
+        if self._task is None or self._task.done():
+            self._task = asyncio.create_task(self._repeat())
+
+    def discard(self, member: T) -> None:
+        self.members.discard(member)
+
+    async def _repeat(self) -> None:
+        while self.members:
+            await asyncio.sleep(self._seconds_between)
+            try:
+                await self.go_round()
+            except Exception as error:
+                if not refusal_behind(error):
+                    logger.exception("A round of %s failed", type(self).__name__)
+                await asyncio.sleep(_SECONDS_AFTER_A_FAILURE)

@@ -1,0 +1,28 @@
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import get_language, override
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_GET
+
+from games.live import guards
+from games.live.conversation import Conversation
+from games.views.common import player_of
+from minesweeper_site.accounts.sessions import sign_in_of
+from minesweeper_site.common.refusals import UpgradeRequiredError
+from minesweeper_site.common.sockets import Socket, SocketResponse, asks_for_socket
+
+
+@require_GET
+def live(request: HttpRequest) -> HttpResponse:
+    if not asks_for_socket(request):
+        raise UpgradeRequiredError(
+            _("This address takes a WebSocket. A proxy must pass the Upgrade header on.")
+        )
+    guards.require_own_origin(request)
+    player, sign_in, language = player_of(request), sign_in_of(request), get_language()
+    guards.require_room(player)
+
+    async def converse(socket: Socket) -> None:
+        with override(language):
+            await Conversation(request, player, socket).run(sign_in)
+
+    return SocketResponse(converse)

@@ -1,0 +1,49 @@
+"""A game's stored moves."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from games import access
+from games.engine.grid import Point
+from games.engine.moves import Action, Move
+from games.models import Game, StoredMove
+
+_MOVES_AT_A_TIME = 2000
+_MOVE_FIELDS = ("x", "y", "action", "received_ms", "played_ms")
+
+
+class PlayedMove(NamedTuple):
+    move: Move
+    received_ms: int
+    played_ms: int
+    at_ms: int  # when to replay it, which never runs backwards
+
+
+def moves_of(game: Game) -> Iterator[PlayedMove]:
+    """A query for each piece, so that a long game fills no memory and holds no cursor open."""
+
+    def rows() -> Iterator[Sequence[Any]]:
+        for read in range(0, game.move_count, _MOVES_AT_A_TIME):
+            wanted = min(_MOVES_AT_A_TIME, game.move_count - read)
+            piece = game.moves.filter(number__gt=read).values_list(*_MOVE_FIELDS)[:wanted]
+            if len(piece) < wanted:  # it is being deleted
+                raise access.no_such_game()
+            yield from piece
+
+    return _played(rows())
+
+
+def moves_of_each(games: Sequence[Game]) -> dict[int, Iterator[PlayedMove]]:
+    """By the games' ids, in one query. For short games only."""
+    rows: dict[int, list[Sequence[Any]]] = {game.pk: [] for game in games}
+    stored = StoredMove.objects.filter(game__in=games).values_list("game", *_MOVE_FIELDS)
+    for game_id, *row in stored:
+        rows[game_id].append(row)
+    return {pk: _played(own) for pk, own in rows.items()}
+
+
+def _played(rows: Iterable[Sequence[Any]]) -> Iterator[PlayedMove]:
+    at_ms = 0
+    for x, y, action, received_ms, played_ms in rows:
+        at_ms = max(at_ms, played_ms)
+        yield PlayedMove(Move(Point(x, y), Action(action)), received_ms, played_ms, at_ms)

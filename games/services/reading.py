@@ -1,0 +1,26 @@
+"""Reading a great many stored moves is dear, so it counts against a limit."""
+
+from django.db.models import Sum
+
+from games.models import Game
+from games.players import Player
+from minesweeper_site.common import limits
+
+LONG_GAME_MOVES = 2000  # ten times a usual expert game
+LEAST_CHARGE_FOR_A_DOWNLOAD = 10_000
+
+
+def is_long(game: Game) -> bool:
+    return game.move_count > LONG_GAME_MOVES
+
+
+def charge_for_reading(player: Player, game: Game) -> None:
+    if is_long(game):
+        limits.MOVES_READ.spend(player.client, game.move_count)
+
+
+def charge_for_download(player: Player) -> None:
+    moves = Game.objects.filter(player.games).kept().aggregate(total=Sum("move_count", default=0))
+    # More than the whole limit would cost nothing more, and might not fit in its counter.
+    charge = min(max(moves["total"], LEAST_CHARGE_FOR_A_DOWNLOAD), limits.MOVES_READ.most)
+    limits.MOVES_READ.spend(player.client, charge)

@@ -1,0 +1,33 @@
+"""The fields that carry moves. Read by hand, because a form costs as much as the move itself."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from games.formats.moves import MAX_MOVES
+from games.services.step import Batch
+from minesweeper_site.common.refusals import RefusedError
+
+_TAB = re.compile(r"[\w-]{0,36}", re.ASCII)
+_NUMBER = re.compile(r"[0-9]{1,9}")
+
+
+def whole_number(fields: Mapping[str, Any], name: str) -> int | None:
+    value = fields.get(name, "")
+    if value and not _NUMBER.fullmatch(value):
+        raise RefusedError(_("The field %(name)s must be a whole number.") % {"name": name})
+    return int(value) if value else None
+
+
+def batch_of(fields: Mapping[str, Any], text: str) -> Batch:
+    tab, first_number = fields.get("tab", ""), whole_number(fields, "number")
+    if not _TAB.fullmatch(tab) or bool(tab) != bool(first_number):
+        raise RefusedError(
+            _("Send tab (up to 36 letters and digits) together with number (from 1).")
+        )
+    # Ages only pace the replay, so one that makes no sense is no reason to refuse a move.
+    claimed = fields.get("ages", "").split(",", MAX_MOVES)[:MAX_MOVES]
+    ages = [int(age) if _NUMBER.fullmatch(age) else 0 for age in claimed]
+    return Batch(text, tab, first_number or 1, ages)

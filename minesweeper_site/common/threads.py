@@ -1,0 +1,43 @@
+"""Threads for the event loop's blocking work: Django's views, and any use of the database."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+from typing import Any, TypeVar
+
+from django.db import close_old_connections
+
+from minesweeper_site.common.failures import Outages, outage
+
+T = TypeVar("T")
+
+THREADS_FOR_REQUESTS = 16
+
+
+class Threads:
+    def __init__(self, name: str, count: int = 1, *, keep_connection: bool = False) -> None:
+        """`keep_connection` is for work that must never wait for one from PostgreSQL's pool."""
+        self._executor = ThreadPoolExecutor(count, name)
+        self._keep_connection = keep_connection
+
+    def run(self, work: Callable[..., T], *arguments: Any) -> asyncio.Future[T]:
+        """In the caller's language. Work that queued through an outage is refused untried."""
+        outages = Outages.count
+
+        def job() -> T:
+            if Outages.count != outages:
+                raise outage()
+            try:
+                result = work(*arguments)
+            except BaseException:
+                close_old_connections()
+                raise
+            if not self._keep_connection:
+                close_old_connections()
+            return result
+
+        return asyncio.get_running_loop().run_in_executor(self._executor, copy_context().run, job)
+
+
+REQUEST_THREADS = Threads("request", THREADS_FOR_REQUESTS)

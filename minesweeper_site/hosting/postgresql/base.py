@@ -1,0 +1,88 @@
+"""Django's PostgreSQL backend, made never to wait without end."""
+
+import time
+from typing import Any, Self, TypeVar
+
+import psycopg
+from django.db import DEFAULT_DB_ALIAS
+from django.db.backends.postgresql import base
+from psycopg.abc import PQGen
+from psycopg_pool import ConnectionPool
+
+from minesweeper_site.environment import SECONDS_TO_WAIT_FOR_DATABASE
+
+T = TypeVar("T")
+
+_SECONDS_TO_CONNECT = 2  # the least that libpq allows
+_SECONDS_BEFORE_DOUBT = SECONDS_TO_WAIT_FOR_DATABASE - _SECONDS_TO_CONNECT
+
+
+class _Connection(psycopg.Connection[Any]):
+    """A suspended server's system still takes our packets, so no time-out of TCP's notices it."""
+
+    _parameters: dict[str, Any]
+
+    @classmethod
+    def connect(cls, conninfo: str = "", **parameters: Any) -> Self:
+        connection = super().connect(conninfo, **parameters)
+        connection._parameters = parameters | {"connect_timeout": _SECONDS_TO_CONNECT}
+        return connection
+
+    def wait(self, gen: PQGen[T], *arguments: Any, **options: Any) -> T:
+        return super().wait(self._while_server_answers(gen), *arguments, **options)
+
+    def _while_server_answers(self, steps: PQGen[T]) -> PQGen[T]:
+        """psycopg resumes this ten times a second, whether or not anything has arrived."""
+        asked_at = time.monotonic()
+        try:
+            awaited = next(steps)
+            while True:
+                ready = yield awaited
+                if not ready and time.monotonic() - asked_at > _SECONDS_BEFORE_DOUBT:
+                    self._require_answer()
+                    asked_at = time.monotonic()
+                awaited = steps.send(ready)
+        except StopIteration as end:
+            result: T = end.value
+            return result
+
+    def _require_answer(self) -> None:
+        """Tells a slow query from a silent server. Even a refusal is an answer."""
+        try:
+            psycopg.connect(**self._parameters).close()
+        except psycopg.errors.ConnectionTimeout:
+            self.pgconn.finish()
+            raise
+        except psycopg.OperationalError:
+            pass
+
+
+class DatabaseWrapper(base.DatabaseWrapper):
+    pool: ConnectionPool | None
+
+    def __init__(self, settings_dict: dict[str, Any], alias: str = DEFAULT_DB_ALIAS) -> None:
+        if pool := settings_dict["OPTIONS"].get("pool"):
+            pool["connection_class"] = _Connection
+        super().__init__(settings_dict, alias)
+
+    def get_new_connection(self, conn_params: dict[str, Any]) -> psycopg.Connection[Any]:
+        """After a restart all pooled connections are dead. The pool's own check sleeps at each."""
+        while True:
+            connection: psycopg.Connection[Any] = super().get_new_connection(conn_params)
+            if not self.pool:
+                return connection
+            try:
+                self.pool.check_connection(connection)
+            except psycopg.OperationalError as error:
+                self.pool.putconn(connection)  # which replaces it
+                if isinstance(error, psycopg.errors.ConnectionTimeout):
+                    raise
+            else:
+                return connection
+
+    def _configure_connection(self, connection: psycopg.Connection[Any]) -> bool:
+        # As a start-up parameter, this would be refused by PgBouncer.
+        if "lock_timeout" not in self.settings_dict["OPTIONS"].get("options", ""):
+            connection.execute(f"SET lock_timeout = '{SECONDS_TO_WAIT_FOR_DATABASE}s'")
+        super()._configure_connection(connection)  # type: ignore[misc]
+        return True  # there is a setting to commit

@@ -1,0 +1,62 @@
+"""One serving process, from its start to its end."""
+
+import gc
+import os
+import signal
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+from django.template import engines
+from django.template.loader import get_template
+from django.urls import reverse
+
+from games.services.solver_calls import SOLVER
+from minesweeper_site.common.processes import when_parent_dies
+from minesweeper_site.common.sockets import Receive, Send
+from minesweeper_site.hosting.handler import Handler
+from minesweeper_site.hosting.server import SECONDS_TO_FINISH
+
+# A thread needs the interpreter back after each statement, often while it holds the database's
+# write lock. By default it would wait 5 ms each time for a busy one.
+_SECONDS_BETWEEN_THREAD_SWITCHES = 0.001
+# At Python's own, a thousand sockets' objects are walked again and again.
+_COLLECTION_THRESHOLDS = (4000, 20)
+
+
+class Worker:
+    def __init__(self) -> None:
+        self._handler = Handler()
+
+    async def __call__(self, scope: dict[str, Any], receive: Receive, send: Send) -> None:
+        if scope["type"] != "lifespan":
+            return await self._handler(scope, receive, send)
+        await receive()
+        _start()
+        await send({"type": "lifespan.startup.complete"})
+        await receive()
+        SOLVER.stop()
+        return await send({"type": "lifespan.shutdown.complete"})
+
+
+def _start() -> None:
+    when_parent_dies(_stop)
+    if sys.platform != "win32":
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)  # the parent decides what a hang-up means
+    SOLVER.start()
+    # Import every view and compile the game's templates now, not while players wait.
+    reverse("home")
+    (folder,) = engines["django"].dirs
+    for template in Path(folder, "games").rglob("*.html"):
+        get_template(template.relative_to(folder).as_posix())
+    gc.freeze()  # collecting all that is loaded so far would now and then stop every player
+    gc.set_threshold(*_COLLECTION_THRESHOLDS)
+    sys.setswitchinterval(_SECONDS_BETWEEN_THREAD_SWITCHES)
+
+
+def _stop() -> None:
+    """The workers of a killed server would otherwise keep its port for ever."""
+    os.kill(os.getpid(), signal.SIGTERM)
+    time.sleep(SECONDS_TO_FINISH)
+    os._exit(1)
