@@ -1,6 +1,7 @@
 // Small comforts for every page. Each page works without them.
 
 import { csrfToken } from "./csrf.js";
+import { localiseTimes } from "./times.js";
 
 document.addEventListener("submit", ({ target }) => {
   const field = target.elements.csrfmiddlewaretoken;
@@ -22,10 +23,7 @@ document.addEventListener("click", async ({ target }) => {
   }
 });
 
-for (const time of document.querySelectorAll("time[datetime]")) {
-  const format = { dateStyle: "medium", timeStyle: "short" };
-  time.textContent = new Date(time.dateTime).toLocaleString(undefined, format);
-}
+localiseTimes(document);
 
 const dropForm = document.querySelector("[data-takes-drops]");
 if (dropForm) {

@@ -1,17 +1,28 @@
-"""A proxy in front of the test server that delays and breaks the requests that carry moves."""
+"""A proxy in front of the test server that delays and breaks whatever carries moves."""
 
+import socket
 import time
 from collections import Counter
 from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
+from threading import Event, Thread
+
+from tests.relays import Pipe
 
 DROP_REQUEST, DROP_REPLY = "request dropped", "reply dropped"
-BROKEN_REQUESTS = ["net::", "500", "503", "htmx:"]  # how the console reports them
+BROKEN_REQUESTS = [
+    "net::",
+    "500",
+    "503",
+    "htmx:",
+    "WebSocket connection",
+]  # how the console reports them
 
 
 class BadNetwork(ThreadingHTTPServer):
-    """`faults` yields the fate of each batch of moves: None, a drop, or a status to answer."""
+    """`faults` yields the fate of each request with moves: None, a drop, or a status to answer."""
+
+    daemon_threads, block_on_close, request_queue_size = True, False, 128
 
     def __init__(self, server):
         super().__init__(("127.0.0.1", 0), _Relay)
@@ -20,12 +31,26 @@ class BadNetwork(ThreadingHTTPServer):
         self.latency = 0
         self.faults = iter(())
         self.dealt = Counter()
+        self.passes_sockets = True
+        self.pipes = []  # one for each socket so far
+
+    def cut_sockets(self):
+        for pipe in self.pipes:
+            pipe.cut()
+
+    def silence_sockets(self):
+        """Both ends go on believing in them, and nothing arrives."""
+        for pipe in self.pipes:
+            pipe.flowing.clear()
 
     def __enter__(self):
         Thread(target=self.serve_forever, args=[0.05], daemon=True).start()
         return self
 
     def __exit__(self, *_):
+        for pipe in self.pipes:
+            pipe.cut()
+            pipe.flowing.set()
         self.shutdown()
         self.server_close()
 
@@ -36,6 +61,8 @@ class BadNetwork(ThreadingHTTPServer):
 class _Relay(BaseHTTPRequestHandler):
     def do_GET(self):
         network = self.server
+        if "Upgrade" in self.headers:
+            return self._pass_socket() if network.passes_sockets else self.send_error(403)
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         has_moves = self.path.endswith("/moves/") and "HX-Request" in self.headers
         fault = next(network.faults, None) if has_moves else None
@@ -53,8 +80,20 @@ class _Relay(BaseHTTPRequestHandler):
             time.sleep(delay)
             if fault != DROP_REPLY:
                 self._pass_on(reply, content)
+        return None
 
     do_POST = do_GET
+
+    def _pass_socket(self):
+        network, flowing = self.server, Event()
+        flowing.set()
+        with socket.create_connection(("127.0.0.1", network.upstream)) as upstream:
+            lines = [self.requestline, *map(": ".join, self.headers.items()), "", ""]
+            upstream.sendall("\r\n".join(lines).encode())
+            network.pipes.append(
+                pipe := Pipe(self.connection, upstream, flowing, network.latency / 2)
+            )
+            pipe.run()
 
     def _pass_on(self, reply, content):
         self.send_response_only(reply.status)

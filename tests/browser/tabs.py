@@ -14,6 +14,8 @@ from tests.visitors import PASSWORD, cell_states
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 
+_FAILURES = ("Failed to load", "htmx:", "Response Status Error", "WebSocket connection")
+
 A_PLUS = "8 1 r"  # reveals 37 cells; 4 4 then shows 1, beside the covered 3 3, 3 4 and 3 5
 
 
@@ -34,7 +36,7 @@ class Tab:
         page.on("console", self._hear)
 
     def _hear(self, message):
-        expected = message.text.startswith(("Failed to load", "htmx:", "Response Status Error"))
+        expected = message.text.startswith(_FAILURES)
         expected = expected and any(part in message.text for part in self.expected_failures)
         if message.type == "error" and not expected:
             self.errors.append(message.text)
@@ -110,6 +112,11 @@ class Tab:
 
     def has_status(self, status):
         expect(self.page.locator("#game")).to_have_attribute("data-status", status)
+
+    def is_live(self):
+        """Wait until the page's socket follows its game."""
+        expect(self.page.locator("#game")).to_have_attribute("data-live", "")
+        return self
 
     def type_move(self, text):
         self.page.fill("#typed", text)

@@ -17,7 +17,8 @@ def tab(visit, tmp_path, pseudo_catalogue):
         "PSEUDO_CATALOGUE": str(pseudo_catalogue),
     }
     with Server(tmp_path, **settings) as server:
-        yield visit(server)
+        yield (tab := visit(server))
+        tab.page.close()  # before its server goes
 
 
 def test_a_game_and_its_replay(tab):

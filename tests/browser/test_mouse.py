@@ -51,7 +51,7 @@ def test_both_buttons_chord_once_in_any_order(tab, mouse, pressed_first, release
     tab.shows(3, 4, "1")
     tab.shows(3, 5, "1")
     mouse.up(released[1])
-    assert tab.moves_made() == [A_PLUS, "3 3 m", "4 4 c"]
+    assert tab.moves_made() == [A_PLUS, "3 3 s", "4 4 c"]
     tab.equals_server()
 
 
@@ -72,7 +72,7 @@ def test_the_one_and_a_half_click(tab, mouse):
     mouse.at(3, 3).down("right")
     tab.shows(3, 3, "marked")
     mouse.at(4, 4).down().up().up("right")
-    assert tab.moves_made() == [A_PLUS, "3 3 m", "4 4 c"]
+    assert tab.moves_made() == [A_PLUS, "3 3 s", "4 4 c"]
 
 
 def test_the_press_follows_the_pointer_and_reveals_where_it_is_released(tab, mouse):
@@ -106,7 +106,7 @@ def test_a_marked_cell_does_not_open(tab, mouse):
     tab.cell(3, 3).click()
     tab.cell(3, 3).press("Enter")
     tab.type_move("3 3 r")
-    assert tab.moves_made() == [A_PLUS, "3 3 m", *["3 3 r"] * 3]  # each arrived, and did nothing
+    assert tab.moves_made() == [A_PLUS, "3 3 s", *["3 3 r"] * 3]  # each arrived, and did nothing
     tab.shows(3, 3, "marked")
     expect(tab.page.locator("#health")).to_have_accessible_name("Health: 3 of 3")
 

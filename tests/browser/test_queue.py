@@ -1,4 +1,4 @@
-"""No move is lost, doubled or reordered, whatever happens between the page and the server."""
+"""A page with no socket loses, doubles and reorders no move, whatever its requests meet."""
 
 from itertools import cycle, repeat
 from random import Random
@@ -6,19 +6,14 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.network import DROP_REPLY, DROP_REQUEST
-from tests.browser.tabs import A_PLUS, WINNING_CELLS, WINNING_MOVES, points
+from tests.browser.clicking import click_fast, winning_moves_with_marks
+from tests.browser.network import BROKEN_REQUESTS, DROP_REPLY, DROP_REQUEST
+from tests.browser.tabs import A_PLUS, WINNING_CELLS, WINNING_MOVES
 
-CLICK_EVERY_MS = 1000 / 9
 
-
-def click_fast(tab, moves):
-    places = [tab.centre(*point) for point in points(moves)]
-    started = tab.page.evaluate("performance.now()")
-    for count, (move, place) in enumerate(zip(moves, places, strict=True)):
-        due = started + count * CLICK_EVERY_MS
-        tab.page.evaluate("due => new Promise(go => setTimeout(go, due - performance.now()))", due)
-        tab.page.mouse.click(*place, button="right" if move.endswith("m") else "left")
+@pytest.fixture(autouse=True)
+def no_sockets(network):
+    network.passes_sockets = False
 
 
 def test_lag_swallows_none_of_the_17_winning_clicks(far_tab, network):
@@ -31,14 +26,8 @@ def test_lag_swallows_none_of_the_17_winning_clicks(far_tab, network):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_every_move_lands_once_and_in_order_over_a_broken_network(far_tab, network, seed):
-    # Marks toggle, so one that is doubled or out of place changes the board.
     random = Random(seed)
-    mines = ["3 3", "1 6", "4 6", "7 6"]
-    moves = [
-        move
-        for reveal in WINNING_MOVES
-        for move in (f"{random.choice(mines)} m", f"{random.choice(mines)} m", reveal)
-    ]
+    moves = winning_moves_with_marks(random)
     faults = [DROP_REQUEST, DROP_REPLY, 500]
     random.shuffle(faults)
     network.latency = 0.2
@@ -67,7 +56,7 @@ def test_an_outage_is_shown_and_the_queue_goes_on_by_itself(far_tab, network, fa
     network.faults = iter(())
     far_tab.shows(3, 4, "1")
     expect(far_tab.page.locator("#notice")).to_be_empty()
-    assert far_tab.stored_moves == [A_PLUS, "3 3 m", "3 4 r"]
+    assert far_tab.stored_moves == [A_PLUS, "3 3 s", "3 4 r"]
 
 
 @pytest.mark.parametrize("fault", [DROP_REQUEST, DROP_REPLY])
@@ -77,15 +66,14 @@ def test_a_reload_neither_loses_nor_doubles_waiting_moves(far_tab, network, faul
     far_tab.cell(3, 3).click(button="right")
     far_tab.type_move("4 6 m")
     far_tab.cell(3, 4).click()
-    far_tab.page.on("dialog", lambda dialog: dialog.accept())
     far_tab.page.reload()
     network.faults = iter(())
-    assert far_tab.moves_made() == [A_PLUS, "3 3 m", "4 6 m", "3 4 r"]
+    assert far_tab.moves_made() == [A_PLUS, "3 3 s", "4 6 m", "3 4 r"]
     far_tab.equals_server()
 
 
 def test_a_refused_typed_move_spares_the_clicks_around_it(far_tab, network):
-    far_tab.imported(moves=A_PLUS).expected_failures = ["400", "htmx:"]
+    far_tab.imported(moves=A_PLUS).expected_failures = ["400", *BROKEN_REQUESTS]
     network.latency = 0.4
     far_tab.cell(3, 3).click(button="right")
     far_tab.type_move("3 99 r")
@@ -93,7 +81,7 @@ def test_a_refused_typed_move_spares_the_clicks_around_it(far_tab, network):
     far_tab.shows(3, 4, "1")
     expect(far_tab.page.locator("#notice")).to_contain_text("off the board")
     expect(far_tab.page.locator("#typed")).to_have_value("3 99 r")
-    assert far_tab.moves_made() == [A_PLUS, "3 3 m", "3 4 r"]
+    assert far_tab.moves_made() == [A_PLUS, "3 3 s", "3 4 r"]
     expect(far_tab.page.locator("#notice")).to_be_empty()
 
 
@@ -106,23 +94,25 @@ def test_a_menu_action_waits_for_the_moves_before_it(far_tab, network):
     assert far_tab.stored_moves == [A_PLUS, "3 4 r"]
 
 
-def test_two_tabs_play_one_game(tab):
-    other = tab.imported().beside()
+def test_two_tabs_play_one_game(far_tab):
+    other = far_tab.imported().beside()
     for turn, point in enumerate(WINNING_CELLS):
-        player = (tab, other)[turn % 2]
+        player = (far_tab, other)[turn % 2]
         player.cell(*point).click()
         expect(player.cell(*point)).not_to_have_attribute("data-state", "covered")
         player.equals_server()
-    assert tab.stored_moves == WINNING_MOVES
-    tab.has_status("won")
+    assert far_tab.stored_moves == WINNING_MOVES
+    far_tab.has_status("won")
 
 
-def test_a_tab_learns_that_another_paused_the_game(tab):
-    tab.imported(moves=A_PLUS).expected_failures = ["409", "htmx:"]
-    tab.post(tab.url + "pause/")
-    tab.cell(3, 4).click()
-    tab.has_status("paused")
-    assert tab.stored_moves == [A_PLUS]
+def test_a_move_on_a_game_that_was_paused_elsewhere_is_made_when_it_resumes(far_tab):
+    far_tab.imported(moves=A_PLUS).expected_failures = ["409", *BROKEN_REQUESTS]
+    far_tab.post(far_tab.url + "pause/")
+    far_tab.cell(3, 4).click()
+    far_tab.has_status("paused")
+    assert far_tab.stored_moves == [A_PLUS]
+    far_tab.choose("Play")
+    assert far_tab.moves_made() == [A_PLUS, "3 4 r"]
 
 
 def test_the_back_button_shows_the_game_as_it_is_now(tab):

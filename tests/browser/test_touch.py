@@ -62,7 +62,7 @@ def test_a_long_press_marks_with_a_buzz_and_reveals_nothing(phone):
     phone.shows(3, 3, "marked")
     fingers.hold(700).lift()
     assert phone.page.evaluate("self.buzzed")
-    assert phone.moves_made() == [A_PLUS, "3 3 m"]
+    assert phone.moves_made() == [A_PLUS, "3 3 s"]
 
 
 def test_a_press_shorter_than_the_chosen_delay_is_a_tap(phone):
@@ -77,7 +77,7 @@ def test_in_mark_mode_a_tap_marks_or_chords_and_the_mode_is_remembered(phone):
         phone.page.get_by_label("Mark", exact=True).tap()
     phone.cell(3, 3).tap()
     phone.cell(4, 4).tap()
-    assert phone.moves_made() == [A_PLUS, "3 3 m", "4 4 c"]
+    assert phone.moves_made() == [A_PLUS, "3 3 s", "4 4 c"]
     expect(phone.new().page.get_by_label("Mark", exact=True)).to_be_checked()
 
 

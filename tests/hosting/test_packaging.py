@@ -85,6 +85,7 @@ def test_the_installed_command_serves_a_whole_game(sites, tmp_path, source):
         "/static/css/board.css",
         "/static/img/flag.svg",
         "/static/js/game/queue.js",
+        "/static/js/line.js",
     }
     assert "/static/admin/css/base.css" in fetch_with_all_it_needs(caller, "/admin/login/")
     caller.begin(game + "moves/", moves=";".join(winning_moves(layout(A))))

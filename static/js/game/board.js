@@ -3,7 +3,7 @@
 import { fill, words } from "../words.js";
 
 const STATES = words.states; // for each `data-state`, what is said of it and the text that it shows
-const NOTES = { m: "marked", q: "question" };
+const NOTES = { s: "marked", u: "covered", q: "question" };
 
 export const isNumber = (cell) => cell.dataset.state.length === 1;
 export const isOpenable = (cell) => ["covered", "question"].includes(cell.dataset.state);
@@ -70,7 +70,7 @@ export class Board {
         this.#pending.push(...targets);
       } else if (isUnrevealed(cell) && !("pending" in cell.dataset && this.#revealing(moves, id))) {
         if (!this.#confirmed.has(cell)) this.#confirmed.set(cell, before);
-        draw(cell, before === NOTES[action] ? "covered" : NOTES[action]);
+        draw(cell, action === "q" && before === "question" ? "covered" : NOTES[action]);
         extraMarks += (cell.dataset.state === "marked") - (before === "marked");
       }
     }

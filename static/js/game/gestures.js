@@ -3,6 +3,9 @@
 import { cellAt, isNumber, isUnrevealed } from "./board.js";
 
 const SAME_GESTURE_MS = 60;
+// Set and clear say what the player meant, so that two tabs never cancel each other's mark.
+const PLAIN_MARKS = { covered: "s", marked: "u", question: "s" };
+const WITH_QUESTION_MARKS = { covered: "s", marked: "q", question: "u" };
 
 export function makeGestures(game, board, queue) {
   let tabStop = board.element.querySelector(":target, [data-start]") ?? cellAt(1, 1);
@@ -22,8 +25,8 @@ export function makeGestures(game, board, queue) {
     reveal: (cell) => play(cell, "r"),
     chord: (cell) => isNumber(cell) && play(cell, "c"),
     mark(cell) {
-      const cycles = "questionMarks" in game.dataset && cell.dataset.state !== "covered";
-      if (isUnrevealed(cell)) play(cell, cycles ? "q" : "m");
+      const cycle = "questionMarks" in game.dataset ? WITH_QUESTION_MARKS : PLAIN_MARKS;
+      if (isUnrevealed(cell)) play(cell, cycle[cell.dataset.state]);
     },
     tap(cell) {
       if (gestures.tapChords(cell)) gestures.chord(cell);

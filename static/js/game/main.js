@@ -3,59 +3,97 @@
 import { csrfToken } from "../csrf.js";
 import { words } from "../words.js";
 import { Board } from "./board.js";
+import { Carrier } from "./carrier.js";
 import { Coach } from "./coach.js";
 import { showCounters, showMinesLeft } from "./counters.js";
 import { makeGestures } from "./gestures.js";
+import { KeptMoves } from "./kept.js";
 import { listenToGridKeys, listenToShortcuts } from "./keyboard.js";
+import { Menu } from "./menu.js";
 import { listenToMouse } from "./mouse.js";
+import { notify } from "./notice.js";
 import { listenToNamedCells } from "./points.js";
 import { MoveQueue } from "./queue.js";
 import { playTune } from "./sound.js";
 import { listenToTouch } from "./touch.js";
 import { listenToZoom } from "./zoom.js";
 
+const NAVIGATION_MS = 5000;
+
 const byId = (id) => document.getElementById(id);
 const game = byId("game");
 const board = byId("board") && new Board(byId("board")); // a paused game has none
 const coach = board && new Coach(game, board);
-let noticeIsRefusal = Boolean(byId("notice").textContent);
+const movesUrl = byId("play").action;
+let navigatedAt = -Infinity;
+let reloadLater = null;
+let isLost = false; // the server says that there is no such game for this browser
 
 // A new node each time, so that a screen reader also says the same words twice.
 const say = (text) => byId("said").replaceChildren(text);
-
-function notify(text, isRefusal = false) {
-  if (byId("notice").textContent !== text) byId("notice").textContent = text;
-  if (!text && byId("ordinary")) byId("ordinary").hidden = true;
-  noticeIsRefusal = isRefusal;
-}
 
 function showWaitingMoves() {
   showMinesLeft(game.dataset.left - (board?.showWaiting(queue.moves) ?? 0));
 }
 
-const queue = new MoveQueue({
-  url: game.dataset.url,
-  movesUrl: byId("play").action,
+const carrier = new Carrier({
+  game,
+  movesUrl,
   sender: byId("sender"),
-  version: () => game.dataset.version,
-  added: () => noticeIsRefusal && notify(""),
+  lost: () => isLost || queue.resync(),
+  found() {
+    if (isLost) notify("refusal", "");
+    isLost = false;
+    queue.retryNow();
+  },
+});
+
+const queue = new MoveQueue(carrier, new KeptMoves(game.dataset.game), {
+  movesUrl,
+  isPaused: !board,
+  added() {
+    notify("refusal", "");
+    menu.playedOn();
+  },
   changed: showWaitingMoves,
-  trouble: notify,
-  refused(reason, [move]) {
+  idle: () => menu.movesArrived(),
+  trouble: (text) => notify("moves", text),
+  refused({ status, reason, event }, [move]) {
+    isLost = status === 404;
     // Clicks that were on their way as the game ended are dropped without a notice.
     if (move?.cell && !byId("outcome").hidden) return;
-    notify(reason, true);
+    notify("refusal", reason || words.refused);
+    if (event === "offer-ordinary") byId("ordinary").hidden = false;
     if (move && !move.cell && board && !byId("typed").value) byId("typed").value = move.text;
   },
 });
 
+const menu = new Menu(queue, {
+  say,
+  showWaiting: (text) => notify("menu", text),
+  failed: (text) => notify("refusal", text),
+});
+
+// A paused game's page has no board, so a pause and its end each need the other page. Loading it
+// would cancel a navigation that is under way, so it waits to see whether that one succeeds.
+function reload() {
+  clearTimeout(reloadLater);
+  const isLeaving = menu.isLeaving || performance.now() - navigatedAt < NAVIGATION_MS;
+  if (isLeaving) reloadLater = setTimeout(reload, NAVIGATION_MS);
+  else location.replace(game.dataset.url);
+}
+
+addEventListener("beforeunload", () => {
+  navigatedAt = performance.now();
+});
+
 function applyState(state) {
-  const { ack, said, ...figures } = state.dataset;
+  const { ack, said, since: _since, ...figures } = state.dataset;
   const before = { ...game.dataset };
-  if ((figures.status === "paused") !== !board) return location.replace(game.dataset.url);
   if (ack) queue.acknowledge(Number(ack));
-  // A hint's reply and a move's can overtake each other.
+  // Replies to requests and messages on the socket can overtake each other.
   const isCurrent = Number(figures.version) >= Number(before.version);
+  if (isCurrent && (figures.status === "paused") !== !board) return reload();
   if (isCurrent) {
     for (const [name, value] of Object.entries(figures)) {
       if (before[name] !== value) game.dataset[name] = value;
@@ -78,7 +116,7 @@ function applyState(state) {
 function replacePanel(panel) {
   const old = byId(panel.id);
   if (!old || (panel.id === "outcome" && !old.hidden)) return;
-  if (panel.id === "standing" && old.isEqualNode(panel)) return;
+  if (["heading", "standing"].includes(panel.id) && old.isEqualNode(panel)) return;
   const focused = old.contains(document.activeElement) && document.activeElement.id;
   old.replaceWith(panel);
   htmx.process(panel);
@@ -105,56 +143,27 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
   delete detail.parameters.csrfmiddlewaretoken;
 });
 
-// Failures of anything but the queue, which reports its own.
+// Failures of anything but the queue and the overlay, which report their own.
 document.addEventListener("htmx:afterRequest", ({ detail, target }) => {
   if (detail.successful || target.id === "sender" || target.id === "mode") return;
   if (target.matches(".loss")) return target.setAttribute("hidden", ""); // the result needs no reason
+  if (target.id === "risk-fetcher") return detail.xhr.status === 409 && queue.resync();
   const explained = detail.xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
-  if (target.id === "risk-fetcher" && detail.xhr.status === 409) return queue.resync();
-  notify(explained ? detail.xhr.responseText : words.notSent, true);
+  notify("refusal", explained ? detail.xhr.responseText : words.notSent);
 });
 
-document.addEventListener("offer-ordinary", () => {
-  byId("ordinary").hidden = false;
-});
-
-// Menu actions wait for the moves before them.
-function waitForMoves(event, again) {
-  if (!queue.busy) return;
+byId("typing")?.addEventListener("submit", (event) => {
   event.preventDefault();
-  event.stopPropagation();
-  queue.whenIdle(again);
-}
-
-document.addEventListener(
-  "submit",
-  (event) => {
-    const { target: form, submitter } = event;
-    if (form.id === "typing") {
-      event.preventDefault();
-      const text = byId("typed").value;
-      byId("typed").value = "";
-      queue.add({ text });
-    } else if (form.method !== "dialog") {
-      waitForMoves(event, () =>
-        (byId(form.id) ?? form).requestSubmit(submitter?.isConnected ? submitter : null),
-      );
-    }
-  },
-  true,
-);
-
-document.addEventListener("click", (event) => {
-  const link = event.target.closest("a[href^='/']");
-  if (link && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
-    waitForMoves(event, () => location.assign(link.href));
-  }
+  const text = byId("typed").value;
+  byId("typed").value = "";
+  queue.add({ text });
 });
 
-// Another tab may have played, and the Back button may have brought an old page.
-addEventListener("pageshow", (event) => event.persisted && queue.resync());
-addEventListener("focus", () => queue.resync());
-document.addEventListener("visibilitychange", () => document.hidden || queue.resync());
+// With no socket to say so, another tab may have played, or the Back button brought an old page.
+const catchUp = () => carrier.line.isOpen || queue.resync();
+addEventListener("pageshow", (event) => event.persisted && catchUp());
+addEventListener("focus", catchUp);
+document.addEventListener("visibilitychange", () => document.hidden || catchUp());
 
 listenToNamedCells();
 listenToShortcuts();
@@ -168,6 +177,7 @@ if (board) {
   const start = board.element.querySelector("[data-start]");
   start?.scrollIntoView({ block: "nearest", inline: "center" });
 }
+if (!board && queue.moves.length) notify("menu", words.keptUntilResumed);
 showWaitingMoves();
 queue.send();
 game.dataset.ready = "";

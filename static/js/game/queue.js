@@ -1,45 +1,33 @@
-// Moves wait here until the server acknowledges them. One request is in flight at a time, and
-// carries all that are waiting. Moves are numbered, so sending one twice is harmless.
+// Moves wait here until the server acknowledges them. One batch is on its way at a time, and holds
+// all that are waiting. Moves are numbered, so sending one twice is harmless.
 
 import { csrfToken } from "../csrf.js";
 import { fill, words } from "../words.js";
 
-const MOST_IN_A_REQUEST = 500;
+const MOST_IN_A_BATCH = 500;
 const FIRST_WAIT_MS = 150;
 const LONGEST_WAIT_MS = 4000;
 const FINAL_REFUSALS = [400, 404, 409, 413];
 
 export class MoveQueue {
-  moves = [];
   #tab = crypto.getRandomValues(new Uint32Array(2)).reduce((id, n) => id + n.toString(36), "");
   #lastNumber = 0;
-  #sending = null; // the batch in flight; an empty one asks for the whole board
+  #sending = null; // the batch on its way; an empty one asks for the whole board
   #stale = false;
   #failures = 0;
   #retry = null;
-  #onIdle = [];
 
-  // `page` has url, movesUrl, sender and version(), and is told of what happens through added(),
-  // changed(), trouble(text) and refused(text, moves).
-  constructor(page) {
-    this.page = page;
-    try {
-      // What a reload interrupted. These keep the tab and numbers that they were made with.
-      this.moves = JSON.parse(sessionStorage.getItem(page.url)) ?? [];
-      sessionStorage.removeItem(page.url);
-    } catch {}
-    page.sender.addEventListener("htmx:afterRequest", ({ detail }) => {
-      this.reply = detail.xhr;
-    });
-    addEventListener("online", () => this.#retryNow());
+  // `page` has movesUrl and isPaused, and is told of what happens through added(), changed(),
+  // idle(), trouble(text) and refused(answer, moves).
+  constructor(carrier, kept, page) {
+    Object.assign(this, { carrier, kept, page, moves: kept.read() });
+    addEventListener("online", () => this.retryNow());
     addEventListener("pagehide", () => this.#handOver());
-    addEventListener("beforeunload", (event) => {
-      if (this.moves.length && this.#failures) event.preventDefault();
-    });
   }
 
+  // A paused game takes no moves, so they wait for the page that resumes it.
   get busy() {
-    return this.moves.length > 0;
+    return this.moves.length > 0 && !this.page.isPaused;
   }
 
   // `move` has `text` and, if it came from the board, its `cell`'s id and `action`.
@@ -50,10 +38,7 @@ export class MoveQueue {
     this.page.added();
     this.send();
     this.page.changed();
-  }
-
-  whenIdle(action) {
-    this.#onIdle.push(action);
+    this.kept.write(this.moves);
   }
 
   resync() {
@@ -69,16 +54,17 @@ export class MoveQueue {
   async send() {
     if (this.#sending || this.#retry || !(this.busy || this.#stale)) return;
     const batch = this.#stale ? [] : this.#nextBatch();
-    const { url, movesUrl, sender } = this.page;
-    const options = { source: sender, target: sender, swap: "patch", values: this.#fields(batch) };
     this.#sending = batch;
-    this.reply = null;
-    // The promise says nothing useful: it resolves on a 500 too. The reply is what counts.
-    await htmx
-      .ajax(batch.length ? "POST" : "GET", batch.length ? movesUrl : url, options)
-      .catch(() => {});
+    const { carrier } = this;
+    const answer = await (batch.length ? carrier.carry(fieldsOf(batch)) : carrier.fetchBoard());
     this.#sending = null;
-    this.#settle(batch, this.reply?.status ?? 0);
+    this.#settle(batch, answer);
+  }
+
+  retryNow() {
+    clearTimeout(this.#retry);
+    this.#retry = null;
+    this.send();
   }
 
   // A typed move may be refused, so it travels alone, or the clicks around it would be lost too.
@@ -86,68 +72,58 @@ export class MoveQueue {
     const [first] = this.moves;
     if (!first.cell) return [first];
     const end = this.moves.findIndex((move) => !move.cell || move.tab !== first.tab);
-    return this.moves.slice(0, Math.min(end < 0 ? Infinity : end, MOST_IN_A_REQUEST));
+    return this.moves.slice(0, Math.min(end < 0 ? Infinity : end, MOST_IN_A_BATCH));
   }
 
-  #fields(batch) {
-    if (!batch.length) return {};
-    return {
-      moves: batch.map((move) => move.text).join(";"),
-      ages: batch.map((move) => Date.now() - move.at).join(),
-      tab: batch[0].tab,
-      number: batch[0].number,
-      version: this.page.version(),
-    };
-  }
-
-  #settle(batch, status) {
+  #settle(batch, answer) {
+    const { status, event } = answer;
     const accepted = status === 200 && this.moves[0] !== (batch[0] ?? null);
     // A 404 gets another try: a sign-in in another tab may have overtaken the request.
-    const refused = FINAL_REFUSALS.includes(status) && (status !== 404 || this.#failures > 1);
-    if (!accepted && !refused) return this.#tryAgainLater(status);
+    const mayPass = event === "paused" || (status === 404 && this.#failures <= 1);
+    const refused = FINAL_REFUSALS.includes(status) && !mayPass;
+    if (!accepted && !refused) return this.#tryAgainLater(answer);
     if (this.#failures) this.page.trouble("");
     this.#failures = 0;
     if (!batch.length) this.#stale = false;
     if (refused) {
       this.moves.splice(0, batch.length);
       this.#stale = batch.length > 0 && status !== 404;
-      this.page.refused(this.#reason() || words.refused, batch);
+      this.page.refused(answer, batch);
       this.page.changed();
     }
     this.send();
-    if (!this.busy) for (const action of this.#onIdle.splice(0)) action();
+    this.kept.write(this.moves);
+    if (!this.busy) this.page.idle();
   }
 
-  #reason() {
-    const isOurs = this.reply.getResponseHeader("Content-Type")?.startsWith("text/plain");
-    return isOurs ? this.reply.responseText : "";
-  }
-
-  #tryAgainLater(status) {
-    if (status === 403) this.#stale = true; // fetching the board also restores the CSRF cookie
-    const asked = 1000 * Number(this.reply?.getResponseHeader("Retry-After") ?? 0) || 0;
+  #tryAgainLater({ status, reason, retryAfter, event }) {
+    // Fetching the board restores the CSRF cookie, and shows a pause.
+    if (status === 403 || event === "paused") this.#stale = true;
     const backOff = Math.min(FIRST_WAIT_MS * 2 ** this.#failures, LONGEST_WAIT_MS);
-    const wait = Math.max(asked, backOff * (0.75 + Math.random() / 2));
+    const wait = 1000 * (Number(retryAfter) || 0) + backOff * (0.75 + Math.random() / 2);
     this.#failures += 1;
-    this.#retry = setTimeout(() => this.#retryNow(), wait);
-    const cause = (status === 429 && this.#reason()) || (status ? words.serverBusy : words.offline);
+    this.#retry = setTimeout(() => this.retryNow(), wait);
+    if (status === 404) return;
+    const isExplained = reason && (status === 429 || event);
+    const cause = isExplained ? reason : status ? words.serverBusy : words.offline;
     const remedy = this.busy ? words.retryingMoves : words.retrying;
     this.page.trouble(fill(words.sentences, { a: cause, b: remedy }));
   }
 
-  #retryNow() {
-    clearTimeout(this.#retry);
-    this.#retry = null;
-    this.send();
-  }
-
-  // The page is going away: send what is left, and keep it in case that does not arrive.
+  // The page is going away. Its moves are kept, but they should not wait for the next visit.
   #handOver() {
     if (!this.busy) return;
-    const fields = { ...this.#fields(this.#nextBatch()), csrfmiddlewaretoken: csrfToken() };
+    const fields = { ...fieldsOf(this.#nextBatch()), csrfmiddlewaretoken: csrfToken() };
     navigator.sendBeacon(this.page.movesUrl, new URLSearchParams(fields));
-    try {
-      sessionStorage.setItem(this.page.url, JSON.stringify(this.moves));
-    } catch {}
+    this.kept.write(this.moves);
   }
+}
+
+function fieldsOf(batch) {
+  return {
+    moves: batch.map((move) => move.text).join(";"),
+    ages: batch.map((move) => Date.now() - move.at).join(),
+    tab: batch[0].tab,
+    number: batch[0].number,
+  };
 }

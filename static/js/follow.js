@@ -1,0 +1,63 @@
+// Keeps a page that shows games without playing them up to date. Each element with `data-follows`
+// is fetched again when its game changes, and goes when the page no longer has it.
+
+import { Line } from "./line.js";
+import { localiseTimes } from "./times.js";
+
+const BETWEEN_FETCHES_MS = 1000;
+
+const followed = () => [...document.querySelectorAll("[data-follows]")];
+const inside = (page, game) => page.querySelector(`[data-follows="${game}"]`);
+const changed = new Set();
+const refused = new Set(); // not followed again until the page is known still to have them
+let isFetching = false;
+
+function replace(old, fresh) {
+  const controls = (element) => [...element.querySelectorAll("a, button, [tabindex]")];
+  const focused = controls(old).indexOf(document.activeElement);
+  if (!fresh) return old.remove();
+  localiseTimes(fresh);
+  old.replaceWith(fresh);
+  controls(fresh)[focused]?.focus({ preventScroll: true });
+}
+
+async function refresh() {
+  if (isFetching || !changed.size || document.hidden) return;
+  const games = [...changed];
+  changed.clear();
+  isFetching = true;
+  try {
+    const reply = await fetch(location.href);
+    if (!reply.ok && reply.status !== 404) throw new Error(reply.statusText);
+    const page = new DOMParser().parseFromString(await reply.text(), "text/html");
+    for (const game of games.filter((game) => inside(document, game))) {
+      replace(inside(document, game), inside(page, game));
+    }
+    if (games.filter((game) => refused.delete(game)).length) line.check();
+  } catch {
+    for (const game of games) changed.add(game);
+  }
+  setTimeout(() => {
+    isFetching = false;
+    refresh();
+  }, BETWEEN_FETCHES_MS);
+}
+
+function hear(_html, { game, version, refused: status }) {
+  if (!status && inside(document, game)?.dataset.version === version) return;
+  if (status) {
+    refused.add(game);
+    line.drop(); // another tab may have signed in, and the socket has the old cookies
+  }
+  changed.add(game);
+  refresh();
+}
+
+function following() {
+  const messages = followed().map(({ dataset }) => ({ ...dataset, game: dataset.follows }));
+  return messages.filter(({ game }) => !refused.has(game));
+}
+
+const { liveUrl } = document.querySelector("[data-live-url]").dataset;
+const line = followed().length ? new Line(liveUrl, { following, hear }) : null;
+document.addEventListener("visibilitychange", refresh);

@@ -1,0 +1,100 @@
+// Takes moves to the server: over the socket while it is open, and otherwise as a request.
+// Either way htmx swaps in the reply, and the caller gets { status, reason, retryAfter, event }.
+
+import { Line } from "../line.js";
+
+const LONGEST_ANSWER_MS = 10000;
+
+export class Carrier {
+  #awaited = null; // the batch that is on the socket: its number, and who waits for its answer
+  #xhr = null;
+
+  // `page` has game, sender and movesUrl. It is told by lost() when the socket cannot find the
+  // game, and by found() when it can.
+  constructor(page) {
+    this.page = page;
+    page.sender.addEventListener("htmx:afterRequest", ({ detail }) => {
+      this.#xhr = detail.xhr;
+    });
+    this.line = new Line(page.game.dataset.liveUrl, {
+      following: () => [this.#whereWeAre],
+      hear: (html, data) => (data.refused ? this.#hearRefusal(data) : this.#hearPatch(html, data)),
+      broken: () => {
+        delete page.game.dataset.live;
+        this.#answer({ status: 0, wasOnSocket: true });
+      },
+    });
+  }
+
+  get #whereWeAre() {
+    const { game, version } = this.page.game.dataset;
+    return { game, version };
+  }
+
+  // Moves are numbered, so those that were on a socket as it broke can simply be sent again.
+  async carry(fields) {
+    const answer = this.line.isOpen && (await this.#overSocket(fields));
+    if (answer && !answer.wasOnSocket) return answer;
+    return this.#request("POST", this.page.movesUrl, {
+      ...fields,
+      version: this.#whereWeAre.version,
+    });
+  }
+
+  fetchBoard() {
+    return this.#request("GET", this.page.game.dataset.url, {});
+  }
+
+  #overSocket(fields) {
+    return new Promise((resolve) => {
+      const timer = setTimeout(() => this.line.drop(), LONGEST_ANSWER_MS);
+      this.#awaited = { number: String(fields.number), resolve, timer };
+      this.line.send({ ...fields, ...this.#whereWeAre });
+    });
+  }
+
+  #answer(answer) {
+    clearTimeout(this.#awaited?.timer);
+    this.#awaited?.resolve(answer);
+    this.#awaited = null;
+  }
+
+  #hearPatch(html, { ack, since, version }) {
+    const { game, sender } = this.page;
+    if (since && since !== game.dataset.version) {
+      // The reply to a request has overtaken this, so it changes a board that we no longer have.
+      if (Number(version) > Number(game.dataset.version)) this.line.check();
+    } else {
+      htmx.swap(sender, html, { swapStyle: "patch", settleDelay: 0 }, { contextElement: sender });
+    }
+    if (ack) this.#answer({ status: 200 });
+    if ("live" in game.dataset) return;
+    game.dataset.live = "";
+    this.page.found();
+  }
+
+  #hearRefusal({ refused, number, ...details }) {
+    const status = Number(refused);
+    const isOfMoves = Boolean(number) && number === this.#awaited?.number;
+    // The socket has the cookies that it opened with, and another tab may have signed in since.
+    if (status === 404 || !isOfMoves) this.line.drop();
+    else this.#answer({ status, ...details });
+    if (status === 404) this.page.lost();
+  }
+
+  async #request(method, url, values) {
+    const { sender } = this.page;
+    this.#xhr = null;
+    // The promise says nothing useful: it resolves on a 500 too. The reply is what counts.
+    await htmx
+      .ajax(method, url, { source: sender, target: sender, swap: "patch", values })
+      .catch(() => {});
+    const header = (name) => this.#xhr?.getResponseHeader(name) ?? "";
+    return {
+      status: this.#xhr?.status ?? 0,
+      reason: header("Content-Type").startsWith("text/plain") ? this.#xhr.responseText : "",
+      retryAfter: header("Retry-After"),
+      event: header("HX-Trigger"),
+    };
+  }
+}

@@ -1,0 +1,111 @@
+// The page's forms and links. Each waits for the moves before it, and one that cannot reach the
+// server leaves the game on the screen.
+
+import { csrfToken } from "../csrf.js";
+import { words } from "../words.js";
+
+const UNNOTICED_MS = 600;
+const LONGEST_REQUEST_MS = 8000;
+
+export class Menu {
+  #chosen = null; // what the player asked for, until it is done, has failed or is called off
+
+  // `page` has say(text), showWaiting(text) and failed(text).
+  constructor(queue, page) {
+    Object.assign(this, { queue, page });
+    document.addEventListener("submit", (event) => this.#hearSubmit(event), true);
+    document.addEventListener("click", (event) => this.#hearClick(event));
+    addEventListener("pageshow", (event) => event.persisted && this.#finish());
+  }
+
+  // While this is so, a change that the page's own request made must not reload the page.
+  get isLeaving() {
+    return Boolean(this.#chosen?.isSent);
+  }
+
+  movesArrived() {
+    const chosen = this.#chosen;
+    if (!chosen || chosen.isSent) return;
+    chosen.isSent = true;
+    chosen.action(chosen);
+  }
+
+  // Whoever plays on no longer wants what they were seen to be waiting for.
+  playedOn() {
+    if (!this.#chosen?.isShown) return;
+    this.#finish();
+    this.page.say(words.calledOff);
+  }
+
+  #hearSubmit(event) {
+    const { target: form, submitter } = event;
+    const isSwapped = form.hasAttribute("hx-post");
+    if (form.id === "typing" || form.method === "dialog" || (isSwapped && !this.queue.busy)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    const current = () => document.getElementById(form.id) ?? form;
+    this.#choose(submitter ?? form, (chosen) => {
+      if (!isSwapped) return this.#post(form, chosen);
+      this.#finish();
+      current().requestSubmit();
+    });
+  }
+
+  #hearClick(event) {
+    const link = event.target.closest("a[href^='/']");
+    if (!link || !this.queue.busy || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    this.#choose(link, () => {
+      this.#finish();
+      location.assign(link.href);
+    });
+  }
+
+  #choose(control, action) {
+    if (this.isLeaving) return; // a double click
+    this.#finish();
+    const chosen = { control, action, stop: new AbortController() };
+    chosen.timer = setTimeout(() => {
+      chosen.isShown = true;
+      control.setAttribute("aria-busy", "true");
+      this.page.showWaiting(words.waiting);
+    }, UNNOTICED_MS);
+    this.#chosen = chosen;
+    if (!this.queue.busy) this.movesArrived();
+  }
+
+  async #post(form, chosen) {
+    const body = new URLSearchParams(new FormData(form));
+    body.set("csrfmiddlewaretoken", csrfToken() || body.get("csrfmiddlewaretoken"));
+    const { signal } = chosen.stop;
+    setTimeout(() => chosen.stop.abort(), LONGEST_REQUEST_MS);
+    let reason = words.notSent;
+    try {
+      const headers = { "HX-Request": "true" };
+      const reply = await fetch(form.action, { method: "POST", body, headers, signal });
+      const next = reply.headers.get("HX-Redirect");
+      if (next) {
+        clearTimeout(chosen.timer);
+        chosen.isShown = false;
+        chosen.timer = setTimeout(() => this.#finish(), LONGEST_REQUEST_MS); // if it is stopped
+        return location.assign(next);
+      }
+      if (reply.headers.get("Content-Type")?.startsWith("text/plain")) reason = await reply.text();
+    } catch {}
+    if (this.#chosen === chosen) {
+      this.#finish();
+      this.page.failed(reason);
+    }
+    this.queue.resync(); // it may have arrived all the same
+  }
+
+  #finish() {
+    if (!this.#chosen) return;
+    const { control, timer, stop } = this.#chosen;
+    this.#chosen = null;
+    clearTimeout(timer);
+    stop.abort();
+    control.removeAttribute("aria-busy");
+    this.page.showWaiting("");
+  }
+}

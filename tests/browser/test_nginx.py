@@ -1,0 +1,61 @@
+"""The documented nginx set-up passes sockets. Behind one that does not, pages still play."""
+
+import re
+import subprocess
+
+import pytest
+
+from tests.browser.programs import required, running
+from tests.browser.tabs import WINNING_CELLS, WINNING_MOVES
+from tests.hosting.playing import eventually, is_listening
+from tests.servers import ROOT, Server, free_port
+
+DOCUMENTED = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/hosting.md").read_text(), re.S)[1]
+# The first release documented the same, without its block for sockets.
+RELEASED = re.sub(r"location = /live/ \{.*?\}", "", DOCUMENTED, flags=re.S)
+
+
+def write_config(folder, site, port, upstream):
+    key, certificate = folder / "key.pem", folder / "certificate.pem"
+    new_certificate = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost".split()  # noqa: SIM905
+    command = [required("openssl"), *new_certificate, "-keyout", key, "-out", certificate]
+    subprocess.run(command, check=True, capture_output=True)
+    for theirs, ours in {
+        "listen 80;": "",
+        "listen 443": f"listen 127.0.0.1:{port}",
+        r"/etc/\S+fullchain.pem": certificate,
+        r"/etc/\S+privkey.pem": key,
+        "127.0.0.1:8000": f"127.0.0.1:{upstream}",
+    }.items():
+        site = re.sub(theirs, str(ours), site)
+    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    paths = "".join(f"{kind}_temp_path {folder}/{kind};" for kind in kinds)
+    (path := folder / "nginx.conf").write_text(
+        f"daemon off; master_process off; pid {folder}/pid; events {{}}\n"
+        f"http {{ access_log off; {paths}\n{site} }}"
+    )
+    return path
+
+
+@pytest.mark.parametrize("config", [DOCUMENTED, RELEASED], ids=["documented", "released"])
+def test_a_game_is_won_through_nginx(visit, tmp_path, config):
+    nginx, port = required("nginx"), free_port()
+    url = f"https://localhost:{port}"
+    with (
+        Server(tmp_path, MINESWEEPER_PUBLIC_URL=url, MINESWEEPER_TRUSTED_PROXY="127.0.0.1") as site,
+        running(nginx, "-e", "stderr", "-c", write_config(tmp_path, config, port, site.port)),
+    ):
+        eventually(lambda: is_listening(port))
+        options = {"ignore_https_errors": True, "extra_http_headers": {"Referer": url}}
+        tab, posted = visit(site, base_url=url, **options), []
+        tab.page.on("request", lambda request: posted.append(request.url.endswith("/moves/")))
+        if config is RELEASED:
+            tab.expected_failures = ["WebSocket connection"]
+        tab.imported()
+        other = tab.is_live().beside().is_live() if config is DOCUMENTED else tab
+        for point in WINNING_CELLS:
+            tab.cell(*point).click()
+        other.has_status("won")
+        assert tab.stored_moves == WINNING_MOVES
+        assert any(posted) == (config is RELEASED)
+        tab.page.context.close()
