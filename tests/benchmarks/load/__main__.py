@@ -1,65 +1,49 @@
-import asyncio
+import gc
+import inspect
 import sys
 from argparse import ArgumentParser
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from minesweeper_site.hosting.server import DEFAULT_WORKERS
-from tests.benchmarks.load import traffic
+import uvloop
+
+from minesweeper_site.hosting.server import DEFAULT_WORKERS, allow_many_sockets
+from tests.benchmarks.load.crashes import crashes
+from tests.benchmarks.load.growth import growth
 from tests.benchmarks.load.painting import painting
+from tests.benchmarks.load.stage import Stage
 from tests.benchmarks.load.table import HEADING
-from tests.benchmarks.load.versions import beside_other_version
-from tests.servers import ROOT, Server
+from tests.benchmarks.load.traffic import capacity, latency, reconnections, throughput
 
-PARTS = ["throughput", "latency", "growth", "painting", "soak"]
+PARTS = {
+    part.__name__: part
+    for part in (throughput, latency, capacity, reconnections, growth, painting, crashes)
+}
 
 
 async def _collect(rows):
     return [row async for row in rows]
 
 
-def _compare_with(checkout):
-    """Both run on this environment's libraries, each with one worker on its own SQLite file."""
-    program = (sys.executable, str(checkout / "manage.py"))
-    with (
-        TemporaryDirectory() as folder,
-        Server(Path(folder, "ours")) as ours,
-        Server(Path(folder, "theirs"), program=program) as theirs,
-    ):
-        return asyncio.run(_collect(beside_other_version(ours, theirs)))
-
-
 def main():
     parser = ArgumentParser(description="Replay expert games against `serve` on loopback.")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
-    parser.add_argument("--seconds", type=int, default=30, help="of a run; the soak is ten runs")
+    parser.add_argument("--seconds", type=int, default=30, help="of a run")
     parser.add_argument("--workers", type=int, default=DEFAULT_WORKERS)
-    parser.add_argument("--database-url", default="", help="an empty PostgreSQL database")
     parser.add_argument(
-        "--against", type=Path, metavar="CHECKOUT", help="only compare a move with that version's"
+        "--against",
+        type=lambda text: Path(text).resolve(),
+        metavar="CHECKOUT",
+        help="another version to compare with, in which `uv sync` has been run",
     )
     options = parser.parse_args()
+    allow_many_sockets()
+    gc.set_threshold(1_000_000)  # the players' own pauses would count against the server
     print(HEADING)
-    if options.against:
-        rows = _compare_with(options.against.resolve())
-        print(*rows, sep="\n")
-        sys.exit(not all(row.met for row in rows))
-    settings = {
-        "DJANGO_SETTINGS_MODULE": "tests.benchmarks.load.settings",
-        "PYTHONPATH": str(ROOT),
-        "MINESWEEPER_RATE_LIMITS": "off",
-        "DATABASE_URL": options.database_url,
-    }
     all_met = True
-    for part in options.only:
-        with (
-            TemporaryDirectory() as folder,
-            Server(folder, workers=options.workers, **settings) as server,
-        ):
-            if part == "painting":
-                rows = list(painting(server))
-            else:
-                rows = asyncio.run(_collect(getattr(traffic, part)(server, options.seconds)))
+    for name in options.only:
+        with Stage(options) as stage:
+            rows = PARTS[name](stage)
+            rows = uvloop.run(_collect(rows)) if inspect.isasyncgen(rows) else list(rows)
         print(*rows, sep="\n", flush=True)
         all_met &= all(row.met for row in rows)
     sys.exit(not all_met)

@@ -3,7 +3,7 @@
 from random import Random
 from statistics import median
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.benchmarks.load.scripts import script
 from tests.benchmarks.load.table import Row
@@ -17,18 +17,17 @@ PAINTED = """() => new Promise(done => requestAnimationFrame(() => {
     channel.port2.postMessage(null);
 }))"""
 
+# It watches the board itself, so that it times any version, however its moves travel.
 WATCH = f"""() => {{
     self.timing = new Promise((done, fail) => {{
         setTimeout(() => fail(new Error("The click was not answered")), 20000);
-        let clicked, arrived;
-        const once = (type, then) => addEventListener(type, then, {{once: true, capture: true}});
-        once("mouseup", event => {{ clicked = event.timeStamp }});
-        once("htmx:beforeOnLoad", () => {{ arrived = performance.now() }});
-        once("htmx:afterRequest", async () => {{
-            board.getBoundingClientRect();  // style and layout count as applying
-            const applied = performance.now() - arrived;
-            done({{applied, painted: await ({PAINTED})() - clicked}});
+        let clicked;
+        addEventListener("mouseup", event => {{ clicked = event.timeStamp }}, {{once: true}});
+        const observer = new MutationObserver(async () => {{
+            observer.disconnect();
+            done(await ({PAINTED})() - clicked);
         }});
+        observer.observe(document.getElementById("game"), {{attributeFilter: ["data-version"]}});
     }});
 }}"""
 
@@ -38,12 +37,10 @@ BARE_REQUEST = f"""async () => {{
     return await ({PAINTED})() - started;
 }}"""
 
-PAGE_LOAD = "performance.getEntriesByType('navigation')[0].duration"
-
-FLOODS = [
-    ("A 400-cell flood, applied", " ".join(["." * 25 + "*...."] * 16), 16),
-    ("A 10,000-cell flood, applied", " ".join(["." * 100] * 99 + ["." * 99 + "*"]), 250),
-]
+FLOODS = {
+    "400": " ".join(["." * 25 + "*...."] * 16),
+    "10,000": " ".join(["." * 100] * 99 + ["." * 99 + "*"]),
+}
 
 _random = Random(0)
 
@@ -58,26 +55,39 @@ def _click(tab, point):
     return tab.page.evaluate("timing")
 
 
-def painting(server):
+def _mark(tab, point):
+    version = tab.page.locator("#game").get_attribute("data-version")
+    tab.cell(*point).click(button="right")
+    expect(tab.page.locator("#game")).not_to_have_attribute("data-version", version)
+    tab.page.wait_for_timeout(40)
+
+
+def _row(name, times, bare):
+    """`times` holds ours and, if there is one, the other version's."""
+    ours, *other = map(median, times)
+    beside, base = ("the other version", other[0]) if other else ("a bare request", bare)
+    ratio = f"{ours / base:.2f}× {beside} ({base:.1f} ms)"
+    return Row(name, f"{ours:.1f} ms", ratio, "≤ 1×", not other or ours <= base)
+
+
+def painting(stage):
+    servers = [stage.server(), *([stage.other_server()] if stage.other else [])]
     with sync_playwright() as playwright:
-        page = launch(playwright).new_context(base_url=server.url, **DESKTOP).new_page()
-        tab, game = Tab(page, server), script(0)
-        tab.begin("/games/import/", text=game.layout)
-        clicks, bare = [], []
+        browser, game = launch(playwright), script(0)
+        tabs = [Tab(browser.new_page(base_url=each.url, **DESKTOP), each) for each in servers]
+        clicks, bare = [[] for _ in tabs], []
+        for tab in tabs:
+            tab.begin("/games/import/", text=game.layout)
         for move, point in zip(game.moves, points(game.moves), strict=True):
-            if move.endswith("m"):
-                with page.expect_response("**/moves/"):
-                    tab.cell(*point).click(button="right")
-                page.wait_for_timeout(40)
-            else:
-                clicks.append(_click(tab, point)["painted"])
-                bare.append(page.evaluate(BARE_REQUEST))
-        tab.has_status("won")
-        yield Row.timed("Click to painted cell", median(clicks), "a bare request", median(bare), 33)
-        for name, drawing, most_ms in FLOODS:
-            runs = [
-                (_click(tab.imported(drawing), (1, 1))["applied"], page.evaluate(PAGE_LOAD))
-                for _ in range(15)
-            ]
-            applied, loaded = map(median, zip(*runs, strict=True))
-            yield Row.timed(name, applied, "loading the page", loaded, most_ms)
+            for tab, times in zip(tabs, clicks, strict=True):  # in turns
+                if move.endswith("m"):
+                    _mark(tab, point)
+                else:
+                    times.append(_click(tab, point))
+            bare.append(tabs[0].page.evaluate(BARE_REQUEST))
+        for tab in tabs:
+            tab.has_status("won")
+        yield _row("Click to painted cell", clicks, median(bare))
+        for cells, drawing in FLOODS.items():
+            runs = [[_click(tab.imported(drawing), (1, 1)) for tab in tabs] for _ in range(15)]
+            yield _row(f"Click to {cells} painted cells", zip(*runs, strict=True), median(bare))

@@ -1,41 +1,23 @@
-"""Players on kept-alive connections. Their HTTP is bare, as it shares the server's cores."""
+"""Players who replay whole games, with the requests and messages that the page would send."""
 
 import asyncio
 import re
 from itertools import count
 from random import Random
-from urllib.parse import urlencode
 
 from tests.benchmarks.load.scripts import script
+from tests.benchmarks.load.wire import Browser
 from tests.visitors import PASSWORD
 
 SCRIPTS = 40
+SCHOOL = 200  # players behind one address
 _names = count(1)
 
 
-class Player:
-    def __init__(self, server, seed=0):
-        self.server, self.port, self.random = server, server.port, Random(seed)
-        self.cookies, self.reader, self.next_game = {}, None, None
-
-    async def request(self, method, path, fields=None, header=""):
-        """The reply's head and body. Anything but a success or a redirect is an error."""
-        if self.reader is None or self.reader.at_eof():
-            self.reader, self.writer = await asyncio.open_connection("127.0.0.1", self.port)
-        body = urlencode(fields or {})
-        cookies = "; ".join(f"{name}={value}" for name, value in self.cookies.items())
-        self.writer.write(
-            f"{method} {path} HTTP/1.1\r\nHost: 127.0.0.1:{self.port}\r\nCookie: {cookies}\r\n"
-            f"X-CSRFToken: {self.cookies.get('csrftoken', '')}\r\n{header}"
-            "Content-Type: application/x-www-form-urlencoded\r\n"
-            f"Content-Length: {len(body)}\r\n\r\n{body}".encode()
-        )
-        head = (await self.reader.readuntil(b"\r\n\r\n")).decode()
-        content = await self.reader.readexactly(int(re.search(r"content-length: (\d+)", head)[1]))
-        self.cookies.update(re.findall(r"set-cookie: *(\w+)=([^;]*)", head))
-        if head[9:12] not in ("200", "302"):
-            raise ConnectionError(f"{path}: {head[9:12]} {content[:200]}")
-        return head, content
+class Player(Browser):
+    def __init__(self, server, seed=0, *, uses_socket=False):
+        super().__init__(server, f"192.0.2.{1 + seed // SCHOOL}")
+        self.random, self.uses_socket, self.socket = Random(seed), uses_socket, None
 
     async def arrive(self, with_account=False):
         await self.request("GET", "/")
@@ -49,8 +31,24 @@ class Player:
         await self.request("POST", "/accounts/login/", {"username": name, "password": PASSWORD})
 
     async def begin(self, path, **fields):
-        head, _ = await self.request("POST", path, fields)
+        """Start a game, load its page and, as that page does, open a socket and follow the game."""
+        head = await self.request("POST", path, fields)
         self.url, self.version, self.number = re.search(r"location: (\S+)", head)[1], 0, 1
+        self.game = self.url.split("/")[2]
+        await self.request("GET", self.url)
+        if self.uses_socket:
+            await self.reconnect()
+
+    async def reconnect(self):
+        if self.socket:
+            self.socket.close()
+        self.socket = await self.follow()
+
+    async def follow(self, server=None):
+        socket = await self.open_socket(server)
+        socket.send(f'{{"game":"{self.game}","version":{self.version}}}')
+        await socket.receive()
+        return socket
 
     async def take_up(self, game=None, skip=0):
         """Begin a scripted game, with its first `skip` moves already made."""
@@ -64,36 +62,37 @@ class Player:
         game = script(self.random.randrange(SCRIPTS))
         await self.take_up(game, skip=self.random.randrange(1, len(game.moves)))
 
-    async def send(self, moves, route="moves"):
-        """With the fields that the page's queue sends."""
-        fields = {"moves": ";".join(moves), "ages": 0, "tab": "bench"}
-        fields |= {"number": self.number, "version": self.version}
-        await self.request("POST", f"{self.url}{route}/", fields, "HX-Request: true\r\n")
-        self.number, self.version = self.number + len(moves), self.version + 1
+    async def send(self, moves):
+        text, last = ";".join(moves), self.number + len(moves) - 1
+        if self.socket:
+            self.socket.send(
+                f'{{"game":"{self.game}","moves":"{text}","ages":"0","tab":"bench",'
+                f'"number":{self.number},"version":{self.version}}}'
+            )
+            assert b'data-ack="%d"' % last in await self.socket.receive()
+        else:
+            fields = {"moves": text, "ages": 0, "tab": "bench"}
+            fields |= {"number": self.number, "version": self.version}
+            await self.request("POST", f"{self.url}moves/", fields, "HX-Request: true\r\n")
+        self.number, self.version = last + 1, self.version + 1
 
-    async def move(self, route="moves"):
-        await self.send([self.moves[-1] if route == "floor" else self.moves.pop()], route)
-
-    async def prepare_next_game(self):
-        if self.next_game is None:
-            current = (self.url, self.version, self.number, self.moves)
-            await self.take_up()
-            self.next_game = (self.url, self.version, self.number, self.moves)
-            self.url, self.version, self.number, self.moves = current
+    async def move(self):
+        await self.send([self.moves.pop()])
 
     async def carry_on(self):
-        """After a win, turn to the prepared game, or else begin one and load its page."""
-        if not self.moves and self.next_game:
-            (self.url, self.version, self.number, self.moves), self.next_game = self.next_game, None
-        elif not self.moves:
+        if not self.moves:
             await self.take_up()
-            await self.request("GET", self.url)
 
 
-async def gather_players(server, number, with_account):
-    """Each is somewhere in a game, so that games end all through a run."""
-    players = [Player(server, seed) for seed in range(number)]
-    for place, player in enumerate(players):
-        await player.arrive(with_account(place))
-        await player.join_midway()
+async def gather_players(server, number, *, uses_socket, first=0):
+    """Half are signed in. Each is somewhere in a game, so that games end all through a run."""
+    players = [Player(server, first + place, uses_socket=uses_socket) for place in range(number)]
+
+    async def come_in(places):
+        for place in places:
+            await players[place].arrive(with_account=place % 2 == 0)
+            await players[place].join_midway()
+            players[place].hang_up()
+
+    await asyncio.gather(*(come_in(range(door, number, 5)) for door in range(5)))
     return players

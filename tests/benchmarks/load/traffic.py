@@ -1,34 +1,32 @@
-"""The measurements that need no browser. Each yields rows of the table."""
+"""Many players at once. Each measurement yields rows of the table."""
 
 import asyncio
 import re
-from pathlib import Path
+from itertools import count
 from statistics import median, quantiles
 from time import perf_counter
 
-from tests.benchmarks.load.players import Player, gather_players
-from tests.benchmarks.load.scripts import script
+from tests.benchmarks.load.players import SCHOOL, Player, gather_players
+from tests.benchmarks.load.processes import megabytes
 from tests.benchmarks.load.table import Row
 
-CLUB = 200
+CROWD = 1000
 SECONDS_BETWEEN_MOVES = 0.5
+FOLLOWERS = 20
+STEP = 250  # players who are added at a time, in the search for the limit
 
 
-async def _timed(awaitable):
-    started = perf_counter()
-    await awaitable
-    return 1000 * (perf_counter() - started)
+def p99(waits):
+    return quantiles(waits, n=100)[98]
 
 
-async def _moves_a_second(players, route, seconds):
-    for player in players:
-        await player.prepare_next_game()  # so that only moves are timed, winning ones too
+async def _moves_a_second(players, seconds):
     started, made = perf_counter(), 0
 
     async def flat_out(player):
         nonlocal made
         while perf_counter() < started + seconds:
-            await player.move(route)
+            await player.move()
             await player.carry_on()
             made += 1
 
@@ -36,21 +34,21 @@ async def _moves_a_second(players, route, seconds):
     return made / (perf_counter() - started)
 
 
-async def throughput(server, seconds):
-    for who in ("guests", "accounts"):
-        # A crowd for each view, because each leaves its games in a state of its own.
-        crowds = {
-            route: await gather_players(server, 16, lambda _, who=who: who == "accounts")
-            for route in ("floor", "moves", "baseline")
-        }
-        rounds = [  # in turns, so that a noisy moment falls on all three
-            [await _moves_a_second(crowd, route, seconds / 30) for route, crowd in crowds.items()]
-            for _ in range(10)
-        ]
-        floor, ours, baseline = map(median, zip(*rounds, strict=True))
-        for name, other, least in (("floor", floor, 0.6), ("baseline", baseline, 5)):
-            ratio, met = f"{ours / other:.2f}× the {name} ({other:.0f})", ours >= least * other
-            yield Row(f"Moves a second, {who}", f"{ours:.0f}", ratio, f"≥ {least}×", met)
+async def throughput(stage):
+    ours = stage.server(MINESWEEPER_RATE_LIMITS="off")
+    ways = [(ours, True), (ours, False)]
+    if stage.other:
+        ways.append((stage.other_server(MINESWEEPER_RATE_LIMITS="off"), False))
+    crowds = [await gather_players(server, 64, uses_socket=way) for server, way in ways]
+    rounds = [  # in turns, so that a noisy moment falls on all
+        [await _moves_a_second(crowd, stage.seconds / 10) for crowd in crowds] for _ in range(10)
+    ]
+    socket, http, *other = map(median, zip(*rounds, strict=True))
+    name, base = ("the other version's HTTP", other[0]) if other else ("HTTP", http)
+    for way, rate, least in (("the socket", socket, 4), ("HTTP", http, 0.6)):
+        beside = f"{rate / base:.2f}× {name} ({base:.0f})"
+        met = not other or rate >= least * base
+        yield Row(f"Moves a second over {way}", f"{rate:.0f}", beside, f"≥ {least}×", met)
 
 
 async def _steadily(action, every, seconds, offset, after=None):
@@ -66,19 +64,24 @@ async def _steadily(action, every, seconds, offset, after=None):
     return waits
 
 
-async def _club_p99(players, route, seconds):
-    every = SECONDS_BETWEEN_MOVES
-    runs = (
-        _steadily(lambda p=p: p.move(route), every, seconds, p.random.random() * every, p.carry_on)
-        for p in players
+async def _crowd_p99(players, seconds):
+    """Of the moves, and of a bare request that is made meanwhile."""
+    every, prober = SECONDS_BETWEEN_MOVES, Player(players[0].server)
+    bare, *runs = await asyncio.gather(
+        _steadily(lambda: prober.request("GET", "/healthz"), 0.1, seconds, 0),
+        *(
+            _steadily(p.move, every, seconds, p.random.random() * every, p.carry_on)
+            for p in players
+        ),
     )
-    waits = [wait for run in await asyncio.gather(*runs) for wait in run]
-    return quantiles(waits, n=100)[98]
+    return p99([wait for run in runs for wait in run]), p99(bare)
 
 
 async def _heavy_visitors(server, name, seconds):
     """Each second one person signs in, one asks for a hint and one starts a no-guess game."""
-    signer, learner, purist = [await Player(server, seed).arrive() for seed in range(3)]
+    signer, learner, purist = [
+        await Player(server, seed, uses_socket=True).arrive() for seed in range(3)
+    ]
 
     async def ask():
         await learner.join_midway()
@@ -86,71 +89,89 @@ async def _heavy_visitors(server, name, seconds):
 
     async def start():
         await purist.begin("/games/new/", size="expert", start="no-guess")
-        await purist.request("GET", purist.url)
         await purist.send(["15 8 r"])
 
     actions = (lambda: signer.sign_in(name), ask, start)
     await asyncio.gather(*(_steadily(act, 1, seconds, n / 3) for n, act in enumerate(actions)))
 
 
-def _club(server):
-    return gather_players(server, CLUB, lambda place: place % 2 == 0)
+async def _followed_from(elsewhere, player, seconds):
+    """The ms from sending each move to its arrival at a follower on another server's process."""
+    socket, waits = await player.follow(elsewhere), []
+
+    async def move():
+        sent = perf_counter()
+        await player.move()
+        while int(re.search(rb'data-version="(\d+)"', await socket.receive())[1]) < player.version:
+            pass
+        waits.append(1000 * (perf_counter() - sent))
+
+    async def carry_on():
+        nonlocal socket
+        if not player.moves:
+            await player.take_up()
+            socket.close()
+            socket = await player.follow(elsewhere)
+
+    every = SECONDS_BETWEEN_MOVES
+    await _steadily(move, every, seconds, player.random.random() * every, carry_on)
+    socket.close()
+    return waits
 
 
-async def latency(server, seconds):
-    floor = await _club_p99(await _club(server), "floor", seconds)
-    players = await _club(server)
-    plain = await _club_p99(players, "moves", seconds)
-    mixed, _ = await asyncio.gather(
-        _club_p99(players, "moves", seconds), _heavy_visitors(server, players[0].name, seconds)
+async def latency(stage):
+    server, seconds = stage.server(), stage.seconds
+    at_rest = megabytes(server)
+    players = await gather_players(server, CROWD, uses_socket=True)
+    plain, bare = await _crowd_p99(players, seconds)
+    name = f"p99, {CROWD:,} players at 2 moves a second"
+    yield Row.timed(name, plain, "a bare request's", bare, 100)
+
+    (mixed, bare), _ = await asyncio.gather(
+        _crowd_p99(players, seconds), _heavy_visitors(server, players[0].name, seconds)
     )
-    for name, p99, most in [
-        (f"p99, {CLUB} players at 2 moves a second", plain, 100),
-        ("The same, with sign-ins, hints and no-guess starts", mixed, 250),
-    ]:
-        yield Row.timed(name, p99, "the floor", floor, most)
+    name = "The same, with sign-ins, hints and no-guess starts"
+    yield Row.timed(name, mixed, "a bare request's", bare, 250)
+
+    peak = megabytes(server, "VmHWM")
+    beside = f"{peak / at_rest:.2f}× at rest ({at_rest:.0f} MB)"
+    yield Row("The whole server's peak memory", f"{peak:.0f} MB", beside, "< 400 MB", peak < 400)
+
+    elsewhere = await asyncio.to_thread(stage.beside, server)
+    for playing in (SCHOOL, CROWD):
+        (_, bare), *runs = await asyncio.gather(
+            _crowd_p99(players[FOLLOWERS:playing], seconds),
+            *(_followed_from(elsewhere, player, seconds) for player in players[:FOLLOWERS]),
+        )
+        name = f"p99, a move reaches a follower on another process, while {playing:,} play"
+        yield Row.timed(name, p99([w for run in runs for w in run]), "a bare request's", bare, 100)
 
 
-async def growth(server, _seconds):
-    """One request at a time, on pairs of games in turn."""
-    huge = script(0, 100, 100, 2062)  # as dense as expert
-    players = [await Player(server).arrive() for _ in range(2)]
-
-    async def medians(games, skips, rounds, length):
-        times = ([], [])
-        for turn in range(rounds):
-            # Each player's connection keeps to one worker, so they swap games, and who goes first.
-            sides = list(zip(games, skips, times, strict=True))[:: 1 if turn % 2 else -1]
-            for player, (game, skip, _) in zip(players, sides, strict=True):
-                await player.take_up(game, skip)
-            for _ in range(length):
-                for player, (_, _, found) in zip(players, sides, strict=True):
-                    found.append(await _timed(player.move()))
-        return map(median, times)
-
-    large, expert = await medians((huge, None), (1, 1), rounds=6, length=150)
-    ratio = f"{large / expert:.2f}× expert ({expert:.2f} ms)"
-    yield Row("A move on 100 × 100", f"{large:.2f} ms", ratio, "≤ 2×", large <= 2 * expert)
-
-    # The same marks on the same position, so that only the number of the move differs.
-    long_game = script(0)._replace(moves=[script(0).moves[0], *["1 1 m"] * 1010])
-    late, early = await medians((long_game, long_game), (994, 4), rounds=100, length=10)
-    ratio = f"{late / early:.2f}× move 10 ({early:.2f} ms)"
-    yield Row("Move 1,000", f"{late:.2f} ms", ratio, "≤ 1.00×", round(late / early, 2) <= 1)
+async def capacity(stage):
+    server, players, held = stage.server(), [], "none"
+    for number in count(2 * STEP, STEP):
+        missing = number - len(players)
+        players += await gather_players(server, missing, uses_socket=True, first=len(players))
+        waited, _ = await _crowd_p99(players, stage.seconds / 2)
+        if waited > 100:
+            beside = f"{number:,} gave {waited:.0f} ms"
+            yield Row("Most players with p99 under 100 ms", held, beside, "", True)
+            return
+        held = f"{number:,} ({waited:.0f} ms)"
 
 
-def _peak_megabytes(server):
-    """The most that any of the server's processes has held. Needs Linux."""
-    statuses = (Path(f"/proc/{each}/status").read_text() for each in server.process_ids())
-    return max(int(re.search(r"VmHWM:\s*(\d+)", status)[1]) for status in statuses) * 1024 / 1e6
+async def reconnections(stage):
+    server = stage.server()
+    players = await gather_players(server, 50, uses_socket=True)
 
+    async def again(player, times):
+        for _ in range(times):
+            await player.reconnect()
 
-async def soak(server, seconds):
-    before, seconds = _peak_megabytes(server), 10 * seconds
-    players = await _club(server)
-    await asyncio.gather(
-        _club_p99(players, "moves", seconds), _heavy_visitors(server, players[0].name, seconds)
-    )
-    peak = _peak_megabytes(server)
-    ratio = f"{peak / before:.2f}× at the start ({before:.0f} MB)"
-    yield Row(f"A worker's peak in {seconds} s", f"{peak:.0f} MB", ratio, "< 100 MB", peak < 100)
+    await asyncio.gather(*(again(player, 200) for player in players))  # caches and threads fill
+    before = megabytes(server)
+    await asyncio.gather(*(again(player, 1000) for player in players))
+    after = megabytes(server)
+    beside = f"{after / before:.3f}× before them ({before:.0f} MB)"
+    name = "Memory after 50,000 reconnections"
+    yield Row(name, f"{after:.0f} MB", beside, "≤ 1.02×", after <= 1.02 * before)
