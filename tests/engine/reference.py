@@ -45,6 +45,10 @@ class Reference:
             self.reveal(cell)
         elif action == "c":
             self.chord(cell)
+        elif action == "u":
+            self.notes.pop(cell, None)
+        elif action == "s" and cell not in self.open:
+            self.notes[cell] = "m"
         elif cell not in self.open:
             note = "m" if action == "m" else "?"
             if self.notes.pop(cell, None) != note:
@@ -109,4 +113,7 @@ def random_move(random, game):
     }
     action = random.choice("rrrmmmccq")
     cells = sensible[action] if random.random() < 0.75 else game.cells
-    return random.choice(sorted(cells or game.cells)), action
+    cell = random.choice(sorted(cells or game.cells))
+    if action == "m" and sum(cell) % 2:  # as the page says it
+        action = "u" if cell in game.marked else "s"
+    return cell, action

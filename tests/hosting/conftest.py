@@ -39,6 +39,16 @@ class Sites:
         """Another server of the same site."""
         return self._server(server.folder, program=server.program, **{**server.env, **options})
 
+    def started_pair(self):
+        """Two servers of one site. On PostgreSQL they share only the database and the key."""
+        first = self.prepared(MINESWEEPER_SECRET_KEY="the same on both").launch()
+        if POSTGRESQL_URL:
+            shared = {name: first.env[name] for name in ("DATABASE_URL", "MINESWEEPER_SECRET_KEY")}
+            second = self.on_sqlite(**shared).start()
+        else:
+            second = self.beside(first).start()
+        return first.wait_until_healthy(), second
+
     def _new_folder(self):
         return self.folder / f"site-{next(self.numbers)}"
 

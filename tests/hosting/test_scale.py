@@ -1,19 +1,14 @@
 from copy import copy
 
 from tests.boards import A, layout, winning_moves
-from tests.hosting.databases import POSTGRESQL_URL, query
+from tests.hosting.databases import query
 from tests.hosting.playing import score, send, signed_up
 from tests.visitors import at_once
 
 
 def test_one_game_is_played_through_two_servers_in_turn_and_at_once(sites):
-    first = sites.prepared(MINESWEEPER_SECRET_KEY="the same on both").launch()
-    if POSTGRESQL_URL:  # nothing in common but the database and the key
-        shared = {name: first.env[name] for name in ("DATABASE_URL", "MINESWEEPER_SECRET_KEY")}
-        second = sites.on_sqlite(**shared).start()
-    else:
-        second = sites.beside(first).start()
-    here = signed_up(first.wait_until_healthy(), "ada")
+    first, second = sites.started_pair()
+    here = signed_up(first, "ada")
     there = copy(here)
     there.server = second
     game, moves = here.imported(A), winning_moves(layout(A))

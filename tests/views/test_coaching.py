@@ -225,8 +225,8 @@ def test_the_solver_never_runs_inside_a_transaction(guest, monkeypatch):
         monkeypatch.setattr(path, watched)
 
     entries = [
-        "games.selectors.coaching.hint",
-        "games.selectors.coaching.analyse",
+        "games.services.coaching.hint",
+        "games.services.coaching.analyse",
         "games.services.coaching.review",
         "games.services.daily.lay_no_guess",
         "games.services.play.lay",

@@ -6,7 +6,7 @@ import pytest
 
 from games.live.conversation import MOST_GAMES
 from tests.boards import A, layout, winning_moves
-from tests.hosting.databases import POSTGRESQL_URL, connect, query
+from tests.hosting.databases import connect, query
 from tests.hosting.playing import WIDE, score, send, signed_up
 from tests.servers import Caller
 from tests.visitors import PASSWORD, at_once, cell_states
@@ -132,13 +132,8 @@ def test_a_socket_follows_its_latest_games(caller):
 
 
 def test_two_servers_play_one_game_at_once_and_the_followers_of_each_see_all_of_it(sites):
-    first = sites.prepared(MINESWEEPER_SECRET_KEY="the same on both").launch()
-    if POSTGRESQL_URL:  # nothing in common but the database and the key
-        shared = {name: first.env[name] for name in ("DATABASE_URL", "MINESWEEPER_SECRET_KEY")}
-        second = sites.on_sqlite(**shared).start()
-    else:
-        second = sites.beside(first).start()
-    here = signed_up(first.wait_until_healthy(), "ada")
+    first, second = sites.started_pair()
+    here = signed_up(first, "ada")
     there = copy(here)
     there.server = second
     game = here.imported(WIDE)
