@@ -108,7 +108,9 @@ def _copy_file(source: Path, draft: Path) -> None:
             copy.execute("PRAGMA journal_mode=DELETE")
             (verdict,) = copy.execute("PRAGMA integrity_check(1)").fetchone()
         except sqlite3.Error as error:
-            raise CommandError(f"Cannot copy {source}: {error}.") from None
+            if error.sqlite_errorcode != sqlite3.SQLITE_CORRUPT:
+                raise CommandError(f"Cannot copy {source}: {error}.") from None
+            verdict = str(error)  # some damage stops the check itself
     if verdict != "ok":
         raise CommandError(f"{source} is damaged: {' '.join(verdict.split())}")
 
