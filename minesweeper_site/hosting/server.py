@@ -101,7 +101,7 @@ class _Supervisor(Multiprocess):
 
     def init_processes(self) -> None:
         super().init_processes()
-        self._give_each_a_core()
+        self._settle_workers()
         while not all(worker.is_ready(timeout=0.5) for worker in self.processes):
             self.handle_signals()
             if not all(worker.process.is_alive() for worker in self.processes):
@@ -114,7 +114,13 @@ class _Supervisor(Multiprocess):
         before = list(self.processes)
         super().keep_subprocess_alive()
         if self.processes != before:
-            self._give_each_a_core()
+            self._settle_workers()
+
+    def _settle_workers(self) -> None:
+        for worker in self.processes:
+            # With our copy of its end open, a ping to a worker that dies would wait to time out.
+            worker.child_conn.close()
+        self._give_each_a_core()
 
     def _give_each_a_core(self) -> None:
         """A worker's threads take turns at one interpreter, which is dear across cores.
