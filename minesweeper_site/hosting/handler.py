@@ -2,7 +2,7 @@
 
 The event loop does all the waiting for clients, so a slow one never holds a thread. A request then
 runs through the middleware and its view on one thread. Django's own ASGI handler changes threads at
-each middleware, which makes a move cost four times as much.
+each middleware, which costs more than a move itself.
 """
 
 import asyncio

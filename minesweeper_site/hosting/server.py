@@ -39,7 +39,7 @@ def run(listener: socket.socket, workers: int, when_ready: Callable[[], None]) -
         http=_Connection,
         ws="websockets-sansio",
         ws_max_size=LONGEST_MESSAGE_BYTES,
-        ws_per_message_deflate=False,  # it doubles a socket's memory, and most replies are 200 B
+        ws_per_message_deflate=False,  # it costs each socket memory, and most replies are 200 B
         lifespan="on",
         proxy_headers=False,  # our middleware reads them, because WSGI servers need it to
         server_header=False,
