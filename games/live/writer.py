@@ -1,8 +1,4 @@
-"""Makes all the routine moves that are waiting in this process, with one commit.
-
-Each stage is done for all of them before the next begins. Python runs the same code several times
-as fast when it runs it many times in a row.
-"""
+"""Makes all the routine moves that are waiting in this process, with one commit."""
 
 import asyncio
 from collections import deque

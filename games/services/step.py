@@ -101,7 +101,7 @@ class MoveRow(NamedTuple):
 
     @classmethod
     def of(
-        cls, number: int, move: Move, version: int, received_ms: int = 0, played_ms: int = 0
+        cls, number: int, move: Move, version: int, received_ms: int, played_ms: int
     ) -> "MoveRow":
         return cls(number, *move.point, move.action.value, received_ms, played_ms, version)
 

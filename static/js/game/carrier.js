@@ -21,7 +21,7 @@ export class Carrier {
       hear: (html, data) => (data.refused ? this.#hearRefusal(data) : this.#hearPatch(html, data)),
       broken: () => {
         delete page.game.dataset.live;
-        this.#answer({ status: 0, wasOnSocket: true });
+        this.#answer(null);
       },
     });
   }
@@ -34,7 +34,7 @@ export class Carrier {
   // Moves are numbered, so those that were on a socket as it broke can simply be sent again.
   async carry(fields) {
     const answer = this.line.isOpen && (await this.#overSocket(fields));
-    if (answer && !answer.wasOnSocket) return answer;
+    if (answer) return answer;
     return this.#request("POST", this.page.movesUrl, {
       ...fields,
       version: this.#whereWeAre.version,
