@@ -8,9 +8,9 @@ from django.utils.translation import gettext as _
 
 from games.engine.figures import percentage
 from games.engine.layout import Layout
-from games.models import Board, Game, Span, Status
+from games.models import Board, Game, GameQuerySet, Span, Status
 from games.models.game import ENDED
-from games.modes import Mode, mode_of
+from games.modes import Mode, games_whose_mode, mode_of
 from games.players import Player
 from minesweeper_site.accounts.models import User
 from minesweeper_site.common.refusals import ConflictError, ForbiddenError, NotFoundError
@@ -131,14 +131,27 @@ class Figures:
     solved_bbbv: int
     bbbv_per_second: float | None
     efficiency: int  # solved 3BV for each click, as a percentage
+    estimated_ms: int | None  # how long a game that was not won would have taken at its pace
 
 
 def shown_figures(game: Game) -> Figures | None:
+    return recorded_figures(game) if shows_mines(game) else None
+
+
+def recorded_figures(game: Game) -> Figures | None:
+    """For a player's record, in which a deleted game's result stays."""
     total, solved = game.bbbv, game.solved_bbbv
-    if total is None or solved is None or not shows_mines(game):
+    if total is None or solved is None or mode_of(game).why_sealed:
         return None
     pace = 1000 * solved / game.elapsed_ms if game.elapsed_ms else None
-    return Figures(total, solved, pace, int(percentage(solved / game.clicks)))
+    estimate = game.elapsed_ms * total // solved if pace and game.status != Status.WON else None
+    return Figures(total, solved, pace, int(percentage(solved / game.clicks)), estimate)
+
+
+def sealed_among(games: GameQuerySet) -> list[int]:
+    """The ids of those whose figures must not show, not even in the order of a list."""
+    can_be_sealed = games_whose_mode(lambda mode: mode.why_sealed is not Mode.why_sealed)
+    return [game.pk for game in games.filter(can_be_sealed) if mode_of(game).why_sealed]
 
 
 # What staff may see and do. They can play too, so they see nothing that would help anyone win.

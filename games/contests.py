@@ -12,7 +12,7 @@ class Contest:
     entered: StrOrPromise  # said of a result
     off: StrOrPromise  # leads the reason for having no place
     unlisted: StrOrPromise | None  # the same for a guest or a hidden profile; None lists them too
-    cost_of_aids: StrOrPromise  # beside Pause, Hint and Risks
+    cost_of_aids: StrOrPromise  # said before Hint, Risks or Pause is used
     cost_of_pause: StrOrPromise  # beside Save and Quit
 
 
@@ -21,7 +21,7 @@ LEADERBOARDS = Contest(
     entered=_("A ranked win"),
     off=_("Not ranked:"),
     unlisted=_("A ranked win, but off the leaderboards:"),
-    cost_of_aids=_("Each makes this game unranked."),
+    cost_of_aids=_("Hint, Risks and Pause each make this game unranked."),
     cost_of_pause=_("Ends ranking."),
 )
 
@@ -39,6 +39,6 @@ CHALLENGE_TABLE = Contest(
     entered=_("Entered in the challenge's table"),
     off=_("Off the challenge's table:"),
     unlisted=None,
-    cost_of_aids=_("Each can cost you places on the table."),
+    cost_of_aids=_("Hint, Risks and Pause can each cost you places on the table."),
     cost_of_pause=_("Can cost places."),
 )

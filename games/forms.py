@@ -150,7 +150,15 @@ class NewGameForm(RulesForm):
     def _clean_mines(self, grid: Grid, bounds: Bounds) -> None:
         self.grid, self.mine_count = grid, self._number("mines", bounds) or 0
         most = most_no_guess_mines(grid)
-        if self.cleaned_data.get("start") == Start.NO_GUESS and self.mine_count > most:
+        if self.cleaned_data.get("start") != Start.NO_GUESS:
+            return
+        if not most:
+            too_small = _(
+                "Too small for no-guess: the opening would cover the whole board. "
+                "Use a side of 4 or more, or choose another start."
+            )
+            self.add_error("side", too_small)
+        elif self.mine_count > most:
             message = ngettext(
                 "Too dense for no-guess, which takes at most %(count)s mine at this size. "
                 "Use fewer, or choose the Opening start for an ordinary board.",
@@ -217,12 +225,29 @@ class HistoryForm(forms.Form):
     )
     size = SizeField(label=_("Size"), required=False, choices=[_ANY, *Size.choices])
     rules = forms.ChoiceField(label=_("Rules"), required=False, choices=[_ANY, *RULE_CHOICES])
+    sort = forms.ChoiceField(
+        label=_("Order"),
+        required=False,
+        choices=[
+            ("-ended", _("Newest first")),
+            ("ended", _("Oldest first")),
+            ("time", _("Shortest time")),
+            ("-time", _("Longest time")),
+            ("-pace", _("Highest 3BV/s")),
+            ("pace", _("Lowest 3BV/s")),
+            ("-efficiency", _("Most efficient")),
+            ("efficiency", _("Least efficient")),
+        ],
+    )
 
 
 class LeaderboardForm(forms.Form):
     size = SizeField(label=_("Size"), required=False, choices=_PRESET_CHOICES)
     start = forms.ChoiceField(
         label=pgettext_lazy("noun", "Start"), required=False, choices=START_CHOICES
+    )
+    flags = forms.ChoiceField(
+        label=_("Flags"), required=False, choices=[("any", _("Any")), ("none", _("No-flag"))]
     )
     period = forms.ChoiceField(label=_("Period"), required=False, choices=Span.choices)
 

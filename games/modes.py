@@ -27,7 +27,6 @@ class Mode:
 
     counts_in_record = True  # wins, losses and the site's statistics
     counts_in_streaks = True  # and in the figures by size
-    has_chosen_terms = True  # so that "another like this" repeats them
     is_reopened_by_link = False  # its own page leads back to it while it is unfinished
 
     def __init_subclass__(cls) -> None:
@@ -67,6 +66,11 @@ class Mode:
         return StartedOver
 
     @property
+    def outlasts_next_game(self) -> bool:
+        """Whether Next game leaves it to be loaded, rather than giving it up."""
+        return bool(self.game.name) or self.is_reopened_by_link
+
+    @property
     def has_place(self) -> bool:
         """Whether the game has a place in its contest or, during play, can still earn one."""
         return not self.game.is_voided and self.why_off_table is None
@@ -81,6 +85,11 @@ class Mode:
     @property
     def is_ranked(self) -> bool:
         return self.contest is contests.LEADERBOARDS and self.has_place
+
+    @property
+    def is_timed(self) -> bool:
+        """Whether a win enters a table of best times, where an implausible one must wait."""
+        return self.is_ranked or (self.game.daily_entry and self.has_place)
 
     @property
     def is_fair_try(self) -> bool:
@@ -140,6 +149,10 @@ class StartedOver(Mode):
     def why_off_table(self) -> str | None:
         return _("these mines were played before.")
 
+    @property
+    def outlasts_next_game(self) -> bool:
+        return super().outlasts_next_game or self.game.board.day is not None
+
 
 class Practice(Mode):
     """Play from the middle of an ended game. The mines are known, so nothing counts."""
@@ -160,7 +173,6 @@ class Daily(Mode):
 
     origin, label = "daily", "Daily board"
     contest = contests.DAILY_TABLE
-    has_chosen_terms = False
     is_reopened_by_link = True
 
     @property
@@ -203,7 +215,6 @@ class ChallengeAttempt(Mode):
 
     origin, label = "challenge", "Challenge"
     contest = contests.CHALLENGE_TABLE
-    has_chosen_terms = False
     is_reopened_by_link = True
 
     @property

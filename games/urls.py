@@ -5,7 +5,19 @@ from django.urls.converters import StringConverter
 from django.views.generic import TemplateView
 
 from games.models.ids import ID_PATTERN
-from games.views import coaching, competition, data, library, menu, play, printing, profile, replay
+from games.views import (
+    coaching,
+    competition,
+    data,
+    history,
+    library,
+    many_games,
+    menu,
+    play,
+    printing,
+    profile,
+    replay,
+)
 
 
 class IdConverter(StringConverter):
@@ -38,6 +50,7 @@ game_routes = [
     path("resume/", play.resume, name="resume"),
     path("quit/", play.leave, name="quit"),
     path("start-over/", play.start_over, name="start_over"),
+    path("next/", play.next_game, name="next_game"),
     path("ordinary/", play.ordinary_board, name="ordinary_board"),
     path("print/", printing.print_page, name="print"),
     path("map.txt", printing.map_text, name="map"),
@@ -62,7 +75,10 @@ urlpatterns = [
     path("games/", library.load, name="load"),
     path("games/new/", menu.new_game, name="new_game"),
     path("games/import/", menu.import_game, name="import_game"),
-    path("games/history/", library.history, name="history"),
+    path("games/history/", history.history, name="history"),
+    path("games/history.csv", history.history_csv, name="history_csv"),
+    path("games/give-up/", many_games.give_up_many, name="give_up_many"),
+    path("games/delete/", many_games.delete_many, name="delete_many"),
     path("leaderboard/", competition.leaderboard, name="leaderboard"),
     path("leaderboard/wins/", competition.most_wins, name="most_wins"),
     path("daily/", competition.daily_board, name="daily"),

@@ -7,8 +7,10 @@ import pytest
 from games.engine.grid import Grid
 from games.engine.layout import Layout
 from games.engine.minefield import Minefield
+from games.engine.moves import Action, Move
 from games.engine.rules import MAX_HEALTH, Rules
 from games.formats.moves import read_moves
+from games.solver.probabilities import analyse
 
 A = "........ ........ ..*..... ........ ........ *..*..** .*....*. *..*.*.*"
 B = "*....... ........ **...... ........ ........ ........ ........ ........"
@@ -50,4 +52,17 @@ def winning_moves(board, cells=None):
         text = f"{board.grid.point(index)} r"
         if not field.ended and field.apply(*read_moves(text, board.grid)):
             moves.append(text)
+    return moves
+
+
+def careful_moves(board, cells):
+    """Reveals that clear a layout by logic, with a lucky guess only where logic runs out."""
+    field, moves = Minefield(board.grid, board.mine_count, Rules(MAX_HEALTH), board, cells), []
+    while not field.ended:
+        risk = analyse(field.position).risk
+        safe = [cell for cell in risk if not board.mined[cell]]
+        for cell in [cell for cell in safe if risk[cell] == 0] or [min(safe, key=risk.get)]:
+            move = Move(board.grid.point(cell), Action.REVEAL)
+            if not field.ended and field.apply(move):
+                moves.append(str(move))
     return moves

@@ -49,8 +49,8 @@ def test_a_new_kind_refuses_what_it_does_not_allow(exam, game, route, reason):
 
 
 def test_its_page_offers_none_of_that_and_leaving_does_not_stop_its_clock(game):
-    disabled = re.findall(r"disabled\s*>\s*(\w+)\s*</button>", game.page)
-    assert disabled == ["Pause", "Hint", "Risks"]
+    disabled = re.findall(r"<button[^>]* disabled\s*>(.*?)</button>", game.page, re.DOTALL)
+    assert words(" ".join(disabled)) == "Hint Risks Pause"
     assert "Start Over" not in words(game.page)
     for route in ("save/", "quit/"):
         game.post(route)

@@ -10,7 +10,7 @@ from django.contrib.auth.hashers import make_password
 from django.db import connection
 from django.test import Client
 
-from tests.boards import A, rows, winning_moves
+from tests.boards import A, careful_moves, rows, winning_moves
 
 PASSWORD = "correct horse battery"
 HTMX = {"HX-Request": "true"}
@@ -115,7 +115,9 @@ class Seat:
 
     def win(self):
         stored = self.stored
-        self.play(";".join(winning_moves(stored.board.secret_layout(), stored.cells)))
+        # Going straight for the openings of an expert board is too lucky to be believed.
+        moves = careful_moves if stored.size == "expert" else winning_moves
+        self.play(";".join(moves(stored.board.secret_layout(), stored.cells)))
         assert self.score["status"] == "won"
         return self
 

@@ -141,6 +141,8 @@ class GameAdmin(ReadOnlyListAdmin[Game]):
     def standing(self, game: Game) -> str:
         if game.is_held and game.scouted_at:
             return "Held: scouted"
+        if game.is_held and game.too_lucky:
+            return "Held: too lucky"
         if game.moderation != Moderation.NONE:
             return game.get_moderation_display()
         if not game.has_ended:

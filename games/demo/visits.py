@@ -15,8 +15,9 @@ from games.models import Game, Size
 from games.players import Player
 from games.services import saves
 from games.services.daily import start_daily
+from games.services.leaving import start_over
 from games.services.play import make_moves
-from games.services.starting import new_game, start_over
+from games.services.starting import new_game
 from games.services.step import Batch
 
 _BOARDS: dict[str, tuple[Grid, int]] = {

@@ -12,6 +12,8 @@ from games.services.step import Step
 def announcement(game: Game, step: Step) -> str:
     if game.has_ended:
         return outcome(game)
+    if step.reveals_last_cell:
+        return _("Every safe cell is revealed. Mark the mines to win.")
     if not step.changed:
         return _("Nothing changed")
     hits = step.after.hits - step.before.hits

@@ -49,7 +49,10 @@ class Chart:
     def _step(self) -> float:
         """The round number between grid lines."""
         stacks = zip(*self.series.values(), strict=True)
-        rough = max(max(map(max if self.dots else sum, stacks)) / _GRID_LINES, 1)
+        highest = max(map(max if self.dots else sum, stacks))
+        if highest <= 2 and highest % 1:  # such as a 3BV/s
+            return 0.25 if highest <= 1 else 0.5
+        rough = max(highest / _GRID_LINES, 1)
         power: float = 10 ** math.floor(math.log10(rough))
         steps = (power * factor for factor in (1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10))
         return next(step for step in steps if step >= rough and step % 1 == 0)
@@ -65,7 +68,7 @@ class Chart:
     @property
     def label_ticks(self) -> list[Tick]:
         count = len(self.labels)
-        every = 1 if sum(map(len, self.labels)) < 44 else math.ceil(count / _MOST_LABELS)
+        every = 1 if sum(map(len, self.labels)) < 28 else math.ceil(count / _MOST_LABELS)
         return [
             Tick(round(100 * (place + 0.5) / count, 2), self.labels[place])
             for place in range(every // 2, count, every)

@@ -1,8 +1,12 @@
 """What is drawn over the cells: the start cell, a hint's cells and the risks."""
 
+import statistics
+from bisect import bisect_left
 from collections import defaultdict
+from typing import NamedTuple
 
 from games.engine.figures import percentage
+from games.engine.position import NUMBERS
 from games.models import Game
 from games.solver.hints import Hint
 
@@ -19,12 +23,38 @@ def hint_roles(hint: Hint) -> dict[int, str]:
     return {**roles, hint.cell: "guess" if hint.risk else "safe"}
 
 
-def cell_attributes(game: Game, hint: Hint | None, risks: dict[int, float]) -> dict[int, str]:
+class HeatMap(NamedTuple):
+    percents: dict[int, int]
+    interior: frozenset[int]  # the cells that touch no number, which share one figure
+    interior_percent: int | None
+    bands: tuple[int, ...] = (0, 10, 20, 35, 60, 99, 100)  # their tops; heat.css colours them
+
+    def heat(self, index: int) -> str:
+        """The cell's `data-heat`: its band of colour, and whether it is in the interior."""
+        band = str(bisect_left(self.bands, self.percents[index]))
+        return f"{band} interior" if index in self.interior else band
+
+    @property
+    def interior_heat(self) -> str:
+        return self.heat(min(self.interior))
+
+
+def heat_map(game: Game, risks: dict[int, float]) -> HeatMap:
+    percents = {index: whole_percent(risk) for index, risk in risks.items()}
+    cells, around = game.cells, game.board.grid.neighbours
+    far = [i for i in percents if not any(cells[other] in NUMBERS for other in around(i))]
+    # Nearly always they are all alike. One that differs, as a promised first cell does, says so.
+    usual = statistics.mode(percents[index] for index in far) if far else None
+    return HeatMap(percents, frozenset(i for i in far if percents[i] == usual), usual)
+
+
+def cell_attributes(game: Game, hint: Hint | None, risks: HeatMap | None) -> dict[int, str]:
     attributes: dict[int, str] = defaultdict(str)
     if game.start_cell is not None and not game.has_started:
         attributes[game.start_cell] += " data-start"
     for index, role in hint_roles(hint).items() if hint else ():
         attributes[index] += f' data-hint="{role}"'
-    for index, risk in risks.items():
-        attributes[index] += f' data-risk="{whole_percent(risk)}"'
+    if risks:
+        for index, percent in risks.percents.items():
+            attributes[index] += f' data-risk="{percent}" data-heat="{risks.heat(index)}"'
     return attributes

@@ -4,6 +4,7 @@ from html import escape
 
 from django.utils.safestring import SafeString
 
+from games.drawing.markup import cell_id
 from games.models import Game
 
 
@@ -23,3 +24,13 @@ def changed_cells(
     if acknowledged is not None:
         attributes += f' data-ack="{acknowledged}" data-said="{escape(said)}"'
     return SafeString(f'<div id="game" {attributes}>{cells}</div>')
+
+
+def identity_attributes(game: Game) -> SafeString:
+    """What tells one game from the next, on a page that goes from one to the other in place."""
+    cell = game.first_cell if game.has_started else game.start_cell
+    start = "" if cell is None else cell_id(game.board.grid.point(cell))
+    return SafeString(
+        f'data-game="{game.public_id}" data-url="{game.get_absolute_url()}" '
+        f'data-start-cell="{start}" data-laid="{int(game.board.is_laid)}"'
+    )

@@ -13,6 +13,7 @@ from games.drawing.cells import STATES
 from games.drawing.charts import Chart
 from games.drawing.markup import cell_id
 from games.drawing.overlays import whole_percent
+from games.engine.course import Hesitation
 from games.engine.grid import Point
 from games.engine.moves import Action
 from games.models import StoredReview
@@ -21,6 +22,7 @@ from games.solver.verdicts import Loss, Verdict
 from games.solver.wording.losses import explain_loss
 from minesweeper_site.common.refusals import NotFoundError
 
+_SHORT_GAME_MS = 30_000
 _VERDICTS = {
     Verdict.FIRST: _("First reveal"),
     Verdict.SAFE: pgettext_lazy("verdict", "Safe"),
@@ -71,6 +73,21 @@ def _risk_chart(review: StoredReview) -> Chart:
     }
     labels = [str(move["number"]) for move in review.moves]
     return Chart(gettext("Risk over the game"), gettext("Move"), labels, series, dots=True)
+
+
+def pace_context(pace: dict[int, int], hesitations: list[Hesitation]) -> dict[str, Any]:
+    places = 1 if max(pace) < _SHORT_GAME_MS else 0
+    labels = [f"{moment / 1000:.{places}f}" for moment in pace]
+    series = {gettext("3BV solved"): list(pace.values())}
+    return {
+        "pace": Chart(
+            gettext("Pace: 3BV over the seconds"), gettext("Seconds"), labels, series, dots=True
+        ),
+        "hesitations": [
+            {"ms": ms, "number": number, "text": _MOVES[move.action] % {"cell": move.point}}
+            for ms, number, move in hesitations
+        ],
+    }
 
 
 def frames_as_json(frames: Iterable[Frame], judged: list[dict[str, Any]]) -> Iterator[str]:

@@ -33,6 +33,7 @@ def for_game() -> dict[str, object]:
         "waiting": _("Your choice is waiting for the server. A move calls it off."),
         "calledOff": _("Your choice is called off."),
         "keptUntilResumed": _("Your last moves are kept, and will be made when you play on."),
+        "nextGame": _("A new game. Reveal any cell to begin."),
         "risksHidden": _("The risks are hidden until they can be fetched again."),
         "retryingMoves": _("Your moves are kept. Retrying…"),
     }

@@ -1,8 +1,9 @@
 """Tables of figures, for a page or a spreadsheet."""
 
+import codecs
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from games.drawing.charts import Chart
@@ -19,9 +20,13 @@ class Sheet:
 
 def as_csv(table: Sheet | Chart) -> bytes:
     """With a byte-order mark, without which Excel misreads every name that is not ASCII."""
+    return codecs.BOM_UTF8 + csv_rows([table.headings, *table.rows])
+
+
+def csv_rows(rows: Iterable[Sequence[object]]) -> bytes:
     text = io.StringIO()
-    csv.writer(text).writerows(map(_inert, row) for row in [table.headings, *table.rows])
-    return text.getvalue().encode("utf-8-sig")
+    csv.writer(text).writerows(map(_inert, row) for row in rows)
+    return text.getvalue().encode()
 
 
 def _inert(value: object) -> object:

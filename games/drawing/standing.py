@@ -42,6 +42,10 @@ def _why_held(game: Game) -> str:
             "this board was explored as a guest before this attempt began, "
             "so staff will look at it before it enters the table."
         )
+    if game.too_lucky:
+        return _(
+            "it survived so many guesses that staff will look at it before it enters the table."
+        )
     return _("so fast that staff will look at it before it enters the table.")
 
 

@@ -63,6 +63,7 @@ class Conversation:
             finally:
                 await pace.spend()  # a malformed message counts too
             game, version, batch = Message.of(fields)
+            self._leave(fields.get("leave"))
             seat = self._seat_at(game)
             return await (seat.play(batch, version) if batch else seat.follow(version))
         except Exception as error:
@@ -72,12 +73,16 @@ class Conversation:
         seat = self._seats.pop(game, None) or Seat(self._request, self._player, game, self._nudge)
         self._seats[game] = seat
         if len(self._seats) > MOST_GAMES:
-            self._seats.pop(next(iter(self._seats))).leave()
+            self._leave(next(iter(self._seats)))
         return seat
 
+    def _leave(self, game: str | None) -> None:
+        if game in self._seats:
+            self._seats.pop(game).leave()
+
     def _refuse(self, refusal: RefusedError, fields: Fields) -> str:
-        if isinstance(refusal, NotFoundError) and fields.get("game") in self._seats:
-            self._seats.pop(fields["game"]).leave()
+        if isinstance(refusal, NotFoundError):
+            self._leave(fields.get("game"))
         return refusal_element(refusal, fields)
 
     def _nudge(self) -> None:

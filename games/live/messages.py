@@ -14,7 +14,7 @@ from games.views.move_fields import batch_of, whole_number
 from minesweeper_site.common.refusals import RefusedError, TooLargeError
 from minesweeper_site.common.sockets import MAX_MESSAGE_BYTES
 
-_FIELDS = ("game", "moves", "tab", "number", "version", "ages")
+_FIELDS = ("game", "moves", "tab", "number", "version", "ages", "leave")
 _ID = re.compile(ID_PATTERN)
 _PATCH_START = '<div id="game"'
 

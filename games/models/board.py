@@ -69,6 +69,10 @@ class Board(models.Model):
     def safe_count(self) -> int:
         return self.width * self.height - self.mine_count
 
+    @property
+    def is_laid(self) -> bool:
+        return self.bitmap is not None
+
     def secret_layout(self) -> Layout:
         """For services. Whatever shows a layout to anyone goes through `games.access`."""
         if self.bitmap is None:

@@ -10,6 +10,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from games.engine.clock import Clock
+from games.engine.course import Clicks
 from games.engine.position import Position
 from games.engine.rules import Rules, RuleSet
 from games.models.board import Board, Size
@@ -62,6 +63,10 @@ class GameQuerySet(models.QuerySet["Game"]):
     def counted_wins(self) -> Self:
         return self.counted().filter(status=Status.WON)
 
+    def ranked_wins(self) -> Self:
+        """Those that count towards bests, which a held one does not yet."""
+        return self.filter(ranked=True).not_held()
+
     def held(self) -> Self:
         return self.filter(moderation=Moderation.HELD)
 
@@ -100,8 +105,10 @@ class Game(models.Model):
     version = models.PositiveIntegerField(default=0)  # grows with each change that a page shows
     move_count = models.PositiveIntegerField(default=0)
     clicks = models.PositiveIntegerField(default=0)
+    click_counts = models.JSONField(default=list)  # see `clicks_by_effect`
     revealed = models.PositiveSmallIntegerField(default=0)
     marks = models.PositiveSmallIntegerField(default=0)
+    ever_marked = models.BooleanField(default=False)
     hits = models.PositiveSmallIntegerField("mines hit", default=0)
     first_cell = models.PositiveSmallIntegerField(null=True)
     past_opening_at = models.DateTimeField(null=True)  # when a move first uncovered more
@@ -124,6 +131,7 @@ class Game(models.Model):
     moderation = models.CharField(max_length=6, choices=Moderation, default=Moderation.NONE)
     # When its player had explored these mines as a guest, if that was before this game began.
     scouted_at = models.DateTimeField(null=True)
+    too_lucky = models.BooleanField(default=False)  # see games.solver.luck
     is_public = models.BooleanField("public replay", default=False)
     is_deleted = models.BooleanField("deleted", default=False)
 
@@ -193,7 +201,22 @@ class Game(models.Model):
 
     @property
     def mines_left(self) -> int:
-        return self.board.mine_count - self.marks - self.hits
+        return 0 if self.status == Status.WON else self.board.mine_count - self.marks - self.hits
+
+    @property
+    def needs_only_marks(self) -> bool:
+        """Only under the flag-all rules does a game go on with every safe cell revealed."""
+        return self.revealed == self.board.safe_count and not self.has_ended
+
+    @property
+    def clicks_by_effect(self) -> Clicks | None:
+        """None for a game that began before they were counted."""
+        counts = Clicks(*self.click_counts)
+        return counts if sum(counts) == self.clicks else None
+
+    @property
+    def is_no_flag(self) -> bool:
+        return self.status == Status.WON and not self.ever_marked
 
     @property
     def progress(self) -> int:

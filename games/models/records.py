@@ -70,6 +70,7 @@ class BestTime(models.Model):
     )
     size = models.CharField(max_length=8, choices=Size)
     no_guess = models.BooleanField()
+    no_flag = models.BooleanField(default=False)  # a no-flag win enters both kinds of table
     span = models.CharField(max_length=5, choices=Span)
     since = models.DateField()
     game = models.ForeignKey(Game, models.CASCADE, related_name="best_times")
@@ -78,13 +79,22 @@ class BestTime(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                name="best_time_of_user", fields=["user", "size", "no_guess", "span"]
+                name="best_time_of_user", fields=["user", "size", "no_guess", "no_flag", "span"]
             )
         ]
         indexes = [
             models.Index(
                 name="best_time_table",
-                fields=["size", "span", "since", "elapsed_ms", "game", "no_guess", "user"],
+                fields=[
+                    "size",
+                    "span",
+                    "since",
+                    "elapsed_ms",
+                    "game",
+                    "no_guess",
+                    "no_flag",
+                    "user",
+                ],
             )
         ]
 

@@ -29,7 +29,7 @@ def account_json(user: User) -> Iterator[str]:
         "preferences": user.preferences,
     }
     stats = user.stats.values("size", "wins", "losses", "ranked_wins", "streak", "best_streak")
-    times = user.best_times.values("size", "no_guess", "span", "since", "elapsed_ms")
+    times = user.best_times.values("size", "no_guess", "no_flag", "span", "since", "elapsed_ms")
     yield (
         f'{{"format": 1, "account": {_json(account)},\n"stats": {_json(list(stats))},\n'
         f'"best_times": {_json(list(times))},\n"games": ['
@@ -81,6 +81,7 @@ def _game(game: Game) -> dict[str, Any]:
         "clicks": game.clicks,
         "hinted": game.hinted,
         "ranked": game.ranked,
+        "no_flag": game.is_no_flag,
         "moderation": game.moderation,
         "public": game.is_public,
         "challenge": challenge.public_id if challenge else None,

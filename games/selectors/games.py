@@ -6,6 +6,7 @@ from games import access
 from games.engine.layout import Layout
 from games.engine.position import HIT, MARKED
 from games.models import ALL_SIZES, Game, GameQuerySet, PlayerStats
+from games.modes import games_whose_mode
 from games.players import Player
 from games.selectors.lookup import find_game
 
@@ -51,13 +52,13 @@ def wins_of(player: Player) -> int:
     return Game.objects.filter(player.games).counted_wins().count()
 
 
-def _listed(player: Player) -> GameQuerySet:
+def listed_games(player: Player) -> GameQuerySet:
     return Game.objects.filter(player.games).kept().select_related("board")
 
 
 def unfinished_games(player: Player) -> GameQuerySet:
-    """Saved games, then the rest, each with the last played first."""
-    games = _listed(player).unfinished().alias(unsaved=Q(name=""))
+    """Saved games, then the rest, each with the last played first. An untouched one is left out."""
+    games = listed_games(player).unfinished().exclude(clicks=0, name="").alias(unsaved=Q(name=""))
     return games.order_by("unsaved", "-updated_at", "-pk")
 
 
@@ -65,7 +66,6 @@ def game_to_continue(player: Player) -> Game | None:
     return unfinished_games(player).filter(clicks__gt=0).order_by("-updated_at").first()
 
 
-def ended_games(player: Player, **filters: str) -> GameQuerySet:
-    chosen = {name: value for name, value in filters.items() if value}
-    games = _listed(player).ended().filter(**chosen).prefetch_related("user")
-    return games.order_by("-ended_at", "-pk")
+def leftovers() -> Q:
+    """Games that are neither saved, nor a daily board or a challenge attempt."""
+    return Q(name="") & games_whose_mode(lambda mode: not mode.is_reopened_by_link)

@@ -4,12 +4,16 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from games import access
+from games.engine.course import Hesitation, longest_hesitations, solved_by
 from games.engine.minefield import Minefield
 from games.engine.moves import Move
 from games.engine.position import COVERED
 from games.models import Game
 from games.selectors.games import with_mines
 from games.selectors.moves import moves_of
+
+_PACE_STEPS = 24
+_HESITATIONS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,3 +43,20 @@ def board_after(game: Game, frames: Iterable[Frame]) -> tuple[str, int]:
         for index, cell in frame.changes.items():
             cells[index] = cell
     return "".join(cells), at_ms
+
+
+def pace_of(game: Game) -> dict[int, int]:
+    """The 3BV solved by each of some evenly spaced moments, which end with the game's end."""
+    layout = access.require_layout(game)
+    steps = range(_PACE_STEPS + 1)
+    moments = sorted({game.elapsed_ms * step // _PACE_STEPS for step in steps})
+    solved = solved_by(layout, game.engine_rules, _timed_moves(game), moments)
+    return dict(zip(moments, solved, strict=True))
+
+
+def hesitations_of(game: Game) -> list[Hesitation]:
+    return longest_hesitations(_timed_moves(game), _HESITATIONS)
+
+
+def _timed_moves(game: Game) -> Iterator[tuple[int, Move]]:
+    return ((each.at_ms, each.move) for each in moves_of(game))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.core.paginator import Page, Paginator
 from django.db.models import Q, QuerySet
@@ -25,6 +25,8 @@ from minesweeper_site.common.refusals import NotFoundError
 ROWS_ON_A_PAGE = 25
 
 _VISIBLE = Q(user__is_active=True, user__is_hidden=False)
+_FASTEST_FIRST = ("elapsed_ms", "game_id")
+_DAILY_ORDER = ("elapsed_ms", "pk")
 
 
 @dataclass(frozen=True)
@@ -55,12 +57,27 @@ def _ahead_of(row: Any, order: Sequence[str]) -> Q:
     return ahead
 
 
-def best_times(size: str, no_guess: bool, span: Span, player: Player, page_number: str) -> Table:
-    since = span.first_day(timezone.now().date())
-    rows = BestTime.objects.filter(_VISIBLE, size=size, no_guess=no_guess, span=span, since=since)
+class Leaderboard(NamedTuple):
+    size: str
+    no_guess: bool
+    no_flag: bool = False
+    span: Span = Span.EVER
+
+    @property
+    def rows(self) -> QuerySet[BestTime]:
+        since = self.span.first_day(timezone.now().date())
+        return BestTime.objects.filter(_VISIBLE, since=since, **self._asdict())
+
+    def rank_of(self, elapsed_ms: int, game_id: int) -> int:
+        """The place that such a win has, or would have."""
+        win = BestTime(elapsed_ms=elapsed_ms, game_id=game_id)
+        return self.rows.filter(_ahead_of(win, _FASTEST_FIRST)).count() + 1
+
+
+def best_times(board: Leaderboard, player: Player, page_number: str) -> Table:
     # Players are fetched apart: joined, a late page would sort all their columns on the way.
-    rows = rows.prefetch_related("user", "game__board")
-    return _table(rows, ["elapsed_ms", "game_id"], player, page_number)
+    rows = board.rows.prefetch_related("user", "game__board")
+    return _table(rows, _FASTEST_FIRST, player, page_number)
 
 
 def most_ranked_wins(player: Player, page_number: str) -> Table:
@@ -69,9 +86,17 @@ def most_ranked_wins(player: Player, page_number: str) -> Table:
     return _table(rows.prefetch_related("user"), order, player, page_number)
 
 
-def daily_times(day: date, player: Player, page_number: str) -> Table:
+def _daily_rows(day: date | None) -> QuerySet[Game]:
     rows = Game.objects.filter(_VISIBLE, board__day=day, daily_entry=True, status=Status.WON)
-    return _table(rows.not_held().select_related("user"), ["elapsed_ms", "pk"], player, page_number)
+    return rows.not_held()
+
+
+def daily_times(day: date, player: Player, page_number: str) -> Table:
+    return _table(_daily_rows(day).select_related("user"), _DAILY_ORDER, player, page_number)
+
+
+def daily_rank_of(game: Game) -> int:
+    return _daily_rows(game.board.day).filter(_ahead_of(game, _DAILY_ORDER)).count() + 1
 
 
 def find_challenge(public_id: str) -> Challenge:

@@ -28,6 +28,11 @@ def changing_game(player: Player, public_id: str, now: datetime | None = None) -
     with transaction.atomic():
         game = locked_game(player, public_id)
         yield game
-        game.version += 1
-        game.updated_at = now or timezone.now()
-        game.save()
+        save_change(game, now)
+
+
+def save_change(game: Game, now: datetime | None = None) -> None:
+    """Save a locked game as a new version."""
+    game.version += 1
+    game.updated_at = now or timezone.now()
+    game.save()

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Mapping
 from datetime import datetime
 from random import SystemRandom
+from typing import NamedTuple
 
 from django.db import InterfaceError, OperationalError, transaction
 from django.utils import timezone
@@ -11,16 +12,19 @@ from django.utils.translation import gettext as _
 
 from games import access
 from games.engine.laying import Start
-from games.models import Board, Game
+from games.models import Board, Game, Status
+from games.modes import mode_of
 from games.players import Player
 from games.selectors.changes import outdated
+from games.selectors.moves import moves_of
 from games.services import statements
 from games.services.locking import locked_game
 from games.services.results import end_game
-from games.services.solver_calls import solve
+from games.services.solver_calls import solve, solve_for_the_site
 from games.services.step import Batch, FreshMines, MinesNeeded, PlayState, Setup, Step, take_step
 from games.solver.errors import NoBoardError
 from games.solver.generation import lay
+from games.solver.luck import luck_of
 from minesweeper_site.common import limits
 from minesweeper_site.common.refusals import ConflictError
 
@@ -37,22 +41,44 @@ class StaleStepError(Exception):
     """The game changed after the step was worked out. Read it again, and take a new step."""
 
 
+class _JudgedLuck(NamedTuple):
+    version: int  # of the game before its winning moves
+    won_at: datetime
+    is_implausible: bool
+
+
 def make_moves(
     player: Player, public_id: str, batch: Batch, now: datetime | None = None
 ) -> tuple[Game, Step]:
-    mines = None
+    mines, luck = None, None
     while True:
         with transaction.atomic():
             game = locked_game(player, public_id)
-            step = take_step(
-                Setup.of(game), PlayState.of(game), batch, now or timezone.now(), mines
-            )
-            if isinstance(step, Step):
+            if luck and luck.version != game.version:
+                luck = None
+            # The time that the solver took over a win is not added to the player's.
+            moment = luck.won_at if luck else now or timezone.now()
+            step = take_step(Setup.of(game), PlayState.of(game), batch, moment, mines)
+            if isinstance(step, Step) and (luck or not _is_timed_win(game, step)):
                 limits.MOVES_TAB.spend(player.client, len(step.rows))
+                game.too_lucky |= luck is not None and luck.is_implausible
                 store_step(game, step, now)
                 return game, step
-        # Laying can take the solver a while, so it waits until the lock is let go.
-        mines = _lay(player, game.board, step)
+        # The solver can take a while, so it waits until the lock is let go.
+        if isinstance(step, MinesNeeded):
+            mines = _lay(player, game.board, step)
+        else:
+            luck = _JudgedLuck(game.version, moment, _is_too_lucky(game, step))
+
+
+def _is_timed_win(game: Game, step: Step) -> bool:
+    return step.ending == Status.WON and mode_of(game_after(game, step)).is_timed
+
+
+def _is_too_lucky(game: Game, step: Step) -> bool:
+    layout = step.fresh_mines.layout if step.fresh_mines else game.board.secret_layout()
+    moves = [each.move for each in moves_of(game)] + [row.move for row in step.rows]
+    return solve_for_the_site(luck_of, layout, game.engine_rules, moves).is_implausible
 
 
 def routine_step(
@@ -75,7 +101,7 @@ def routine_step(
 
 
 def game_after(game: Game, step: Step) -> Game:
-    """A copy of the game as a routine step leaves it. `copy.copy` costs as much as the step."""
+    """A copy of the game with the step's state. `copy.copy` would cost as much as the step."""
     after = Game.__new__(Game)
     after.__dict__.update(game.__dict__)
     step.after.put_on(after)

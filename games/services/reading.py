@@ -8,6 +8,7 @@ from minesweeper_site.common import limits
 
 LONG_GAME_MOVES = 2000  # ten times a usual expert game
 LEAST_CHARGE_FOR_A_DOWNLOAD = 10_000
+MOVES_FOR_A_ROW_OF_HISTORY = 5  # reading a game costs about as much
 
 
 def is_long(game: Game) -> bool:
@@ -24,3 +25,7 @@ def charge_for_download(player: Player) -> None:
     # More than the whole limit would cost nothing more, and might not fit in its counter.
     charge = min(max(moves["total"], LEAST_CHARGE_FOR_A_DOWNLOAD), limits.MOVES_READ.most)
     limits.MOVES_READ.spend(player.client, charge)
+
+
+def charge_for_history(player: Player, game_count: int) -> None:
+    limits.MOVES_READ.spend(player.client, MOVES_FOR_A_ROW_OF_HISTORY * game_count)

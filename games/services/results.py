@@ -25,15 +25,15 @@ def end_game(game: Game, status: Status, now: datetime | None = None) -> None:
     game.counted_on = game.ended_at.date() if mode.counts_in_record else None
     game.ranked = mode.is_ranked
     game.daily_entry = game.daily_entry and mode.has_place
-    if _is_suspiciously_fast(game) or (game.scouted_at and mode.plays_for_any_table):
+    is_implausible = mode.is_timed and (game.too_lucky or _is_too_fast(game))
+    if is_implausible or (game.scouted_at and mode.plays_for_any_table):
         game.moderation = Moderation.HELD
     game.save()
     stats.count_result(game)
 
 
-def _is_suspiciously_fast(game: Game) -> bool:
-    is_timed = game.ranked or game.daily_entry
-    return is_timed and 1000 * (game.bbbv or 0) > settings.SPEED_LIMITS[game.size] * game.elapsed_ms
+def _is_too_fast(game: Game) -> bool:
+    return 1000 * (game.bbbv or 0) > settings.SPEED_LIMITS[game.size] * game.elapsed_ms
 
 
 def pass_result(game_id: int) -> bool:

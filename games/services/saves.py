@@ -1,5 +1,7 @@
 """Pausing, naming and deleting a player's games."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime
 
 from django.utils import timezone
@@ -11,9 +13,10 @@ from games.models import Game, Status, StoredReview
 from games.models.game import MAX_NAME_LENGTH
 from games.modes import Mode, mode_of
 from games.players import Player
+from games.selectors.games import own_game
 from games.services.bulk import erase_moves
 from games.services.locking import changing_game
-from minesweeper_site.common.refusals import ConflictError
+from minesweeper_site.common.refusals import ConflictError, NotFoundError
 
 
 def pause(player: Player, public_id: str) -> Game:
@@ -73,3 +76,14 @@ def delete(player: Player, public_id: str) -> Game:
         game.is_deleted, game.is_public = True, False
     erase_moves(game.moves.all())
     return game
+
+
+def delete_games(player: Player, public_ids: Sequence[str]) -> int:
+    """Returns how many it deleted. Another tab may have deleted or finished some meanwhile."""
+    count = 0
+    for public_id in public_ids:
+        with suppress(NotFoundError):
+            if not own_game(player, public_id).has_ended:
+                delete(player, public_id)
+                count += 1
+    return count

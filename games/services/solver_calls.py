@@ -53,3 +53,12 @@ def solve(player: Player, grid: Grid, function: Callable[..., T], *arguments: An
     if isinstance(answer, NoBoardError):
         raise answer
     return answer
+
+
+def solve_for_the_site(function: Callable[..., T], *arguments: Any) -> T:
+    """For a check that no player asked for. It is never refused, so nobody can dodge it."""
+    work = partial(function, *arguments)
+    try:
+        return SOLVER.run(work)
+    except BusyError:
+        return work()

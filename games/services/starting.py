@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games import access
+from games.engine.course import Clicks
 from games.engine.grid import Grid
 from games.engine.laying import Start
 from games.engine.minefield import Minefield
@@ -17,7 +18,7 @@ from games.engine.position import COVERED
 from games.engine.rules import Rules
 from games.formats.boards import BoardFile
 from games.models import Board, Game, Size, Status
-from games.modes import Imported, Mode, New, Practice, mode_of
+from games.modes import Imported, Mode, New, Practice
 from games.players import Player
 from games.selectors.games import own_game
 from games.selectors.moves import moves_of
@@ -25,7 +26,6 @@ from games.services.bulk import ROWS_AT_A_TIME, one_part
 from games.services.locking import changing_game
 from games.services.play import store_step
 from games.services.reading import charge_for_reading
-from games.services.results import end_game
 from games.services.statements import add_moves
 from games.services.step import Batch, MoveRow, PlayState, Setup, Step, take_step
 from minesweeper_site.common import limits
@@ -76,12 +76,18 @@ def new_game(
     now: datetime | None = None,
 ) -> Game:
     limits.NEW_GAMES.spend(player.client)
-    now = now or timezone.now()
     with transaction.atomic():
-        board = Board.objects.create(
-            width=grid.width, height=grid.height, mine_count=mine_count, start=start, created_at=now
-        )
-        return create_game(player, New, board, now, rules=rules, health=health, size=size)
+        now = now or timezone.now()
+        return on_new_mines(player, size, grid, mine_count, now, start, rules=rules, health=health)
+
+
+def on_new_mines(
+    player: Player, size: str, grid: Grid, mine_count: int, now: datetime, start: str, **terms: Any
+) -> Game:
+    board = Board.objects.create(
+        width=grid.width, height=grid.height, mine_count=mine_count, start=start, created_at=now
+    )
+    return create_game(player, New, board, now, size=size, **terms)
 
 
 @transaction.atomic
@@ -108,36 +114,7 @@ def accept_ordinary_board(player: Player, public_id: str) -> Game:
     return game
 
 
-def start_over(player: Player, public_id: str, now: datetime | None = None) -> Game:
-    limits.NEW_GAMES.spend(player.client)
-    with changing_game(player, public_id, now) as game:
-        mode = mode_of(game, now)
-        access.require_start_over(mode)
-        if not game.has_started:
-            _clear_notes(player, game)
-            return game
-        if not game.has_ended:
-            end_game(game, Status.GIVEN_UP, now)
-        return _on_same_mines(player, mode.after_start_over(), game, mode.now)
-
-
-def _clear_notes(player: Player, game: Game) -> None:
-    """By moves that undo them, so that the stored moves still replay to the stored cells."""
-    grid, version = game.board.grid, game.version + 1
-    notes = [index for index, cell in enumerate(game.cells) if cell != COVERED]
-    limits.MOVES_TAB.spend(player.client, len(notes))
-    # Plain numbers, because there can be 10,000 of these, and the game is locked.
-    clear, width = Action.CLEAR.value, grid.width
-    rows = [
-        MoveRow(number, index % width + 1, index // width + 1, clear, 0, 0, version)
-        for number, index in enumerate(notes, game.move_count + 1)
-    ]
-    add_moves(game.pk, rows)
-    game.move_count += len(rows)
-    game.cells, game.marks, game.status = COVERED * grid.area, 0, Status.READY
-
-
-def _on_same_mines(
+def on_same_mines(
     player: Player, mode: type[Mode], earlier: Game, now: datetime, **terms: Any
 ) -> Game:
     return create_game(
@@ -159,9 +136,10 @@ def practise_from(player: Player, public_id: str, move_count: int) -> Game:
     earlier = own_game(player, public_id)
     field = Minefield.on(access.require_layout(earlier), earlier.engine_rules)
     charge_for_reading(player, earlier)
-    rows = []
+    rows, clicks, ever_marked = [], Clicks(), False
     for number, played in enumerate(islice(moves_of(earlier), move_count), 1):
-        field.apply(played.move)
+        clicks = clicks.after(played.move, field.apply(played.move))
+        ever_marked = ever_marked or field.marks > 0
         rows.append(MoveRow.of(number, played.move, 0, played.received_ms, played.played_ms))
     if move_count > earlier.move_count or field.ended:
         raise RefusedError(_("Choose a move before the end of the game."))
@@ -169,12 +147,13 @@ def practise_from(player: Player, public_id: str, move_count: int) -> Game:
     limits.MOVES_TAB.spend(player.client, len(rows))
     # It passes for deleted until all its moves are in, so nobody ever sees a part of it.
     with transaction.atomic():
-        game = _on_same_mines(player, Practice, earlier, timezone.now(), is_deleted=True)
+        game = on_same_mines(player, Practice, earlier, timezone.now(), is_deleted=True)
     for start in range(0, len(rows), ROWS_AT_A_TIME):
         with one_part():
             add_moves(game.pk, rows[start : start + ROWS_AT_A_TIME])
     state: dict[str, Any] = {"cells": field.cells, "move_count": len(rows), "clicks": len(rows)}
     state |= {"revealed": field.revealed, "marks": field.marks, "hits": field.hits}
+    state |= {"click_counts": clicks, "ever_marked": ever_marked}
     if field.started:
         state |= {"status": Status.PLAYING, "first_cell": earlier.first_cell}
         state |= {"elapsed_ms": rows[-1].received_ms, "running_since": timezone.now()}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import date
+from itertools import product
 from typing import cast
 
 from django.db import transaction
@@ -22,6 +23,7 @@ _TALLIED_FIELDS = (
     "ended_at",
     "size",
     "no_guess",
+    "ever_marked",
     "first_attempt",
     "ranked",
     "is_held",
@@ -38,7 +40,7 @@ class Record:
     ) -> None:
         self.user_id = user_id
         self.stats = {row.size: row for row in stats}
-        self.times = {(row.size, row.no_guess, row.span): row for row in times}
+        self.times = {(row.size, row.no_guess, row.no_flag, row.span): row for row in times}
 
     def add(self, game: Game) -> list[Model]:
         """Count a result, and return the rows that it changed."""
@@ -64,12 +66,16 @@ class Record:
 
     def _add_time(self, game: Game, day: date) -> list[Model]:
         changed: list[Model] = []
-        for span in Span:
-            key, since = (game.size, game.no_guess, span.value), span.first_day(day)
+        for no_flag, span in product((False,) if game.ever_marked else (False, True), Span):
+            key, since = (game.size, game.no_guess, no_flag, span.value), span.first_day(day)
             row = self.times.get(key)
             if row is None:
                 row = self.times[key] = BestTime(
-                    user_id=self.user_id, size=game.size, no_guess=game.no_guess, span=span.value
+                    user_id=self.user_id,
+                    size=game.size,
+                    no_guess=game.no_guess,
+                    no_flag=no_flag,
+                    span=span.value,
                 )
             elif row.since == since and row.elapsed_ms <= game.elapsed_ms:
                 continue
@@ -80,8 +86,9 @@ class Record:
     def figures(self) -> dict[str, object]:
         """Every figure under a readable name, for comparing two records."""
         rows: dict[str, Model] = {**self.stats}
-        for (size, no_guess, span), time in self.times.items():
-            rows[f"best time ({size}{', no-guess' * no_guess}, {span})"] = time
+        for (size, no_guess, no_flag, span), time in self.times.items():
+            table = size + ", no-guess" * no_guess + ", no-flag" * no_flag
+            rows[f"best time ({table}, {span})"] = time
         return {
             f"{label} {name}": getattr(row, name)
             for label, row in rows.items()

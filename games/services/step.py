@@ -12,7 +12,8 @@ from django.utils.translation import gettext as _
 
 from games.access import require_in_play
 from games.engine.clock import Clock
-from games.engine.grid import Grid
+from games.engine.course import Clicks
+from games.engine.grid import Grid, Point
 from games.engine.layout import Layout
 from games.engine.minefield import Minefield
 from games.engine.moves import Action, Move
@@ -63,8 +64,10 @@ class PlayState(NamedTuple):
     version: int
     move_count: int
     clicks: int
+    click_counts: Sequence[int]
     revealed: int
     marks: int
+    ever_marked: bool
     hits: int
     first_cell: int | None
     past_opening_at: datetime | None
@@ -105,6 +108,10 @@ class MoveRow(NamedTuple):
     ) -> "MoveRow":
         return cls(number, *move.point, move.action.value, received_ms, played_ms, version)
 
+    @property
+    def move(self) -> Move:
+        return Move(Point(self.x, self.y), Action(self.action))
+
 
 class MinesNeeded(NamedTuple):
     """The batch makes the first reveal. Lay mines for it, and take the step again with them."""
@@ -126,10 +133,12 @@ class Step(NamedTuple):
     changed: frozenset[int] = frozenset()
     ending: Status | None = None
     fresh_mines: FreshMines | None = None  # to be stored with the moves that needed them
+    reveals_last_cell: bool = False
 
     @property
     def changes_standing(self) -> bool:
-        return bool(_standing_fields(self.before) != _standing_fields(self.after))
+        before, after = _standing_fields(self.before), _standing_fields(self.after)
+        return bool(before != after) or self.reveals_last_cell
 
 
 def take_step(
@@ -153,10 +162,13 @@ def take_step(
     field = Minefield(setup.grid, setup.mine_count, setup.rules, layout, state.cells)
     clock = Clock(state.elapsed_ms, state.running_since, state.interrupted).at(now)
     first_cell, past_opening_at = state.first_cell, state.past_opening_at
+    click_counts, ever_marked = Clicks(*state.click_counts), state.ever_marked
     rows, changed = [], set[int]()
     for place, move in enumerate(moves):
         cells = field.apply(move)
         changed.update(cells)
+        click_counts = click_counts.after(move, cells)
+        ever_marked = ever_marked or field.marks > 0
         if cells and move.action in (Action.REVEAL, Action.CHORD):
             if first_cell is None:
                 first_cell, clock = cells[0], clock.started(now)
@@ -176,8 +188,10 @@ def take_step(
         version=state.version + 1,
         move_count=state.move_count + len(rows),
         clicks=state.clicks + len(rows),
+        click_counts=list(click_counts),
         revealed=field.revealed,
         marks=field.marks,
+        ever_marked=ever_marked,
         hits=field.hits,
         first_cell=first_cell,
         past_opening_at=past_opening_at,
@@ -188,7 +202,8 @@ def take_step(
         updated_at=now,
     )
     ending = Status.WON if field.won else Status.LOST if field.lost else None
-    return Step(state, after, last_number, rows, frozenset(changed), ending, fresh_mines)
+    is_last = state.revealed < field.revealed == setup.grid.area - setup.mine_count
+    return Step(state, after, last_number, rows, frozenset(changed), ending, fresh_mines, is_last)
 
 
 # Most batches are one move, and all players on boards of one size make the same few thousand.

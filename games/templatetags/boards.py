@@ -10,15 +10,17 @@ from games.drawing import markup, patches
 from games.drawing.cells import board_rows
 from games.engine.grid import Grid
 from games.engine.position import COVERED
+from games.engine.sizes import PRESETS
 from games.formats.moves import read_moves
-from games.models import Board, Game
+from games.models import Board, Game, Size
 
 register = template.Library()
 register.filter(markup.marked_up)
+register.simple_tag(patches.identity_attributes)
 register.simple_tag(patches.state_attributes)
 
 _THUMBNAIL_LAYERS = {"open": re.compile(r"[.1-8]+"), "marks": re.compile(r"[m*]+")}
-_FITTED_SIDES = (8, 10, 12, 16, 24, 30)  # those that minefield.css sizes cells for
+_FITTED_SIDES = (8, 12, 16, 24, 30, 50, 100)  # those that board.css has a rule for
 
 
 @register.filter
@@ -28,7 +30,13 @@ def up_to(count: int) -> range:
 
 @register.filter
 def fitted(side: int) -> int:
-    return next((fit for fit in _FITTED_SIDES if side <= fit), _FITTED_SIDES[-1])
+    return next(fit for fit in _FITTED_SIDES if side <= fit)
+
+
+@register.filter
+def is_large(board: Board) -> bool:
+    """Larger than medium, which is the most that a phone shows whole."""
+    return max(board.width, board.height) > PRESETS[Size.MEDIUM].grid.width
 
 
 @register.filter

@@ -6,7 +6,7 @@ from django import template
 from django.utils.translation import gettext as _
 
 from games import access
-from games.drawing import overlays, words
+from games.drawing import overlays, wins, words
 from games.drawing.standing import standing_of
 from games.engine.laying import Start, has_room_for_opening
 from games.models import Game
@@ -16,6 +16,8 @@ register = template.Library()
 register.filter(access.shown_figures)
 register.filter(access.shows_mines)
 register.filter(standing_of)
+register.filter(wins.margin)
+register.filter(wins.table_address)
 register.filter(words.duration)
 register.filter(words.outcome)
 register.filter(words.result)
@@ -42,6 +44,17 @@ def bbbv_per_second(game: Game) -> float | None:
 
 
 @register.filter
+def efficiency(game: Game) -> str:
+    figures = access.shown_figures(game)
+    return f"{figures.efficiency}%" if figures else "–"
+
+
+@register.filter
+def duration_if_any(milliseconds: int | None) -> str:
+    return "–" if milliseconds is None else words.duration(milliseconds)
+
+
+@register.filter
 def public_name(user: User | None) -> str:
     if user is None:
         return _("A guest")
@@ -50,7 +63,7 @@ def public_name(user: User | None) -> str:
 
 @register.inclusion_tag("games/partials/standing.html")
 def standing(game: Game) -> dict[str, Any]:
-    return {"standing": standing_of(game), "had_no_opening": _had_no_opening(game)}
+    return {"game": game, "standing": standing_of(game), "had_no_opening": _had_no_opening(game)}
 
 
 def _had_no_opening(game: Game) -> bool:

@@ -9,12 +9,11 @@ from django.views.decorators.http import require_POST, require_safe
 
 from games import access
 from games.drawing.markup import cell_id
-from games.drawing.overlays import whole_percent
 from games.selectors.games import own_game
 from games.services import coaching
 from games.telling import told
 from games.views.common import player_of, private, switched_on
-from games.views.game_page import hint_context
+from games.views.game_page import address_with_hint, hint_context, hint_key, risks_context
 from games.views.patching import whole_patch
 from minesweeper_site.common.refusals import ConflictError
 from minesweeper_site.common.responses import is_htmx, wants_json
@@ -34,7 +33,7 @@ def hint(request: HttpRequest, public_id: str) -> HttpResponse:
         return JsonResponse({**point(found.cell)._asdict(), **answer})
     if is_htmx(request):
         return HttpResponse(whole_patch(request, player, game, **hint_context(game, found)))
-    return redirect(f"{game.get_absolute_url()}?hint={game.version}")
+    return redirect(address_with_hint(game, hint_key(game)))
 
 
 @private
@@ -42,7 +41,9 @@ def hint(request: HttpRequest, public_id: str) -> HttpResponse:
 def overlay(request: HttpRequest, public_id: str) -> HttpResponse:
     player = player_of(request)
     game = coaching.set_overlay(player, public_id, switched_on(request, "show"))
-    return HttpResponse(whole_patch(request, player, game)) if is_htmx(request) else redirect(game)
+    if is_htmx(request):
+        return HttpResponse(whole_patch(request, player, game))
+    return redirect(address_with_hint(game, request.POST.get("hint")))
 
 
 @private
@@ -53,7 +54,8 @@ def risks(request: HttpRequest, public_id: str) -> HttpResponse:
     access.require_cells(game)
     if not game.shows_risks:
         raise ConflictError(_("The risk overlay is off."))
-    (found, is_exact), point = coaching.risks_of(player, game), game.board.grid.point
-    percents = {cell_id(point(index)): whole_percent(risk) for index, risk in found.items()}
-    context = {"game": game, "percents": json.dumps(percents), "has_estimates": not is_exact}
+    context = risks_context(player, game)
+    found, point = context["risks"], game.board.grid.point
+    cells = {cell_id(point(i)): [percent, found.heat(i)] for i, percent in found.percents.items()}
+    context |= {"game": game, "risk_cells": json.dumps(cells)}
     return render(request, "games/partials/risks.html", context)

@@ -20,21 +20,22 @@ from games.selectors import daily, tables
 from games.services import sharing
 from games.services.daily import start_daily
 from games.views.common import cleaned, go_to, keeps_guest, player_of, private
-from games.views.game_page import result_to_share
+from games.views.panels import result_to_share
 
 
 @private
 @require_safe
 def leaderboard(request: HttpRequest) -> HttpResponse:
     chosen = cleaned(LeaderboardForm(request.GET))
-    size, span = Size(chosen["size"] or Size.SMALL), Span(chosen["period"] or Span.EVER)
-    no_guess = chosen["start"] == Start.NO_GUESS
-    page = request.GET.get("page", "")
+    board = tables.Leaderboard(
+        Size(chosen["size"] or Size.SMALL),
+        no_guess=chosen["start"] == Start.NO_GUESS,
+        no_flag=chosen["flags"] == "none",
+        span=Span(chosen["period"] or Span.EVER),
+    )
     context = {
-        "table": tables.best_times(size, no_guess, span, player_of(request), page),
-        "size": size,
-        "no_guess": no_guess,
-        "span": span,
+        "table": tables.best_times(board, player_of(request), request.GET.get("page", "")),
+        **board._asdict(),
         "sizes": list(map(Size, PRESETS)),
         "spans": list(Span),
     }

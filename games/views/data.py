@@ -35,6 +35,7 @@ def score_json(request: HttpRequest, public_id: str) -> HttpResponse:
         "seconds": game.current_clock.elapsed_ms / 1000,
         "wins": wins_of(player),
         "ranked": mode_of(game).is_ranked,
+        "no_flag": game.is_no_flag,
         "bbbv": figures.bbbv if figures else None,
     }
     return JsonResponse(score)

@@ -1,4 +1,4 @@
-"""The game's page, and what its panels need."""
+"""The game's page."""
 
 import json
 from contextlib import suppress
@@ -8,19 +8,17 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from games import access
-from games.drawing import overlays, script_words, words
+from games.drawing import overlays, script_words
 from games.drawing.cells import board_rows
 from games.drawing.markup import cell_id
 from games.drawing.reviews import loss_phrase
-from games.models import Game, Size, Status
-from games.modes import Mode, mode_of
+from games.models import Game
 from games.players import Player
-from games.selectors import daily
-from games.selectors.games import shown_cells, wins_of
+from games.selectors.games import shown_cells
 from games.services.coaching import hint_for, reviewed, risks_of
 from games.services.solver_calls import SOLVER_REFUSALS
 from games.solver.hints import Hint
-from minesweeper_site.accounts import preferences
+from games.views.panels import has_loss_to_explain, panel_context
 
 # The Content-Security-Policy forbids inline styles and scripts, and no old board may be restored.
 _HTMX_CONFIG = json.dumps(
@@ -51,13 +49,12 @@ def game_page(
             context |= _help_context(player, game, with_hint)
         except SOLVER_REFUSALS as refusal:
             context.setdefault("notice", str(refusal))
-        attributes = overlays.cell_attributes(game, context.get("hint"), context.get("risks", {}))
+        attributes = overlays.cell_attributes(game, context.get("hint"), context.get("risks"))
         context["rows"] = board_rows("button", game.board.grid, shown_cells(game), attributes)
     if has_loss_to_explain(game):
         with suppress(*SOLVER_REFUSALS):
             context["loss"] = loss_phrase(reviewed(player, game))
     context |= {
-        "again": _same_again(request, context["mode"]),
         "htmx_config": _HTMX_CONFIG,
         "next_query": f"?next={game.get_absolute_url()}",  # signing in leads back here
         "words": script_words.for_game(),
@@ -70,41 +67,25 @@ def _help_context(player: Player, game: Game, with_hint: bool) -> dict[str, Any]
     if with_hint:
         context |= hint_context(game, hint_for(player, game))
     if game.shows_risks:
-        risks, is_exact = risks_of(player, game)
-        context |= {"risks": risks, "has_estimates": not is_exact}
+        context |= risks_context(player, game)
     return context
 
 
 def hint_context(game: Game, hint: Hint) -> dict[str, Any]:
     point, roles = game.board.grid.point, overlays.hint_roles(hint)
     cells = " ".join(f"{cell_id(point(index))}:{role}" for index, role in roles.items())
-    return {"hint": hint, "hint_cells": cells}
+    return {"hint": hint, "hint_cells": cells, "hint_key": hint_key(game)}
 
 
-def has_loss_to_explain(game: Game) -> bool:
-    return game.status == Status.LOST and access.shows_mines(game)
+def risks_context(player: Player, game: Game) -> dict[str, Any]:
+    risks, is_exact = risks_of(player, game)
+    return {"risks": overlays.heat_map(game, risks), "has_estimates": not is_exact}
 
 
-def panel_context(player: Player, game: Game) -> dict[str, Any]:
-    """What a whole page or a result panel needs, and an ordinary move does not."""
-    context = {"game": game, "mode": mode_of(game), "wins": wins_of(player)}
-    context["to_share"] = result_to_share(player, game)
-    if game.ranked:
-        context["best_for"] = {row.span for row in game.best_times.all()}
-    return context
+def hint_key(game: Game) -> str:
+    """Without JavaScript a hint travels in the address, and lasts until a cell is uncovered."""
+    return str(game.revealed + game.hits)
 
 
-def result_to_share(player: Player, game: Game) -> str:
-    if not (game.board.day and game.is_counted):
-        return ""
-    return words.daily_result(game, daily.streak_made_by(game, player))
-
-
-def _same_again(request: HttpRequest, mode: Mode) -> dict[str, Any]:
-    """The New Game fields for another game like this one."""
-    game, board = mode.game, mode.game.board
-    if game.size == Size.IMPORTED or not mode.has_chosen_terms:
-        return preferences.read(request).new_game
-    shape = {"width": board.width, "height": board.height, "side": board.width}
-    terms = {"rules": game.rules, "health": game.full_health, "start": board.start}
-    return {"size": game.size, "mines": board.mine_count, **shape, **terms}
+def address_with_hint(game: Game, key: str | None) -> str:
+    return game.get_absolute_url() + (f"?hint={key}" if key == hint_key(game) else "")

@@ -1,4 +1,4 @@
-"""A player's saved and ended games."""
+"""Loading, renaming and deleting a player's games."""
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -7,15 +7,14 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
-from games.forms import HistoryForm, RenameForm
+from games.forms import RenameForm
 from games.models import Game
-from games.selectors.games import ended_games, own_game, unfinished_games
+from games.selectors.games import leftovers, own_game, unfinished_games
 from games.services import saves
-from games.views.common import cleaned, go_to, keeps_guest, player_of, private
+from games.views.common import go_to, keeps_guest, player_of, private
 from minesweeper_site.common.pages import form_page, posted
 
 GAMES_ON_A_PAGE = 12
-RESULTS_ON_A_PAGE = 25
 
 
 def _list_of(game: Game) -> str:
@@ -31,18 +30,8 @@ def load(request: HttpRequest) -> HttpResponse:
         _("Saved games"): [game for game in page if game.name],
         _("Unfinished games"): [game for game in page if not game.name],
     }
-    return render(request, "games/load.html", {"page": page, "groups": groups})
-
-
-@private
-@require_safe
-def history(request: HttpRequest) -> HttpResponse:
-    form = HistoryForm(request.GET)
-    filters = cleaned(form)
-    games = ended_games(player_of(request), **filters)
-    page = Paginator(games, RESULTS_ON_A_PAGE).get_page(request.GET.get("page"))
-    context = {"page": page, "form": form, "filtered": any(filters.values())}
-    return render(request, "games/history.html", context)
+    context = {"page": page, "groups": groups, "leftovers": games.filter(leftovers()).count()}
+    return render(request, "games/load.html", context)
 
 
 @private

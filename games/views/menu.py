@@ -2,23 +2,33 @@
 
 from typing import Any
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils import timezone
+from django.utils.translation import gettext as _
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_http_methods, require_safe
 
+from games.drawing.cells import board_rows
 from games.engine.laying import Start
+from games.engine.position import COVERED
 from games.engine.rules import DEFAULT_HEALTH, RuleSet
 from games.engine.sizes import PRESETS
 from games.forms import ImportForm, NewGameForm
 from games.models import Size
 from games.models.board import START_CHOICES
+from games.selectors import daily
 from games.selectors.games import game_to_continue, wins_of
+from games.selectors.sessions import current_session
 from games.services import starting
+from games.services.play import make_moves
+from games.services.step import Batch, read_batch
 from games.views.common import go_to, keeps_guest, player_of, private
 from minesweeper_site.accounts import preferences
 from minesweeper_site.common import limits
 from minesweeper_site.common.pages import form_page, posted
+from minesweeper_site.common.refusals import RefusedError
 
 _DEFAULT_CHOICE = {
     "rules": RuleSet.HEALTH.value,
@@ -40,10 +50,17 @@ def _last_choice(request: HttpRequest) -> dict[str, Any]:
 @ensure_csrf_cookie
 def home(request: HttpRequest) -> HttpResponse:
     player, choice = player_of(request), _last_choice(request)
+    size = Size(choice["size"] if choice["size"] in PRESETS else Size.SMALL)
+    grid, today = PRESETS[size].grid, timezone.now().date()
     context = {
+        "grid": grid,
+        "rows": board_rows("button", grid, COVERED * grid.area),
+        "daily": daily.first_attempt_on(today, player),
+        "streak": daily.streak_of(player),
+        "session": current_session(player),
         "presets": {Size(size): preset for size, preset in PRESETS.items()},
         "choice": choice,
-        "usual_size": choice["size"] if choice["size"] in PRESETS else Size.SMALL,
+        "usual_size": size,
         "start_label": dict(START_CHOICES)[choice["start"]],
         "unfinished": game_to_continue(player),
         "wins": wins_of(player),
@@ -58,9 +75,12 @@ def new_game(request: HttpRequest) -> HttpResponse:
     form = NewGameForm(posted(request), initial=_last_choice(request))
     if not form.is_valid():
         return form_page(request, "games/new.html", form)
-    choice = form.choice()
+    player, choice = player_of(request), form.choice()
+    first_move = Batch(f"{request.POST['cell']} r") if "cell" in request.POST else None
+    if first_move and len(read_batch(first_move.text, form.grid)) > 1:
+        raise RefusedError(_("The first cell is a column and a row, such as 3 4."))
     game = starting.new_game(
-        player_of(request),
+        player,
         choice["size"],
         form.grid,
         form.mine_count,
@@ -68,8 +88,14 @@ def new_game(request: HttpRequest) -> HttpResponse:
         rules=choice["rules"],
         health=choice["health"],
     )
+    if first_move:
+        try:
+            make_moves(player, game.public_id, first_move)
+        except RefusedError as refusal:  # the game is there all the same, to be tried again
+            messages.warning(request, str(refusal))
     response = go_to(request, game)
-    preferences.update(request, response, new_game=choice)
+    # A preset names no width or height, so those of the last custom game are kept.
+    preferences.update(request, response, new_game=preferences.read(request).new_game | choice)
     return response
 
 

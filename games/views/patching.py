@@ -15,11 +15,12 @@ from games.drawing import patches
 from games.drawing.announcements import announcement
 from games.drawing.cells import cell_patches
 from games.drawing.markup import compact
+from games.engine.position import COVERED
 from games.models import Game
 from games.players import Player
 from games.selectors.games import shown_cells
 from games.services.step import STANDING_FIELDS, PlayState, Step
-from games.views.game_page import has_loss_to_explain, panel_context
+from games.views.panels import has_loss_to_explain, panel_context
 
 _ROUTINE_FIELDS = set(PlayState._fields) - set(STANDING_FIELDS)
 _all_but_routine = attrgetter(
@@ -43,6 +44,12 @@ def whole_patch(
     # The page fetches the loss's explanation itself, so that a move never waits for the solver.
     context |= panel_context(player, game) | {"fetches_loss": has_loss_to_explain(game)}
     return compact(render_to_string("games/patches.html#panels", context, request))
+
+
+def next_game_patch(request: HttpRequest, player: Player, game: Game) -> str:
+    """For a page that has blanked its board: also the controls, which name their game."""
+    blank = COVERED * game.board.grid.area
+    return whole_patch(request, player, game, known_cells=blank, is_next=True)
 
 
 def move_patch(
@@ -71,7 +78,11 @@ def _receipt(game: Game, step: Step) -> dict[str, Any]:
 
 def is_routine_change(before: Game, game: Game) -> bool:
     """Whether only the cells and the counters differ."""
-    return access.shows_cells(game) and _all_but_routine(before) == _all_but_routine(game)
+    return (
+        access.shows_cells(game)
+        and _all_but_routine(before) == _all_but_routine(game)
+        and before.needs_only_marks == game.needs_only_marks
+    )
 
 
 def routine_change(before: Game, game: Game) -> str:

@@ -17,13 +17,13 @@ from games.forms import NameForm
 from games.models import Game, Status
 from games.players import Player
 from games.selectors.games import own_game
-from games.services import saves, starting
+from games.services import leaving, saves, starting
 from games.services.play import NoGuessRefusedError, make_moves
 from games.services.step import read_batch
 from games.views.common import cleaned, go_to, keeps_guest, player_of, private
-from games.views.game_page import game_page
+from games.views.game_page import address_with_hint, game_page, hint_key
 from games.views.move_fields import batch_of, whole_number
-from games.views.patching import move_patch, whole_patch
+from games.views.patching import move_patch, next_game_patch, whole_patch
 from minesweeper_site.accounts import preferences
 from minesweeper_site.common.refusals import RefusedError
 from minesweeper_site.common.responses import is_htmx, refusal_response, wants_page
@@ -41,10 +41,9 @@ def game(request: HttpRequest, public_id: str) -> HttpResponse:
 
 
 def _was_just_hinted(request: HttpRequest, game: Game) -> bool:
-    """Without JavaScript a hint arrives by redirect, and is good for one version of the game."""
     return (
         game.hinted
-        and request.GET.get("hint") == str(game.version)
+        and request.GET.get("hint") == hint_key(game)
         and game.status in (Status.READY, Status.PLAYING)
         and game.revealed < game.board.safe_count
     )
@@ -62,10 +61,10 @@ def moves(request: HttpRequest, public_id: str) -> HttpResponse:
         return _refused(request, player, public_id, refusal)
     if is_htmx(request):
         return HttpResponse(move_patch(request, player, game, step, seen_version))
-    url = game.get_absolute_url()
+    url = address_with_hint(game, data.get("hint"))
     if not wants_page(request):
         return redirect(url)
-    messages.info(request, announcement(game, step))
+    messages.info(request, announcement(game, step), extra_tags="said")
     clicked = "-".join(re.findall(r"[0-9]+", data.get("cell", "")))
     response = redirect(f"{url}#c-{clicked}" if clicked else url)
     if data.get("mode") in ("reveal", "mark"):
@@ -85,7 +84,8 @@ def _gesture(request: HttpRequest, game: Game, index: int) -> Action:
     marking = request.POST.get("mode") == "mark"
     if cell not in UNREVEALED:
         return Action.CHORD if marking or chosen.click_chords else Action.REVEAL
-    if not marking:
+    # There is nothing to mark on a board with no mines yet, and the ringed cell is there to open.
+    if not marking or not game.board.is_laid or (index == game.start_cell and not game.has_started):
         return Action.REVEAL
     return Action.QUESTION if chosen.question_marks and cell in (MARKED, QUESTION) else Action.MARK
 
@@ -136,7 +136,18 @@ def leave(request: HttpRequest, public_id: str) -> HttpResponse:
 @require_POST
 @keeps_guest
 def start_over(request: HttpRequest, public_id: str) -> HttpResponse:
-    return go_to(request, starting.start_over(player_of(request), public_id))
+    return go_to(request, leaving.start_over(player_of(request), public_id))
+
+
+@private
+@require_POST
+@keeps_guest
+def next_game(request: HttpRequest, public_id: str) -> HttpResponse:
+    player = player_of(request)
+    game = leaving.next_game(player, public_id)
+    if is_htmx(request) and "in_place" in request.POST:
+        return HttpResponse(next_game_patch(request, player, game))
+    return go_to(request, game)
 
 
 @private

@@ -7,9 +7,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_safe
 
+from games import access
 from games.drawing.charts import Chart
 from games.engine.sizes import PRESETS
-from games.models import Size
+from games.models import Game, Size
 from games.selectors import profiles
 from games.views.common import player_of, private
 from minesweeper_site.accounts.models import User
@@ -20,12 +21,14 @@ from minesweeper_site.accounts.models import User
 def profile(request: HttpRequest, name: str) -> HttpResponse:
     user = profiles.find_profile(name, player_of(request))
     total, by_size = profiles.record_of(user)
-    times = [_times_chart(user, Size(size)) for size in PRESETS]
+    latest = {Size(size): profiles.latest_wins(user, size) for size in PRESETS}
     context = {
         "shown": user,
         "total": total,
         "by_size": by_size,
-        "charts": [_activity_chart(user), *(chart for chart in times if chart.labels)],
+        "bests": profiles.bests_of(user),
+        "activity": _activity_chart(user),
+        "trends": {size: _trends(size, wins) for size, wins in latest.items() if wins},
     }
     return render(request, "games/profile.html", context)
 
@@ -40,12 +43,21 @@ def _activity_chart(user: User) -> Chart:
     return Chart(title % {"count": len(days)}, _("Day"), list(map(_day_label, days)), series)
 
 
-def _times_chart(user: User, size: Size) -> Chart:
-    wins = profiles.winning_times(user, size)
-    labels = [_day_label(win.day) for win in wins]
-    seconds = [win.elapsed_ms // 10 / 100 for win in wins]
-    title = _("Latest winning times: %(size)s") % {"size": size.label}
-    return Chart(title, _("Day"), labels, {_("Seconds"): seconds}, dots=True)
+def _trends(size: Size, wins: list[Game]) -> list[Chart]:
+    def chart(title: str, unit: str, points: list[tuple[Game, float]]) -> Chart:
+        labels = [_day_label(win.counted_on) for win, _value in points if win.counted_on]
+        series = {unit: [value for _win, value in points]}
+        return Chart(title % {"size": size.label}, _("Day"), labels, series, dots=True)
+
+    shown = [(win, figures) for win in wins if (figures := access.recorded_figures(win))]
+    seconds = [(win, win.elapsed_ms // 10 / 100) for win in wins]
+    pace = [(win, round(figures.bbbv_per_second or 0, 2)) for win, figures in shown]
+    efficiency: list[tuple[Game, float]] = [(win, figures.efficiency) for win, figures in shown]
+    return [
+        chart(_("Latest winning times: %(size)s"), _("Seconds"), seconds),
+        chart(_("Latest 3BV/s: %(size)s"), _("3BV/s"), pace),
+        chart(_("Latest efficiency: %(size)s"), _("Percent"), efficiency),
+    ]
 
 
 def _day_label(day: date) -> str:

@@ -20,7 +20,7 @@ from games.forms import MoveNumberForm
 from games.models import Game
 from games.players import Player
 from games.selectors.games import own_game, watchable_game
-from games.selectors.replay import board_after, frames_of
+from games.selectors.replay import board_after, frames_of, hesitations_of, pace_of
 from games.services import sharing, starting
 from games.services.coaching import reviewed
 from games.services.reading import charge_for_reading, is_long
@@ -40,15 +40,18 @@ def replay(request: HttpRequest, public_id: str) -> HttpResponseBase:
     review, total = _review_context(player, game), game.move_count
     shown = cleaned(MoveNumberForm(request.GET))["move"] if "move" in request.GET else total
     shown = min(shown, total)
+    looks_ahead = "ahead" in request.GET and shown < total  # at the move that comes next
     cells, shown_ms = board_after(game, islice(frames_of(game), shown))
     context = {
         **review,
+        **reviews.pace_context(pace_of(game), hesitations_of(game)),
         "game": game,
         "is_owner": access.owns(player, game),
         "on_leaderboard": access.is_on_leaderboard(game),
         "shown": shown,
         "shown_ms": shown_ms,
-        "practice_from": min(shown, total - 1),
+        "looks_ahead": looks_ahead,
+        "practice_from": shown if looks_ahead else max(shown - 1, 0),
         "rows": board_rows("replay", game.board.grid, cells),
         "frames": _FRAMES_GO_HERE,
         "words": script_words.for_replay(),

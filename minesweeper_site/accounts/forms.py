@@ -86,6 +86,12 @@ class PreferencesForm(forms.Form):
         choices=[("system", _("System")), ("light", _("Light")), ("dark", _("Dark"))],
         widget=forms.RadioSelect,
     )
+    skin = forms.ChoiceField(
+        label=_("Skin"),
+        required=False,
+        choices=[("modern", _("Modern")), ("classic", _("Classic grey"))],
+        widget=forms.RadioSelect,
+    )
     cell_size = forms.ChoiceField(
         label=_("Cell size"),
         choices=[
@@ -93,8 +99,26 @@ class PreferencesForm(forms.Form):
             ("small", _("Small")),
             ("medium", _("Medium")),
             ("large", _("Large")),
+            ("exact", _("Exact")),
         ],
         widget=forms.RadioSelect,
+    )
+    cell_px = forms.IntegerField(
+        label=_("Exact cell size, in pixels"),
+        required=False,
+        min_value=12,
+        max_value=72,
+        help_text=_("From 12 to 72."),
+    )
+    focus_mode = forms.BooleanField(
+        label=_("Focus mode"),
+        required=False,
+        help_text=_("While you play, hide all but the board, its counters and its bar."),
+    )
+    dim_numbers = forms.BooleanField(
+        label=_("Dim satisfied numbers"),
+        required=False,
+        help_text=_("A number fades once it has as many marks around it as it says."),
     )
     click_chords = forms.BooleanField(
         label=_("Click to chord"),
@@ -120,6 +144,10 @@ class PreferencesForm(forms.Form):
         max_value=1000,
         help_text=_("How long to hold a finger on a cell to mark it: 150 to 1000."),
     )
+
+    def changes(self) -> dict[str, Any]:
+        """A skin or an exact size that was not sent stays as it was."""
+        return {name: value for name, value in self.cleaned_data.items() if value not in ("", None)}
 
 
 class ModeForm(forms.Form):

@@ -17,7 +17,11 @@ _COOKIE = "preferences"
 @dataclass(frozen=True)
 class Preferences:
     theme: str = "system"
+    skin: str = "modern"
     cell_size: str = "auto"
+    cell_px: int = 28  # where the size is "exact"
+    focus_mode: bool = False
+    dim_numbers: bool = False
     click_chords: bool = True
     question_marks: bool = False
     coordinates: bool = True

@@ -169,7 +169,7 @@ def edit_preferences(request: HttpRequest) -> HttpResponse:
     if next_page == request.path:
         messages.success(request, _("Your preferences are saved."))
     response = redirect(next_page)
-    preferences.update(request, response, **form.cleaned_data)
+    preferences.update(request, response, **form.changes())
     return response
 
 

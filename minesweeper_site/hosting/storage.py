@@ -1,5 +1,7 @@
 from whitenoise.storage import CompressedManifestStaticFilesStorage
 
+_IMPORT = r"""(?P<matched>(?P<keyword>from |import |import\()"(?P<url>\.{1,2}/[\w/]+\.js)")"""
+
 
 class StaticStorage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
     """Hashed, compressed static files, with the imports between ES modules hashed too."""
@@ -7,10 +9,7 @@ class StaticStorage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
     # Django's own support for modules also takes comments in other apps' scripts for imports.
     patterns = (
         *CompressedManifestStaticFilesStorage.patterns,
-        (
-            "js/*.js",
-            ((r"""(?P<matched>from "(?P<url>\.{1,2}/[\w/]+\.js)";)""", 'from "%(url)s";'),),
-        ),
+        ("js/*.js", ((_IMPORT, '%(keyword)s"%(url)s"'),)),
     )
 
     def stored_name(self, name: str) -> str:

@@ -13,10 +13,13 @@ const refused = new Set(); // not followed again until the page is known still t
 let isFetching = false;
 
 function replace(old, fresh) {
-  const controls = (element) => [...element.querySelectorAll("a, button, [tabindex]")];
+  const controls = (element) => [
+    ...element.querySelectorAll("a, button, [type=checkbox], [tabindex]"),
+  ];
   const focused = controls(old).indexOf(document.activeElement);
   if (!fresh) return old.remove();
   localiseTimes(fresh);
+  if (old.querySelector(":checked")) fresh.querySelector("[type=checkbox]").checked = true;
   old.replaceWith(fresh);
   controls(fresh)[focused]?.focus({ preventScroll: true });
 }

@@ -1,6 +1,7 @@
 // Plays back the frames that the server worked out. It knows no rules: a frame lists its cells.
 
 import { clockText } from "./game/clock.js";
+import { bringIntoView, watchEdges } from "./game/panning.js";
 import { listenToNamedCells } from "./game/points.js";
 import { fill, words } from "./words.js";
 
@@ -8,8 +9,11 @@ const byId = (id) => document.getElementById(id);
 const frames = JSON.parse(byId("frames").textContent);
 const cells = [...byId("board").querySelectorAll("[data-state]")];
 const scrubber = byId("scrubber");
+const pane = document.querySelector(".window");
+const show = (cell) => bringIntoView(pane, [cell], 3 * cell.offsetWidth);
 
 let shown = 0;
+let isAhead = false; // whether the move that is pointed out is still to be made
 let timer = null;
 
 function seek(move, { pointAhead = false } = {}) {
@@ -27,6 +31,7 @@ function seek(move, { pointAhead = false } = {}) {
   const frame = frames[pointAhead ? shown : shown - 1];
   document.querySelector(".current")?.classList.remove("current");
   if (frame) byId(frame.cell).classList.add("current");
+  if (frame) show(byId(frame.cell));
   const caption = [
     fill(words.position, { number: shown, total: frames.length }),
     clockText(frames[shown - 1]?.at ?? 0),
@@ -36,8 +41,8 @@ function seek(move, { pointAhead = false } = {}) {
   byId("caption").textContent = caption.join(" · ");
   scrubber.value = shown;
   scrubber.setAttribute("aria-valuetext", caption.join(", "));
-  // An ended game cannot be played on, so practice begins one move before its end at the latest.
-  if (byId("from-move")) byId("from-move").value = Math.min(shown, frames.length - 1);
+  isAhead = pointAhead;
+  if (byId("from-move")) byId("from-move").value = pointAhead ? shown : Math.max(shown - 1, 0);
 }
 
 function setPlaying(playing) {
@@ -95,5 +100,12 @@ document.addEventListener("keydown", (event) => {
   if (step && !event.target.closest("input, select, .window")) jump(shown + step);
 });
 
-listenToNamedCells();
-seek(scrubber.valueAsNumber);
+// So that Back from practice returns to the same move.
+byId("from-move")?.form.addEventListener("submit", () => {
+  setPlaying(false);
+  history.replaceState(null, "", `?move=${shown}${isAhead ? "&ahead=on" : ""}`);
+});
+
+listenToNamedCells(show);
+watchEdges(pane);
+seek(scrubber.valueAsNumber, { pointAhead: "ahead" in scrubber.dataset });

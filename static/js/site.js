@@ -1,11 +1,15 @@
 // Small comforts for every page. Each page works without them.
 
 import { csrfToken } from "./csrf.js";
+import "./echoes.js";
+import { remember } from "./memory.js";
 import { localiseTimes } from "./times.js";
 
 document.addEventListener("submit", ({ target }) => {
   const field = target.elements.csrfmiddlewaretoken;
   if (field && csrfToken()) field.value = csrfToken();
+  // Whoever saves a cell size wants to see it, and not the zoom that they had before.
+  if (target.elements.cell_size) remember("zooms", null);
 });
 
 document.addEventListener("click", async ({ target }) => {
@@ -24,22 +28,3 @@ document.addEventListener("click", async ({ target }) => {
 });
 
 localiseTimes(document);
-
-const dropForm = document.querySelector("[data-takes-drops]");
-if (dropForm) {
-  const takeFiles = (event, { files }) => {
-    dropForm.classList.remove("dropping");
-    if (!files.length) return;
-    event.preventDefault();
-    dropForm.elements.file.files = files;
-    dropForm.elements.text.value = "";
-  };
-  document.addEventListener("dragover", (event) => {
-    if (!event.dataTransfer.types.includes("Files")) return;
-    event.preventDefault();
-    dropForm.classList.add("dropping");
-  });
-  document.addEventListener("dragleave", () => dropForm.classList.remove("dropping"));
-  document.addEventListener("drop", (event) => takeFiles(event, event.dataTransfer));
-  document.addEventListener("paste", (event) => takeFiles(event, event.clipboardData));
-}

@@ -53,7 +53,9 @@ def test_the_two_records_merge_in_the_order_of_play(time, member, guest):
     member.started().lose()
     guest.won(time, 40)
     guest.sign_in("member")
-    assert "Small 30.00 s – 3 1 75% 1 2" in words(member.text("/players/member/"))
+    profile = words(member.text("/players/member/"))
+    assert "Small 30.00 s" in profile
+    assert "Small 3 1 75% 1 2" in profile
 
 
 def test_a_game_goes_on_in_one_tab_while_its_guest_signs_up_in_another(db):

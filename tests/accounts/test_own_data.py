@@ -25,7 +25,8 @@ def test_the_download_holds_the_account_its_record_and_no_secret(time, db):
     data = data_of(member)
     assert (data["account"]["name"], data["account"]["email"]) == ("member", "me@example.com")
     assert {row["size"]: row["wins"] for row in data["stats"]} == {"all": 1, "small": 1}
-    assert [row["elapsed_ms"] for row in data["best_times"]] == [40_000] * 3
+    times = sorted((row["no_flag"], row["elapsed_ms"]) for row in data["best_times"])
+    assert times == [(False, 40_000)] * 3 + [(True, 40_000)] * 3
     assert "argon2" not in json.dumps(data)
 
 

@@ -55,3 +55,12 @@ def test_the_long_press_has_bounds(guest, hold_ms, status):
 def test_mark_mode_is_remembered(guest):
     assert guest.post("/preferences/mode/", {"mode": "mark"}, headers=HTMX).status_code == 204
     assert re.search(r'value="mark"[^>]* checked', guest.new().page)
+
+
+def test_a_skin_and_an_exact_size_outlast_a_form_that_does_not_send_them(guest):
+    old_fields = {"theme": "dark", "cell_size": "exact", "hold_ms": 350}
+    guest.post("/preferences/", {**old_fields, "skin": "classic", "cell_px": 19})
+    assert guest.post("/preferences/", old_fields).status_code == 302
+    assert guest.post("/preferences/", {**old_fields, "cell_px": 500}).status_code == 400
+    page = guest.new().page
+    assert ('data-skin="classic"' in page, 'data-cell-px="19"' in page) == (True, True)

@@ -104,6 +104,7 @@ class MadeUpYear:
             "status": status,
             "cells": self.samples[size][1],
             "clicks": 200,
+            "ever_marked": random.random() < 0.8,
             "first_cell": 0,
             "elapsed_ms": elapsed_ms,
             "ended_at": moment if ended else None,

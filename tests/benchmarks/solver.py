@@ -1,6 +1,6 @@
 """Prints the table of figures in docs/solver.md. All times are CPU time.
 
-uv run python -m tests.benchmarks.solver [speed] [check] [bounds] [bot]
+uv run python -m tests.benchmarks.solver [speed] [check] [bounds] [bot] [luck]
 """
 
 import sys
@@ -18,6 +18,7 @@ PARTS = {
         solver_bounds.largest_reviews,
     ],
     "bot": [solver_bot.no_guess_games, solver_bot.ordinary_games],
+    "luck": [solver_bot.held_wins],
 }
 
 

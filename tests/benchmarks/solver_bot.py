@@ -6,9 +6,11 @@ from random import Random
 from tqdm import tqdm
 
 from games.engine.laying import Start
+from games.engine.rules import Rules
 from games.engine.sizes import PRESETS
 from games.solver.generation import lay
 from games.solver.hints import hint
+from games.solver.luck import luck_of
 from games.solver.probabilities import analyse
 from tests.solver.positions import follow_hints, opened, reveal
 
@@ -31,7 +33,7 @@ def ordinary_games(games=10_000):
     random = Random(1)
     wins = 0
     for _ in tqdm(range(games), "expert", leave=False, disable=None):
-        wins += wins_by_hints(lay(EXPERT.grid, EXPERT.mine_count, 0, Start.SAFE, random), 0)
+        wins += bool(wins_by_hints(lay(EXPERT.grid, EXPERT.mine_count, 0, Start.SAFE, random), 0))
     low, high = wilson_interval(wins, games)
     yield (
         "Hint bot, expert from a safe corner, classic",
@@ -39,13 +41,28 @@ def ordinary_games(games=10_000):
     )
 
 
+def held_wins(wanted=10_000):
+    for name, (grid, mine_count, _) in PRESETS.items():
+        random, lucks = Random(2), []
+        while len(lucks) < wanted:
+            layout = lay(grid, mine_count, 0, Start.SAFE, random)
+            if moves := wins_by_hints(layout, 0):
+                lucks.append(luck_of(layout, Rules(1), moves))
+        held, least = sum(luck.is_implausible for luck in lucks), min(luck.chance for luck in lucks)
+        yield (
+            f"Hint bot's {name} wins held as too lucky",
+            f"{held} of {wanted:,} (the luckiest had a chance of {least:.2g})",
+        )
+
+
 def wins_by_hints(layout, first):
-    field = opened(layout, first)
+    """The moves, if they win."""
+    field, moves = opened(layout, first), [reveal(layout.grid, first)]
     while not field.ended:
         for cell in next_by_hints(field.position):
-            if not field.ended:
-                field.apply(reveal(layout.grid, cell))
-    return field.won
+            if not field.ended and field.apply(move := reveal(layout.grid, cell)):
+                moves.append(move)
+    return moves if field.won else None
 
 
 def next_by_hints(position):

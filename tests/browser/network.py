@@ -1,4 +1,6 @@
-"""A proxy in front of the test server that delays and breaks whatever carries moves."""
+"""A proxy in front of the test server that delays and breaks whatever carries moves, or
+asks for the next game.
+"""
 
 import socket
 import time
@@ -64,7 +66,7 @@ class _Relay(BaseHTTPRequestHandler):
         if "Upgrade" in self.headers:
             return self._pass_socket() if network.passes_sockets else self.send_error(403)
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        has_moves = self.path.endswith("/moves/") and "HX-Request" in self.headers
+        has_moves = self.path.endswith(("/moves/", "/next/")) and "HX-Request" in self.headers
         fault = next(network.faults, None) if has_moves else None
         delay = network.latency / 2 if has_moves else 0
         network.dealt[fault] += has_moves

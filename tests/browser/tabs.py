@@ -3,6 +3,7 @@
 import re
 import sqlite3
 from contextlib import closing
+from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
@@ -13,6 +14,9 @@ from tests.visitors import PASSWORD, cell_states
 
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+SHORT_PHONE = {**PHONE, "viewport": {"width": 390, "height": 664}}
+NARROW_PHONE = {**PHONE, "viewport": {"width": 320, "height": 568}}
+LANDSCAPE = {**PHONE, "viewport": {"width": 750, "height": 342}}
 
 _FAILURES = ("Failed to load", "htmx:", "Response Status Error", "WebSocket connection")
 
@@ -98,7 +102,19 @@ class Tab:
         """Follow the link or button whose name begins so."""
         pattern = re.compile("^" + re.escape(name))
         links, buttons = (self.page.get_by_role(role, name=pattern) for role in ("link", "button"))
-        self.follow(self.page.locator("main").locator(links.or_(buttons)).first.click)
+        control = self.page.locator("main").locator(links.or_(buttons)).first
+        if self.page.locator("#menu-button").is_visible() and not control.is_visible():
+            self.page.click("#menu-button")
+        self.follow(control.click)
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def goes_on_in_place(self):
+        """Wait until the address is another game's, and take that game for this tab's."""
+        expect(self.page).not_to_have_url(re.compile(self.url))
+        self.url = urlsplit(self.page.url).path
+        return self
 
     def cell(self, x, y):
         return self.page.locator(f"#c-{x}-{y}")
@@ -119,8 +135,13 @@ class Tab:
         return self
 
     def type_move(self, text):
+        is_in_sheet = not self.page.locator("#typed").is_visible()
+        if is_in_sheet:
+            self.page.click("#menu-button")
         self.page.fill("#typed", text)
         self.page.press("#typed", "Enter")
+        if is_in_sheet:
+            self.page.click("#menu-button")
 
     def moves_made(self):
         """All that the page has sent. A last move of our own shows that the queue is through."""
@@ -139,7 +160,7 @@ class Tab:
 
     def _query(self, columns, join):
         path = self.server.folder / "data" / "minesweeper.sqlite3"
-        sql = f"SELECT {columns} FROM games_game game JOIN {join} WHERE public_id = ?"
+        sql = f"SELECT {columns} FROM games_game game JOIN {join} WHERE game.public_id = ?"
         with closing(sqlite3.connect(path, timeout=30)) as database:
             return database.execute(sql, [self.url.split("/")[2]]).fetchall()
 
@@ -147,6 +168,15 @@ class Tab:
     def stored_moves(self):
         moves = self._query("number, x, y, action", "games_move ON game_id = game.id")
         return [f"{x} {y} {action}" for _, x, y, action in sorted(moves)]
+
+    @property
+    def moves_in_all_games(self):
+        """How many clicks the guest who plays this game has made, in this game or any other."""
+        return sum(n for (n,) in self._query("own.clicks", "games_game own USING (guest_key)"))
+
+    @property
+    def games_on_this_board(self):
+        return len(self._query("other.id", "games_game other USING (board_id)"))
 
     @property
     def layout(self):

@@ -1,9 +1,11 @@
 """Hints, risks, the replay and practice, as the page draws them."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.boards import T
-from tests.browser.tabs import A_PLUS
+from tests.browser.tabs import A_PLUS, SHORT_PHONE, WINNING_CELLS, WINNING_MOVES
 
 
 def test_following_the_hints_wins_a_hard_board(tab):
@@ -68,9 +70,10 @@ def test_a_loss_is_explained_replayed_and_tried_again(tab):
     tab.page.get_by_role("button", name="One move back").click()
     tab.shows(4, 6, "covered")
 
+    expect(caption).to_contain_text("Reveal 3 4")
     tab.choose("Try again from here")
     expect(tab.page.locator("#standing")).to_contain_text("practice")
-    assert tab.moves_made() == [A_PLUS, "3 4 r"]
+    assert tab.moves_made() == [A_PLUS]
 
 
 def test_a_loss_that_cannot_be_explained_just_now_leaves_no_placeholder(tab):
@@ -97,3 +100,68 @@ def test_the_replay_keeps_the_pace_of_the_game(tab):
     assert tab.page.locator("#caption").inner_text().startswith("Move 1 of 2")
     tab.page.clock.run_for(100)
     assert tab.page.locator("#caption").inner_text().startswith("Move 2 of 2")
+
+
+def test_a_hint_and_its_tick_stay_until_its_cell_is_revealed(tab):
+    tab.imported(moves=A_PLUS).button("Hint").click()
+    target = tab.page.locator("[data-hint=safe]")
+    for change in (tab.page.locator("[data-hint=mine]").first, *[tab.button("Risks")] * 2):
+        expect(target).to_be_visible()
+        version = tab.page.locator("#game").get_attribute("data-version")
+        change.click(button="right" if change.get_attribute("data-state") else "left")
+        expect(tab.page.locator("#game")).not_to_have_attribute("data-version", version)
+        if tab.button("Risks").get_attribute("aria-pressed") == "true":
+            expect(target).to_have_attribute("data-risk", "0")
+        expect(tab.page.locator("#hint")).to_be_visible()
+        expect(target).to_have_css("background-image", re.compile("safe"))
+    target.click()
+    expect(tab.page.locator("#hint")).to_be_hidden()
+    expect(tab.page.locator("[data-hint]")).to_have_count(0)
+
+
+def test_the_heat_map_has_numbers_beside_the_clues_and_one_figure_for_the_interior(tab):
+    def looks(x, y):
+        return tab.cell(x, y).evaluate(
+            "c => [getComputedStyle(c, '::after').content, getComputedStyle(c).backgroundColor]"
+        )
+
+    tab.imported(moves=A_PLUS).button("Risks").click()
+    interior = tab.cell(1, 8)
+    expect(interior).to_have_attribute("data-heat", re.compile("interior"))
+    percent = interior.get_attribute("data-risk")
+    expect(tab.page.locator("#risks")).to_contain_text(f"Away from the numbers: {percent}% each")
+    texts, colours = zip(looks(3, 3), looks(3, 4), looks(1, 8), strict=True)
+    assert (texts, len(set(colours))) == (('"100"', '"0"', "none"), 3)
+
+
+def test_flag_all_says_when_only_the_marks_are_missing(tab):
+    other = tab.imported(moves=";".join(WINNING_MOVES[:-1]), rules="flag-all").beside().is_live()
+    expect(tab.page.locator("#game")).not_to_contain_text("Mark the mines")
+    tab.cell(*WINNING_CELLS[-1]).click()
+    expect(tab.page.get_by_role("status")).to_contain_text("Mark the mines to win")
+    for each in (tab, other):
+        expect(each.page.locator("#standing").get_by_text("Mark the mines to win")).to_be_visible()
+
+
+def test_practice_at_a_blunder_in_mid_game_begins_before_the_mine_and_back_is_in_step(tab):
+    tab.imported(moves=f"{A_PLUS}; 3 3 r; 3 4 r").win().choose("Review")
+    tab.page.get_by_label("Move", exact=True).fill("2")
+    expect(tab.page.locator("#caption")).to_contain_text("Blunder")
+    tab.choose("Try again from here")
+    tab.shows(3, 3, "covered")
+    assert tab.stored_moves == [A_PLUS]
+    tab.page.go_back()
+    expect(tab.page.get_by_label("Move", exact=True)).to_have_value("2")
+    expect(tab.page.locator("#caption")).to_contain_text("Move 2 of")
+    tab.shows(3, 4, "covered")
+
+
+def test_a_turning_point_of_an_expert_replay_comes_into_view_on_a_phone(visit):
+    phone = visit(**SHORT_PHONE).new("expert", "1 1 r", rules="classic")
+    mine = max(map(phone.layout.grid.point, phone.layout.mines))
+    phone.type_move(f"{mine} r")
+    phone.has_status("lost")
+    phone.page.goto(phone.url + "replay/?move=1")
+    expect(phone.cell(*mine)).not_to_be_in_viewport()
+    phone.page.locator("[data-seek]").first.tap()
+    expect(phone.cell(*mine)).to_be_in_viewport(ratio=1)

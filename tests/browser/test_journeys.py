@@ -1,5 +1,7 @@
 """Whole visits that cross several pages, accounts and devices."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -104,3 +106,42 @@ def test_the_largest_board_opens_in_one_click(tab):
     tab.imported(" ".join(["." * 100] * 99 + ["." * 99 + "*"])).cell(1, 1).click()
     tab.has_status("won")
     expect(tab.page.locator("#board [data-state=covered]")).to_have_count(0)
+
+
+def test_the_front_page_is_played_at_once_and_then_shows_what_is_going_on(tab):
+    tab.page.goto("/")
+    tab.post("/games/new/", size="medium")  # its first click is never a win
+    tab.page.reload()
+    tab.follow(tab.cell(2, 7).dblclick)
+    tab.shows(2, 7, "0")
+    assert tab.stored_moves == ["2 7 r"]
+    tab.page.keyboard.press("F2")
+    tab.goes_on_in_place().cell(4, 4).click()
+    tab.shows(4, 4, "0")
+    tab.page.goto("/")
+    expect(tab.page.locator("#session")).to_contain_text(re.compile(r"Medium\s+Games\s+1"))
+    tab.choose("Continue")
+    tab.shows(4, 4, "0")
+
+
+def test_the_front_page_is_played_by_keyboard(tab):
+    tab.page.goto("/")
+    tab.page.locator("#board [tabindex='0']").press("ArrowRight")
+    tab.follow(lambda: tab.page.keyboard.press("Enter"))
+    expect(tab.cell(5, 4)).to_be_focused()
+    assert tab.stored_moves == ["5 4 r"]
+
+
+def test_load_gives_up_the_ticked_games_and_a_tick_outlasts_a_move_elsewhere(tab):
+    for _ in range(3):
+        tab.imported(moves=A_PLUS)
+    load = tab.beside().open("/games/")
+    for tick in load.page.locator(".saves [type=checkbox]").all()[:2]:
+        tick.check()
+    tab.cell(3, 4).click()
+    expect(load.page.locator(".saves")).to_contain_text("71% cleared")
+    load.choose("Give up the ticked games")
+    expect(load.page.locator("h1")).to_have_text("Give up 2 games?")
+    load.choose("Give up")
+    expect(load.page.locator(".saves li")).to_have_count(1)
+    tab.has_status("given-up")

@@ -1,21 +1,12 @@
 """Playing by keys alone, and what a screen reader is told."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.tabs import A_PLUS, WINNING_CELLS, WINNING_MOVES
 
 
-def tab_onto_board(tab):
-    for _ in range(20):
-        tab.page.keyboard.press("Tab")
-        if tab.page.locator("#board :focus").count():
-            return
-    pytest.fail("Tab never reached the board")
-
-
 def test_a_game_is_won_by_keyboard(tab):
-    tab_onto_board(tab.imported())
+    tab.imported()
     keys = tab.page.keyboard
     for turn, (x, y) in enumerate(WINNING_CELLS):
         for key in ["Control+Home", *["ArrowRight"] * (x - 1), *["ArrowDown"] * (y - 1)]:
@@ -34,7 +25,7 @@ def test_a_game_is_won_by_typed_moves(tab):
 
 
 def test_the_board_is_one_tab_stop_that_remembers_its_cell(tab):
-    tab_onto_board(tab.imported())
+    tab.imported()
     for key in ("ArrowRight", "ArrowDown", "Tab"):
         tab.page.keyboard.press(key)
     expect(tab.page.locator("#board :focus")).to_have_count(0)
@@ -43,7 +34,7 @@ def test_the_board_is_one_tab_stop_that_remembers_its_cell(tab):
 
 
 def test_keys_move_around_the_grid_and_stop_at_its_edges(tab):
-    tab_onto_board(tab.imported())
+    tab.imported()
     for key, point in [
         ("ArrowLeft", (1, 1)),
         ("End", (8, 1)),
@@ -93,8 +84,9 @@ def test_keys_pause_resume_start_over_and_start_anew(tab):
     press("Shift+R")
     expect(tab.cell(8, 1)).to_have_attribute("data-start", "")
     second = tab.url
-    press("n")
-    assert len({first, second, tab.url}) == 3
+    tab.page.keyboard.press("n")
+    assert len({first, second, tab.goes_on_in_place().url}) == 3
+    expect(tab.page.locator("[data-start]")).to_have_count(0)
 
 
 def test_the_question_mark_lists_the_keys(tab):
@@ -102,3 +94,34 @@ def test_the_question_mark_lists_the_keys(tab):
     expect(tab.page.get_by_role("dialog")).to_contain_text("Start over")
     tab.page.keyboard.press("Escape")
     expect(tab.cell(2, 2)).to_be_focused()
+
+
+def test_the_board_has_the_focus_where_it_was_in_a_resumed_or_a_new_game(tab):
+    keys = tab.imported(moves=A_PLUS).page.keyboard
+    expect(tab.cell(8, 1)).to_be_focused()
+    for key in ("ArrowDown", "ArrowDown", "ArrowLeft"):
+        keys.press(key)
+    tab.follow(lambda: keys.press("p"))
+    expect(tab.page.locator("#resume button")).to_be_focused()
+    tab.follow(lambda: keys.press("Enter"))
+    expect(tab.cell(7, 3)).to_be_focused()
+    expect(tab.cell(7, 3)).to_have_css("outline-style", "solid")
+    keys.press("F2")
+    keys.press("Enter")
+    tab.goes_on_in_place().has_status("playing")
+    assert tab.stored_moves == ["7 3 r"]
+
+
+def test_the_commentary_is_for_screen_readers_only(tab):
+    tab.imported().cell(8, 1).click()
+    expect(tab.page.get_by_role("status")).to_have_text("37 cells revealed")
+    assert tab.page.get_by_role("status").bounding_box()["width"] == 1
+
+
+def test_typing_is_one_key_away_also_where_the_menu_is_closed(visit):
+    tab = visit(viewport={"width": 800, "height": 600}).imported()
+    expect(tab.page.locator("#typed")).to_be_hidden()
+    tab.page.keyboard.type("t8 1 r\n")
+    tab.shows(8, 1, "0")
+    tab.page.keyboard.press("Escape")
+    expect(tab.page.locator("#board :focus")).to_have_count(1)

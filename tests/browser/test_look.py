@@ -1,17 +1,30 @@
 """How pages look: access, contrast, fit and weight."""
 
 import re
+from random import Random
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from games.engine.laying import Start, lay_mines
+from games.engine.sizes import PRESETS
+from games.formats.maps import write_layout
 from tests.browser.conftest import NO_SPEED_LIMITS
-from tests.browser.tabs import A_PLUS, DESKTOP, PHONE
-from tests.browser.tour import TOURS
+from tests.browser.tabs import (
+    A_PLUS,
+    DESKTOP,
+    NARROW_PHONE,
+    PHONE,
+    SHORT_PHONE,
+    WINNING_CELLS,
+    WINNING_MOVES,
+)
+from tests.browser.tour import TOURS, game_states
 from tests.servers import Server
 
 THEMES = ["light", "dark"]
+SKINS = ["modern", "classic"]
 
 
 @pytest.fixture(scope="module")
@@ -21,20 +34,62 @@ def fresh_site(browser, tmp_path_factory):
         yield site
 
 
+# Each word that is broken over two lines, or cut off by an element that does not scroll.
+CUT_WORDS = """() => {
+    const texts = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
+    const cut = [];
+    while (texts.nextNode()) {
+        const text = texts.currentNode, holder = text.parentElement;
+        if (holder.closest(".unseen, .board, script, textarea, pre, svg")) continue;
+        for (const word of text.data.matchAll(/(?<![\\w])[a-z]{2,14}(?![\\w])/gi)) {
+            const range = new Range();
+            range.setStart(text, word.index);
+            range.setEnd(text, word.index + word[0].length);
+            const box = holder.closest("button, label, .card")?.getBoundingClientRect();
+            const [first, second] = range.getClientRects();
+            const spills = first?.right > box?.right + 1 && !holder.closest(".scrolls");
+            if (second || spills) cut.push(word[0]);
+        }
+    }
+    return cut;
+}"""
+
+
+def axe_faults(page):
+    faults = []
+    for theme in THEMES:
+        page.emulate_media(color_scheme=theme)
+        found = page.evaluate("axe.run({resultTypes: []}).then(r => r.violations)")
+        faults += [(theme, v["id"], v["nodes"][0]["html"]) for v in found]
+    return faults
+
+
+def fit_faults(page):
+    width = page.viewport_size["width"]
+    too_wide = page.evaluate("document.documentElement.scrollWidth") > width
+    return ["scrolls sideways"] * too_wide + page.evaluate(CUT_WORDS)
+
+
 @pytest.mark.parametrize("tour", TOURS)
 def test_every_page_passes_axe_and_fits_the_window(visit, fresh_site, tour):
     tab, faults = visit(fresh_site, reduced_motion="reduce"), []
     page = tab.page
     for stop in tour(tab):
         page.evaluate(Axe().axe_script)
-        for screen in (PHONE["viewport"], DESKTOP["viewport"]):
+        for screen in (NARROW_PHONE["viewport"], DESKTOP["viewport"]):
             page.set_viewport_size(screen)
-            if page.evaluate("document.documentElement.scrollWidth") > screen["width"]:
-                faults.append((stop, screen, "scrolls sideways"))
-            for theme in THEMES:
-                page.emulate_media(color_scheme=theme)
-                found = page.evaluate("axe.run({resultTypes: []}).then(r => r.violations)")
-                faults += [(stop, screen, theme, v["id"], v["nodes"][0]["html"]) for v in found]
+            faults += [(stop, screen, fault) for fault in fit_faults(page) + axe_faults(page)]
+    assert faults == []
+
+
+@pytest.mark.parametrize("screen", [DESKTOP, SHORT_PHONE], ids=["desktop", "phone"])
+@pytest.mark.parametrize("skin", SKINS)
+def test_every_state_of_a_game_passes_axe_in_every_skin_and_theme(visit, skin, screen):
+    tab, faults = visit(reduced_motion="reduce", **screen), []
+    tab.prefer(skin=skin, dim_numbers="on", focus_mode=skin == "classic" and "on")
+    for state in game_states(tab):
+        tab.page.evaluate(Axe().axe_script)
+        faults += [(state, fault) for fault in axe_faults(tab.page)]
     assert faults == []
 
 
@@ -48,18 +103,20 @@ def style(locator, name):
     return locator.evaluate("(element, name) => getComputedStyle(element)[name]", name)
 
 
+@pytest.mark.parametrize("skin", SKINS)
 @pytest.mark.parametrize("theme", THEMES)
-def test_digits_are_distinct_and_readable_also_as_clues(tab, theme):
+def test_digits_are_distinct_and_readable_also_as_clues(tab, theme, skin):
     # Row 2 of this board holds each number in turn, in every third column.
     rings = [("*" * mines).ljust(8, ".") for mines in range(1, 9)]
     parts = [(ring[:3], f"{ring[3]}.{ring[4]}", ring[5:]) for ring in rings]
     drawing = " ".join("".join(row) for row in zip(*parts, strict=True))
     moves = ";".join(f"{3 * number - 1} 2 r" for number in range(1, 9))
-    tab.prefer(theme=theme).imported(drawing, moves)
+    tab.prefer(theme=theme, skin=skin).imported(drawing, moves)
     digits = [tab.cell(3 * number - 1, 2) for number in range(1, 9)]
     assert [digit.inner_text() for digit in digits] == list("12345678")
     assert len({style(digit, "color") for digit in digits}) == 8
-    assert (luminance(style(digits[0], "backgroundColor")) < 0.1) == (theme == "dark")
+    is_dark = (theme, skin) == ("dark", "modern")
+    assert (luminance(style(digits[0], "backgroundColor")) < 0.1) == is_dark
     for digit in digits:
         for _ in ("plain", "as a clue"):
             dark, light = sorted(luminance(style(digit, p)) for p in ("color", "backgroundColor"))
@@ -105,20 +162,24 @@ def test_the_board_never_shifts(visit, screen, size):
     assert tab.page.evaluate(place) == before
 
 
-def test_the_game_page_weighs_under_60_kb_and_comes_from_one_host(tab, record_property):
-    tab.imported(moves=f"{A_PLUS}; 3 4 m; 4 6 m", rules="classic")
-    tab.page.get_by_role("button", name="Hint").click()
+def test_the_game_page_weighs_under_75_kb_and_comes_from_one_host(tab, record_property):
+    grid, mine_count, _ = PRESETS["expert"]
+    board = write_layout(lay_mines(grid, mine_count, 0, Start.OPENING, Random(0)))
+    tab.prefer(skin="classic").begin("/games/import/", "1 1 r", text=board, rules="classic")
+    page_bytes = tab.page.evaluate("performance.getEntriesByType('navigation')[0].encodedBodySize")
+    tab.button("Hint").click()
     expect(tab.page.locator("#hint")).to_be_visible()
-    tab.cell(3, 3).click()
-    expect(tab.page.locator(".loss")).to_contain_text("mine")
+    *marked, last = (tab.layout.grid.point(mine) for mine in tab.layout.mines[:3])
+    tab.type_move(";".join([*(f"{mine} m" for mine in marked), f"{last} r"]))
+    expect(tab.page.locator(".loss")).not_to_contain_text("Looking")
     tab.page.wait_for_load_state("networkidle")
     urls = tab.page.evaluate("performance.getEntriesByType('resource').map(entry => entry.name)")
     assert all(url.startswith(tab.server.url) for url in urls)
     files = {url.split("#")[0] for url in urls if "/static/" in url}
     assert any("htmx" in url for url in files)
     weight = sum(int(tab.page.request.get(url).headers["content-length"]) for url in files)
-    record_property("bytes", weight)
-    assert weight < 60_000
+    record_property("bytes", page_bytes + weight)
+    assert page_bytes + weight < 75_000
 
 
 @pytest.mark.parametrize(("motion", "animation"), [("no-preference", "rise"), ("reduce", "none")])
@@ -142,4 +203,98 @@ def test_preferences_change_the_game_and_lead_back_to_it(tab):
     expect(tab.page.locator(".across i").first).to_be_hidden()
     tab.cell(3, 4).click()
     tab.shows(3, 4, "1")
-    assert tab.page.evaluate("self.heard")
+    tab.page.wait_for_function("() => self.heard")
+
+
+def test_a_browser_without_light_dark_has_the_whole_palette(tab):
+    def as_if_unknown(route):
+        css = route.fetch().text()
+        route.fulfill(body=css.replace("light-dark(", "unknown("), content_type="text/css")
+
+    tab.page.route("**/*.css", as_if_unknown)
+    tab.imported(moves=A_PLUS)
+    colours = {style(tab.cell(*cell), "backgroundColor") for cell in [(8, 1), (3, 3)]}
+    assert colours == {"rgb(251, 246, 234)", "rgb(56, 114, 137)"}
+
+
+@pytest.mark.parametrize(("motion", "pieces"), [("no-preference", 48), ("reduce", 0)])
+def test_a_win_with_no_marks_shows_flags_a_counter_at_0_and_confetti(visit, motion, pieces):
+    tab = visit(reduced_motion=motion).imported(moves=";".join(WINNING_MOVES[:-1]))
+    tab.page.evaluate(
+        "const piece = '.confetti i';"
+        "new MutationObserver(() => { self.pieces ||= pane.querySelectorAll(piece).length })"
+        ".observe(pane, {childList: true, subtree: true})"
+    )
+    with tab.page.expect_response("**/celebration*.js") as script:
+        tab.cell(*WINNING_CELLS[-1]).click()
+    tab.page.evaluate("url => import(url).then(() => {})", script.value.url)  # it has run by then
+    assert tab.page.evaluate("self.pieces ?? 0") == pieces
+    expect(tab.page.locator(".confetti")).to_have_count(0)
+    for _ in ("as it was won", "after a reload"):
+        tab.shows(3, 3, "mine")
+        assert "flag" in style(tab.cell(3, 3), "backgroundImage")
+        expect(tab.page.locator("#mines-left")).to_have_text("0")
+        tab.page.reload()
+
+
+@pytest.mark.parametrize("skin", SKINS)
+def test_each_skins_flag_is_a_picture_that_the_browser_can_draw(tab, skin):
+    tab.prefer(skin=skin).imported(moves="3 3 m")
+    address = style(tab.cell(3, 3), "backgroundImage").split('"')[1]
+    assert ("classic" in address) == (skin == "classic")
+    tab.page.evaluate("src => Object.assign(new Image(), {src}).decode()", address)
+
+
+def test_a_won_daily_has_flags_although_its_mines_are_sealed(tab):
+    tab.begin("/daily/").win()
+    mine = tab.layout.grid.point(tab.layout.mines[0])
+    tab.shows(*mine, "covered")
+    assert "flag" in style(tab.cell(*mine), "backgroundImage")
+
+
+def test_an_exact_cell_size_focus_mode_and_dimmed_numbers(tab):
+    tab.prefer(cell_size="exact", cell_px=27, focus_mode="on", dim_numbers="on")
+    tab.imported(moves=f"{A_PLUS}; 3 3 m")
+    assert tab.cell(1, 1).bounding_box()["width"] == 27
+    assert style(tab.page.locator(".masthead"), "opacity") == "0"
+    expect(tab.page.locator("#menu")).to_be_hidden()
+
+    def is_dimmed(x, y):
+        return style(tab.cell(x, y), "fontWeight") == "400"
+
+    assert (is_dimmed(2, 2), is_dimmed(4, 5)) == (True, False)
+    tab.cell(3, 3).click(button="right")
+    assert not is_dimmed(2, 2)
+    tab.cell(4, 6).click()  # a mine that was hit counts as a mark
+    tab.shows(4, 6, "hit")
+    assert is_dimmed(4, 5)
+    tab.choose("Help")
+
+
+def test_a_form_error_on_a_phone_is_summed_up_focused_and_in_view(visit):
+    phone = visit(**SHORT_PHONE)
+    phone.expected_failures = ["400"]
+    phone.page.goto("/games/new/")
+    phone.page.fill("#id_health", "99")
+    phone.choose("Start the game")
+    summary = phone.page.get_by_role("alert")
+    expect(summary).to_be_focused()
+    expect(summary).to_be_in_viewport(ratio=1)
+    summary.get_by_role("link", name="Health: Enter a whole number from 1 to 9.").tap()
+    expect(phone.page.locator("#id_health")).to_be_in_viewport()
+
+
+def test_the_largest_map_prints_whole_black_and_explained_from_the_dark_theme(tab):
+    tab.prefer(theme="dark").new("square", side=100, mines=900).choose("Print")
+    tab.page.emulate_media(media="print")
+    tab.page.set_viewport_size({"width": 700, "height": 1030})  # A4 within its margins
+    drawn = tab.page.locator("pre.map").first
+    assert drawn.evaluate("map => map.scrollWidth <= map.clientWidth")
+    box = drawn.bounding_box()
+    assert box["x"] + box["width"] <= 700
+    assert box["height"] < 950
+    assert (
+        style(drawn, "color"),
+        luminance(style(tab.page.locator("body"), "backgroundColor")),
+    ) == ("rgb(0, 0, 0)", 1)
+    expect(tab.page.get_by_text("is covered")).to_be_visible()

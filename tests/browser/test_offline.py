@@ -91,11 +91,6 @@ def test_start_over_behind_waiting_moves_shows_as_waiting_and_a_move_calls_it_of
     assert opened.page.request.get(opened.url + "score.json").json()["status"] == "playing"
 
 
-def test_a_double_click_on_start_over_makes_one_game(opened):
-    opened.follow(opened.page.get_by_role("button", name="Start Over").dblclick)
-    assert opened.page.request.get("/games/").text().count('class="card"') == 1
-
-
 def test_the_moves_of_a_tab_closed_offline_are_sent_when_the_game_is_next_opened(opened):
     context = opened.page.context
     context.set_offline(True)

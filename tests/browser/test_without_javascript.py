@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.tabs import A_PLUS, WINNING_CELLS
+from tests.browser.tabs import A_PLUS, SHORT_PHONE, WINNING_CELLS
 
 
 @pytest.fixture
@@ -37,6 +37,19 @@ def test_marks_chords_typed_moves_and_hints(plain):
     expect(plain.page.locator("[data-hint=safe]")).to_have_count(1)
     plain.choose("Risks")
     expect(plain.cell(3, 3)).to_have_attribute("data-risk", "100")
+    play(plain, plain.cell(1, 6).click)
+    plain.shows(1, 6, "marked")
+    expect(plain.page.locator("[data-hint=safe]")).to_have_count(1)
+
+
+def test_a_phone_begins_on_the_front_page_and_opens_the_menu(visit):
+    plain = visit(java_script_enabled=False, **SHORT_PHONE)
+    plain.page.goto("/")
+    plain.follow(plain.cell(4, 4).tap)
+    plain.shows(4, 4, "0")
+    plain.page.get_by_role("link", name="Menu").tap()
+    plain.choose("Print")
+    expect(plain.page.locator("main")).to_contain_text("8x8x10")
 
 
 def test_a_refused_move_comes_back_as_typed(plain):
@@ -70,7 +83,8 @@ def test_every_item_of_both_menus(visit, java_script_enabled):
     tab.shows(4, 4, "0")
     tab.choose("Pause")
     tab.choose("Play")
-    tab.choose("Start Over")
+    main.get_by_text("Start Over", exact=True).click()  # a named save asks first
+    tab.choose("Yes, start over")
     tab.shows(4, 4, "covered")
     tab.choose("Help")
     expect(main).to_contain_text("1-2-1")

@@ -8,6 +8,8 @@ from tests.boards import A, T
 from tests.browser.tabs import A_PLUS
 from tests.visitors import BROWSER
 
+LONG_NAME = "W" * 30
+
 
 def _look(tab, *paths):
     for path in paths:
@@ -62,25 +64,51 @@ def games(tab):
     yield "a refused move"
     tab.page.locator("#c-1-1").press("?")
     yield "the keys"
-    tab.post(tab.url + "save/", name="Before lunch")
+    tab.post(tab.url + "save/", name="W" * 60)
     tab.open(tab.url)
     yield "a saved game"
     yield from _look(tab, "/games/", "/", tab.url + "rename/", tab.url + "delete/")
+    yield from _look(tab, f"/games/give-up/?game={tab.url.split('/')[2]}", "/games/delete/?all")
     tab.imported(A, f"{A_PLUS}; 3 4 m; 4 6 m; 3 3 r", rules="classic")
     yield "a lost game"
     yield from _look(tab, tab.url + "replay/", tab.url + "print/")
 
 
+def game_states(tab):
+    """The game's screen in each state, and the other boards that a skin draws."""
+    tab.page.goto("/")
+    yield "the front page"
+    tab.imported(T, "5 5 r; 1 1 m; 5 6 m; 9 9 q").button("Hint").click()
+    expect(tab.page.locator("#hint")).to_be_visible()
+    tab.button("Risks").click()
+    expect(tab.page.locator("#risks")).to_be_visible()
+    yield "a hint and the risks"
+    tab.page.keyboard.press("t")
+    yield "the menu"
+    tab.page.keyboard.press("Escape")
+    tab.page.keyboard.press("n")
+    yield "the question before the next game"
+    tab.page.keyboard.press("Escape")
+    tab.choose("Pause")
+    yield "paused"
+    tab.imported(A, f"{A_PLUS}; 3 3 m; 3 4 m; 1 6 r", rules="classic")
+    yield "lost"
+    tab.new("medium", "8 8 r").win()
+    yield "won"
+
+
 def results(tab):
-    tab.sign_up("champion")
+    tab.sign_up(LONG_NAME)
     tab.new("medium", "8 8 r").win()
     yield "a won game"
+    yield from _look(tab, "/", tab.url + "replay/")
     tab.page.goto(tab.post(tab.url + "challenge/"))
     yield "a challenge"
     tab.begin("/daily/").win()
     yield "a won daily board"
     yield from _look(tab, "/daily/", "/leaderboard/?size=medium", "/leaderboard/wins/")
-    yield from _look(tab, "/games/history/", "/players/champion/")
+    tab.new("expert", "9 9 r").post(tab.url + "next/")
+    yield from _look(tab, "/games/history/", f"/players/{LONG_NAME}/")
 
 
 def errors(tab):

@@ -80,6 +80,34 @@ def test_an_old_site_is_migrated_and_its_players_play_on(sites, dump):
     assert_figures_are_right(server)
 
 
+def test_an_old_sites_wins_are_classed_as_no_flag_from_their_moves(sites, tmp_path):
+    dump = DUMPS[0].with_name("1.0.0-results.sql")
+    load(dump, path := tmp_path / "old.sqlite3")
+    with closing(sqlite3.connect(path)) as database:
+        wins = "SELECT id FROM games_game WHERE ranked AND user_id > 0 ORDER BY id"
+        (marked,), (idle,), *_ = database.execute(wins).fetchall()
+        add = "INSERT INTO games_move (game_id, number, x, y, action, received_ms, played_ms) "
+        like_first = (
+            add
+            + "SELECT game_id, ?, x, y, 'm', 0, 0 FROM games_move WHERE game_id = ? AND number = 10"
+        )
+        # One placed a mark and took it off again. The other marked a cell that was open already.
+        database.execute(
+            "UPDATE games_move SET number = number + 1000 WHERE game_id IN (?, ?)", [marked, idle]
+        )
+        database.execute("UPDATE games_move SET number = 10 * (number - 1000) WHERE number > 1000")
+        database.executemany(like_first, [(1, marked), (2, marked), (11, idle)])
+        (changed := tmp_path / "changed.sql").write_text("\n".join(database.iterdump()))
+    server = migrated(sites, changed)
+    classed = dict(query(server, "SELECT id, ever_marked FROM games_game"))
+    assert (bool(classed[marked]), bool(classed[idle])) == (True, False)
+    entered = {
+        game for (game,) in query(server, "SELECT game_id FROM games_besttime WHERE no_flag")
+    }
+    assert (marked in entered, idle in entered) == (False, True)
+    assert_figures_are_right(server)
+
+
 def test_an_old_sites_results_follow_todays_rules(sites):
     server = migrated(sites, DUMPS[0].with_name("1.0.0-results.sql"))
     visitor = Caller(server)

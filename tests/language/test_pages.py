@@ -25,6 +25,8 @@ PAGES = [
         "/games/import/",
         "/games/history/",
         "/games/history/?status=lost",
+        "/games/give-up/?all",
+        "/games/delete/?all",
     ],
     *[
         "/leaderboard/",
@@ -151,7 +153,7 @@ def test_a_games_pages_and_the_answers_to_its_menu(guest, begin):
     game = begin(guest)
     look_at_game(game)
     routes = "hint overlay publish challenge practice ordinary rename resume pause save start-over"
-    for route in (*routes.split(), "delete"):
+    for route in (*routes.split(), "next", "delete"):
         for headers in (JSON, HTMX, BROWSER):
             url = f"{game.url}{route}/"
             assert_translated(guest.post(url, {"move": 99}, headers=headers, follow=True))
@@ -171,6 +173,7 @@ def test_what_is_said_of_moves_and_hints(guest):
 REFUSED_FORMS = [
     ("/games/new/", {"size": "custom", "width": 1, "health": 0}),
     ("/games/new/", {"size": "square", "side": 9, "mines": 70, "start": "no-guess"}),
+    ("/games/new/", {"size": "square", "side": 3, "mines": 1, "start": "no-guess"}),
     ("/games/import/", {}),
     ("/games/import/", {"text": "*..\n.."}),
     ("/preferences/", {"hold_ms": 1}),

@@ -25,6 +25,7 @@ RULES = {
     "resume/": Rule("POST", "playing"),
     "quit/": Rule("POST", "playing"),
     "start-over/": Rule("POST", "playing"),
+    "next/": Rule("POST", "playing"),
     "ordinary/": Rule("POST", "no-guess"),
     "print/": Rule("GET", "playing"),
     "map.txt": Rule("GET", "playing"),

@@ -13,7 +13,7 @@ from minesweeper_site.common import limits
 from minesweeper_site.common.usage import Usage
 from tests.boards import A, B, C, T
 from tests.views.reading import everything_stored, words
-from tests.visitors import HTMX, JSON, cell_states
+from tests.visitors import BROWSER, HTMX, JSON, cell_states
 
 
 def hint(game):
@@ -74,13 +74,17 @@ def test_a_hint_points_out_a_wrong_mark_in_the_way(guest):
     assert "mark" in found["steps"][-1]["text"]
 
 
-def test_a_hint_is_shown_on_the_page_until_the_next_move(guest):
+def test_a_hint_is_shown_on_the_page_until_a_cell_is_revealed(guest):
     game = guest.imported("*.* ... ...", "1 3 r")
-    assert "Reveal 2 1" not in words(game.get(f"?hint={game.stored.version}"))
+    assert "Reveal 2 1" not in words(game.get(f"?hint={game.stored.revealed}"))
     assert "Reveal 2 1" in words(game.post("hint/", HTMX))
     url = game.post("hint/").url
     assert "Reveal 2 1" in words(guest.text(url))
-    game.play("1 1 m")
+    key = url.partition("=")[2]
+    assert game.post("moves/", BROWSER, moves="1 1 m", hint=key).url == url
+    assert game.post("overlay/", hint=key).url == url
+    assert "Reveal 2 1" in words(guest.text(url))
+    assert game.post("moves/", BROWSER, moves="2 1 r", hint=key).url == game.url
     assert "Reveal 2 1" not in words(guest.text(url))
 
 

@@ -7,6 +7,7 @@ from games.engine.layout import Layout
 from games.models import Board
 from games.services import results
 from games.urls import game_routes
+from games.views.game_page import hint_key
 from tests.views.reading import game_ids, ranked_names, table_rows, words
 from tests.visitors import BROWSER, HTMX, JSON, Visitor, cell_states
 
@@ -213,7 +214,7 @@ def everything_shown(game):
     """The answer of every game route and of every page that mentions the game."""
     visitor, answers = game.visitor, {}
     routes = [str(route.pattern) for route in game_routes]
-    queries = ["map.txt?show=solution", "export/?format=mbf", f"?hint={game.stored.version}"]
+    queries = ["map.txt?show=solution", "export/?format=mbf", f"?hint={hint_key(game.stored)}"]
     for url in [game.url + route for route in routes + queries]:
         answers["page", url] = visitor.get(url, headers=BROWSER)
         answers["patch", url] = visitor.get(url, headers=HTMX)
@@ -221,6 +222,8 @@ def everything_shown(game):
         answers["post", route] = game.post(route, JSON, move=1)
     answers["retry"] = game.send("1 1 q", tab="a", number=1, version=0)
     for url in ("/", "/games/", "/games/history/", "/daily/", "/players/member/"):
+        answers[url] = visitor.get(url)
+    for url in ("/games/history.csv", "/games/history/?sort=pace"):
         answers[url] = visitor.get(url)
     answers["download"] = visitor.get("/accounts/data.json")
     return {

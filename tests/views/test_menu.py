@@ -23,7 +23,7 @@ def test_a_games_menu_offers_its_seven_items_and_warns_of_those_that_end_ranking
     text = words(guest.new().page)
     assert re.search("Play.*Print.*Save.*Start Over.*Start a New Game.*Help.*Quit", text)
     assert re.search("Save.{,60}ranking.*Quit.{,60}ranking", text)
-    assert re.search("Pause.*Hint.*unranked", text)
+    assert re.search("Hint, Risks and Pause.{,30}unranked", text)
 
 
 def test_help_gives_the_rules_and_the_controls(guest):
@@ -84,6 +84,7 @@ def test_print_gives_the_score(time, guest):
         "seconds": 7.5,
         "wins": 1,
         "ranked": False,
+        "no_flag": False,
         "bbbv": None,
     }
     assert "Health 2 of 3 Wins 1 Revealed 37 of 53 Marks 1 Time 7.50 s" in words(game.get("print/"))

@@ -161,3 +161,19 @@ def test_posts_need_the_csrf_token_that_the_front_page_sets(db):
     assert bot.post("/games/new/", {"size": "small"}).status_code == 403
     token = {"X-CSRFToken": bot.cookies["csrftoken"].value}
     assert bot.post("/games/new/", {"size": "small"}, headers=token).status_code == 302
+
+
+def test_a_preset_does_not_forget_the_last_custom_size(guest):
+    guest.new("custom", width=23, height=11, mines=37)
+    guest.new("expert")
+    page = guest.text("/games/new/")
+    kept = dict(re.findall(r'name="(width|height|mines)" value="(\d+)"', page))
+    assert kept == {"width": "23", "height": "11", "mines": "37"}
+
+
+@pytest.mark.parametrize("side", [2, 3])
+def test_a_square_too_small_for_no_guess_says_so(guest, side):
+    fields = {"size": "square", "side": side, "mines": 1, "start": "no-guess"}
+    text = words(guest.post("/games/new/", fields))
+    assert ("Too small for no-guess" in text, "at most 0" in text) == (True, False)
+    assert guest.new(**{**fields, "side": 4}).play("2 2 r").score["revealed"] >= 9

@@ -19,8 +19,8 @@ def test_a_profile_gives_the_record_to_anyone(time, member, guest):
     member.won(time, seconds=90, size="medium")
     text = profile(guest, "MEMBER")
     assert "Wins 3 Losses 1 Win rate 75% Ranked wins 3 Streak 1 Best streak 2" in text
-    assert "Small 30.00 s 20.00 s 2 1 67% 0 2" in text
-    assert "Medium 1:30.00 – 1 0 100% 1 1" in text
+    assert re.search("Small 30.00 s.*Small no-guess 20.00 s.*Medium 1:30.00", text)
+    assert "Small 2 1 67% 0 2 Medium 1 0 100% 1 1" in text
     assert re.search("Games in the last 30 days.*12 Mar 3 1", text)
     assert re.search("Latest winning times: Medium.*12 Mar 90", text)
 
@@ -37,7 +37,8 @@ def test_streaks_and_sizes_count_only_first_attempts_on_the_sites_boards(time, m
     member.won(time)
     text = profile(member)
     assert "Wins 3 Losses 2 Win rate 60% Ranked wins 2 Streak 2 Best streak 2" in text
-    assert "Small 40.00 s – 2 0 100% 2 2" in text
+    assert "Small 40.00 s" in text
+    assert "Small 2 0 100% 2 2" in text
     assert "Imported" not in text
     assert stats.rebuild(member.user.pk) == []
 

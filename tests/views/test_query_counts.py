@@ -8,6 +8,8 @@ PAGES = [
     "/",
     "/games/",
     "/games/history/",
+    "/games/history/?sort=-pace",
+    "/games/history.csv",
     "/players/member/",
     "/leaderboard/",
     "/leaderboard/?period=today",

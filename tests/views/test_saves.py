@@ -118,7 +118,7 @@ def test_the_history_is_filtered_and_newest_first(member, query, expected):
 
 
 def test_the_history_is_paged_and_its_pages_keep_the_filter(guest, monkeypatch):
-    monkeypatch.setattr(library, "RESULTS_ON_A_PAGE", 2)
+    monkeypatch.setattr("games.views.history.RESULTS_ON_A_PAGE", 2)
     won = [guest.imported().win().id for _ in range(3)][::-1]
     guest.imported().lose()
     assert "?status=won&amp;page=2" in guest.text("/games/history/?status=won")
@@ -128,5 +128,5 @@ def test_the_history_is_paged_and_its_pages_keep_the_filter(guest, monkeypatch):
 
 def test_load_is_paged(guest, monkeypatch):
     monkeypatch.setattr(library, "GAMES_ON_A_PAGE", 2)
-    games = [guest.new().id for _ in range(3)][::-1]
+    games = [guest.started().id for _ in range(3)][::-1]
     assert [game_ids(guest.text(f"/games/?page={n}")) for n in (1, 2)] == [games[:2], games[2:]]

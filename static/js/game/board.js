@@ -1,21 +1,13 @@
 // The cells on screen: what the server last said, with the moves still on their way drawn over it.
 
 import { fill, words } from "../words.js";
+import { around, isNumber, isOpenable, isUnrevealed } from "./cells.js";
 
 const STATES = words.states; // for each `data-state`, what is said of it and the text that it shows
 const NOTES = { s: "marked", u: "covered", q: "question" };
+const COUNTS_AS_MARK = ["marked", "hit", "wrong"];
 
-export const isNumber = (cell) => cell.dataset.state.length === 1;
-export const isOpenable = (cell) => ["covered", "question"].includes(cell.dataset.state);
-export const isUnrevealed = (cell) => isOpenable(cell) || cell.dataset.state === "marked";
 export const spoken = (cell) => STATES[cell.dataset.state][0];
-export const pointOf = (cell) => cell.value.split(" ").map(Number);
-export const cellAt = (x, y) => document.getElementById(`c-${x}-${y}`);
-
-export function around(cell) {
-  const [x, y] = pointOf(cell);
-  return [-1, 0, 1].flatMap((down) => [-1, 0, 1].map((right) => cellAt(x + right, y + down)));
-}
 
 // These two run for each cell of a flood, where `dataset` is several times as slow as attributes.
 function label(cell, state, risk) {
@@ -31,29 +23,49 @@ function draw(cell, state) {
   if (STATES[state][1] !== STATES[before][1]) cell.textContent = STATES[state][1];
   const risk = cell.getAttribute("data-risk");
   const keptRisk = risk && isUnrevealed(cell) ? risk : null;
-  if (risk !== keptRisk) cell.removeAttribute("data-risk");
+  if (risk !== keptRisk) for (const name of ["data-risk", "data-heat"]) cell.removeAttribute(name);
   label(cell, state, keptRisk);
+}
+
+function dimIfSatisfied(cell) {
+  const isMark = (other) => COUNTS_AS_MARK.includes(other?.dataset.state);
+  const number = isNumber(cell) && Number(cell.dataset.state);
+  cell.classList.toggle("satisfied", number > 0 && around(cell).filter(isMark).length === number);
 }
 
 export class Board {
   #confirmed = new Map(); // the server's state of each cell that a waiting move has redrawn
   #pending = [];
   #pressed = [];
+  #redrawn = null; // if numbers are dimmed: the cells that have changed since that was last done
 
-  constructor(element) {
+  constructor(element, { dimNumbers }) {
     this.element = element;
     this.width = element.firstElementChild.children.length;
     this.height = element.children.length;
+    if (dimNumbers !== undefined) this.#redrawn = new Set(this.#uncovered);
   }
 
-  cellOf(target) {
-    return target?.matches?.("button[data-state]") ? target : null;
+  get #uncovered() {
+    return this.element.querySelectorAll("button:not([data-state=covered])");
+  }
+
+  #draw(cell, state) {
+    if (state === "hit" && cell.dataset.state !== state) this.lastHit = cell;
+    this.#redrawn?.add(cell);
+    draw(cell, state);
+  }
+
+  blank() {
+    this.#undoWaiting();
+    this.annotate("start", {});
+    for (const cell of this.#uncovered) this.#draw(cell, "covered");
   }
 
   patch(cells) {
     this.#undoWaiting();
     for (let patch = cells.firstElementChild; patch; patch = patch.nextElementSibling) {
-      draw(document.getElementById(patch.id), patch.getAttribute("data-state"));
+      this.#draw(document.getElementById(patch.id), patch.getAttribute("data-state"));
     }
   }
 
@@ -70,11 +82,18 @@ export class Board {
         this.#pending.push(...targets);
       } else if (isUnrevealed(cell) && !("pending" in cell.dataset && this.#revealing(moves, id))) {
         if (!this.#confirmed.has(cell)) this.#confirmed.set(cell, before);
-        draw(cell, action === "q" && before === "question" ? "covered" : NOTES[action]);
+        this.#draw(cell, action === "q" && before === "question" ? "covered" : NOTES[action]);
         extraMarks += (cell.dataset.state === "marked") - (before === "marked");
       }
     }
+    if (this.#redrawn?.size) this.#dim();
     return extraMarks;
+  }
+
+  #dim() {
+    const nearby = new Set([...this.#redrawn].flatMap(around).filter(Boolean));
+    this.#redrawn.clear();
+    for (const cell of nearby) dimIfSatisfied(cell);
   }
 
   #revealing(moves, id) {
@@ -82,7 +101,7 @@ export class Board {
   }
 
   #undoWaiting() {
-    for (const [cell, state] of this.#confirmed) draw(cell, state);
+    for (const [cell, state] of this.#confirmed) this.#draw(cell, state);
     this.#confirmed.clear();
     for (const cell of this.#pending.splice(0)) delete cell.dataset.pending;
   }

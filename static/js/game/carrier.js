@@ -9,7 +9,7 @@ export class Carrier {
   #awaited = null; // the batch that is on the socket: its number, and who waits for its answer
   #xhr = null;
 
-  // `page` has game, sender and movesUrl. It is told by lost() when the socket cannot find the
+  // `page` has game and sender. It is told by lost() when the socket cannot find the
   // game, and by found() when it can.
   constructor(page) {
     this.page = page;
@@ -18,12 +18,20 @@ export class Carrier {
     });
     this.line = new Line(page.game.dataset.liveUrl, {
       following: () => [this.#whereWeAre],
-      hear: (html, data) => (data.refused ? this.#hearRefusal(data) : this.#hearPatch(html, data)),
+      hear: (html, data) => {
+        if (data.game && data.game !== page.game.dataset.game) return; // the page has gone on
+        if (data.refused) this.#hearRefusal(data);
+        else this.#hearPatch(html, data);
+      },
       broken: () => {
         delete page.game.dataset.live;
         this.#answer(null);
       },
     });
+  }
+
+  get movesUrl() {
+    return `${this.page.game.dataset.url}moves/`;
   }
 
   get #whereWeAre() {
@@ -35,7 +43,7 @@ export class Carrier {
   async carry(fields) {
     const answer = this.line.isOpen && (await this.#overSocket(fields));
     if (answer) return answer;
-    return this.#request("POST", this.page.movesUrl, {
+    return this.#request("POST", this.movesUrl, {
       ...fields,
       version: this.#whereWeAre.version,
     });
@@ -43,6 +51,14 @@ export class Carrier {
 
   fetchBoard() {
     return this.#request("GET", this.page.game.dataset.url, {});
+  }
+
+  fetchNextGame() {
+    return this.#request("POST", `${this.page.game.dataset.url}next/`, { in_place: "on" });
+  }
+
+  follow(oldGame) {
+    if (this.line.isOpen) this.line.send({ ...this.#whereWeAre, leave: oldGame });
   }
 
   #overSocket(fields) {

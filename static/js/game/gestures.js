@@ -1,18 +1,23 @@
 // What each gesture asks of the server, whichever device made it.
 
-import { cellAt, isNumber, isUnrevealed } from "./board.js";
+import { cellOf, isNumber, isOpenable, isUnrevealed } from "./cells.js";
 
 const SAME_GESTURE_MS = 60;
 // Set and clear say what the player meant, so that two tabs never cancel each other's mark.
 const PLAIN_MARKS = { covered: "s", marked: "u", question: "s" };
 const WITH_QUESTION_MARKS = { covered: "s", marked: "q", question: "u" };
 
-export function makeGestures(game, board, queue) {
-  let tabStop = board.element.querySelector(":target, [data-start]") ?? cellAt(1, 1);
-  tabStop.tabIndex = 0;
+export function makeGestures(game, { board, aim }, queue) {
   let playedAt = -Infinity;
 
   const marking = () => document.querySelector("#mode :checked").value === "mark";
+
+  // There is nothing to mark on a board with no mines yet, and the ringed cell is there to open.
+  function beginsGame(cell) {
+    const { status, laid } = game.dataset;
+    const isFirst = status === "ready" && !queue.isRevealing && isOpenable(cell);
+    return isFirst && (laid === "0" || "start" in cell.dataset);
+  }
 
   function play(cell, action) {
     playedAt = performance.now();
@@ -30,24 +35,16 @@ export function makeGestures(game, board, queue) {
     },
     tap(cell) {
       if (gestures.tapChords(cell)) gestures.chord(cell);
-      else if (marking()) gestures.mark(cell);
+      else if (marking() && !beginsGame(cell)) gestures.mark(cell);
       else if (isUnrevealed(cell)) gestures.reveal(cell);
     },
-    focus(cell, { byPointer = false } = {}) {
-      cell.focus(byPointer ? { preventScroll: true, focusVisible: false } : { focusVisible: true });
-    },
+    pointAt: (cell) => aim.focus(cell, { showsRing: false }),
   };
-
-  board.element.addEventListener("focusin", ({ target }) => {
-    tabStop.tabIndex = -1;
-    tabStop = target;
-    tabStop.tabIndex = 0;
-  });
 
   // A screen reader or voice control may click a cell with no press or release before it.
   board.element.addEventListener("click", (event) => {
     event.preventDefault(); // the form is for browsers without JavaScript
-    const cell = board.cellOf(event.target);
+    const cell = cellOf(event.target);
     const isNew = event.detail === 0 && performance.now() - playedAt > SAME_GESTURE_MS;
     if (cell && isNew) gestures.tap(cell);
   });

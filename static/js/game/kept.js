@@ -8,7 +8,11 @@ export class KeptMoves {
   #tabs = new Set(); // those whose entries this page looks after
 
   constructor(game) {
-    this.prefix = `${PREFIX}${game}:`;
+    this.game = game;
+  }
+
+  get prefix() {
+    return `${PREFIX}${this.game.dataset.game}:`;
   }
 
   // Storage can be turned off or full. The moves then last only as long as the page.

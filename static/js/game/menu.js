@@ -6,21 +6,42 @@ import { words } from "../words.js";
 
 const UNNOTICED_MS = 600;
 const LONGEST_REQUEST_MS = 8000;
+const NAVIGATION_MS = 5000;
+
+// The page may have gone on to the next game meanwhile, whose controls have the same ids.
+const current = (element) => document.getElementById(element.id) ?? element;
 
 export class Menu {
   #chosen = null; // what the player asked for, until it is done, has failed or is called off
+  #navigatedAt = -Infinity;
+  #reloadLater = null;
 
-  // `page` has say(text), showWaiting(text) and failed(text).
+  // `page` has say(text), showWaiting(text), failed(text), and ownForms: by a form's id, what the
+  // page does in place of sending it.
   constructor(queue, page) {
     Object.assign(this, { queue, page });
     document.addEventListener("submit", (event) => this.#hearSubmit(event), true);
     document.addEventListener("click", (event) => this.#hearClick(event));
     addEventListener("pageshow", (event) => event.persisted && this.#finish());
+    addEventListener("beforeunload", () => (this.#navigatedAt = performance.now()));
   }
 
-  // While this is so, a change that the page's own request made must not reload the page.
-  get isLeaving() {
+  get #isLeaving() {
     return Boolean(this.#chosen?.isSent);
+  }
+
+  // Loading would cancel a navigation that is under way, so it waits to see whether that succeeds.
+  reload(url) {
+    clearTimeout(this.#reloadLater);
+    if (this.#isLeaving || performance.now() - this.#navigatedAt < NAVIGATION_MS) {
+      this.#reloadLater = setTimeout(() => this.reload(url), NAVIGATION_MS);
+    } else location.replace(url);
+  }
+
+  // False if it is too late for that.
+  callOff() {
+    if (!this.#isLeaving) this.#finish();
+    return !this.#chosen;
   }
 
   movesArrived() {
@@ -40,14 +61,14 @@ export class Menu {
   #hearSubmit(event) {
     const { target: form, submitter } = event;
     const isSwapped = form.hasAttribute("hx-post");
-    if (form.id === "typing" || form.method === "dialog" || (isSwapped && !this.queue.busy)) return;
+    if (form.method === "dialog" || (isSwapped && !this.queue.busy)) return;
     event.preventDefault();
     event.stopPropagation();
-    const current = () => document.getElementById(form.id) ?? form;
+    if (form.id in this.page.ownForms) return this.page.ownForms[form.id]();
     this.#choose(submitter ?? form, (chosen) => {
       if (!isSwapped) return this.#post(form, chosen);
       this.#finish();
-      current().requestSubmit();
+      current(form).requestSubmit();
     });
   }
 
@@ -57,12 +78,12 @@ export class Menu {
     event.preventDefault();
     this.#choose(link, () => {
       this.#finish();
-      location.assign(link.href);
+      location.assign(current(link).href);
     });
   }
 
   #choose(control, action) {
-    if (this.isLeaving) return; // a double click
+    if (this.#isLeaving) return; // a double click
     this.#finish();
     const chosen = { control, action, stop: new AbortController() };
     chosen.timer = setTimeout(() => {
@@ -82,7 +103,7 @@ export class Menu {
     let reason = words.notSent;
     try {
       const headers = { "HX-Request": "true" };
-      const reply = await fetch(form.action, { method: "POST", body, headers, signal });
+      const reply = await fetch(current(form).action, { method: "POST", body, headers, signal });
       const next = reply.headers.get("HX-Redirect");
       if (next) {
         clearTimeout(chosen.timer);

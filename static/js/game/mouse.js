@@ -1,6 +1,6 @@
 // The mouse, as desktop Minesweepers have it: reveal on release, mark on press, chord with both.
 
-import { around, isNumber } from "./board.js";
+import { around, cellOf, isNumber } from "./cells.js";
 
 const [LEFT, MIDDLE, RIGHT] = [0, 1, 2];
 const [LEFT_HELD, RIGHT_HELD] = [1, 2];
@@ -10,7 +10,7 @@ export function listenToMouse(board, gestures) {
   let gesture = null;
 
   function showPress(event) {
-    const cell = gesture && board.cellOf(event.target);
+    const cell = gesture && cellOf(event.target);
     if (!cell) return board.press([]);
     const chording = gesture === "chord" || (gesture === "number" && gestures.tapChords(cell));
     if (chording) board.press(around(cell));
@@ -18,15 +18,15 @@ export function listenToMouse(board, gestures) {
   }
 
   board.element.addEventListener("mousedown", (event) => {
-    const cell = board.cellOf(event.target);
+    const cell = cellOf(event.target);
     if (!cell || event.button > RIGHT) return;
     event.preventDefault(); // no selection, no drag, no middle-button scrolling
-    gestures.focus(cell, { byPointer: true });
+    gestures.pointAt(cell);
     if (!gestures.canPlay()) return;
     const both = event.buttons & LEFT_HELD && event.buttons & RIGHT_HELD;
     if (both || event.button === MIDDLE || (event.button === LEFT && event.shiftKey)) {
       gesture = "chord";
-    } else if (event.button === RIGHT || event.ctrlKey) {
+    } else if (event.button === RIGHT || event.ctrlKey || event.metaKey) {
       gesture = null;
       gestures.mark(cell);
     } else {
@@ -43,7 +43,7 @@ export function listenToMouse(board, gestures) {
 
   document.addEventListener("mouseup", (event) => {
     if (!gesture || event.button > RIGHT) return;
-    const [ending, cell] = [gesture, board.cellOf(event.target)];
+    const [ending, cell] = [gesture, cellOf(event.target)];
     gesture = null; // so the second of two buttons does nothing
     board.press([]);
     if (!cell) return;
@@ -51,10 +51,13 @@ export function listenToMouse(board, gestures) {
     else if ((ending === "number") === isNumber(cell)) gestures.tap(cell);
   });
 
-  addEventListener("blur", () => {
+  const cancel = () => {
     gesture = null;
     board.press([]);
-  });
+  };
+  addEventListener("blur", cancel);
+  // A board that scrolls under a held button would have it released on some other cell.
+  board.element.closest(".window").addEventListener("wheel", cancel, { passive: true });
 
   for (const type of ["contextmenu", "dragstart", "auxclick"]) {
     board.element.closest(".window").addEventListener(type, (event) => event.preventDefault());

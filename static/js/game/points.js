@@ -1,10 +1,9 @@
 // Lights a cell on the board while the pointer is on its name in a sentence.
 
-export function listenToNamedCells() {
-  const light = (isOn) => (event) => {
-    const name = event.target.closest("[data-cell]");
-    if (name) document.getElementById(name.dataset.cell)?.classList.toggle("named", isOn);
-  };
-  document.addEventListener("pointerover", light(true));
-  document.addEventListener("pointerout", light(false));
+export function listenToNamedCells(show) {
+  const named = ({ target }) =>
+    document.getElementById(target.closest("[data-cell]")?.dataset.cell);
+  document.addEventListener("pointerover", (event) => named(event)?.classList.add("named"));
+  document.addEventListener("pointerout", (event) => named(event)?.classList.remove("named"));
+  document.addEventListener("click", (event) => named(event) && show(named(event)));
 }

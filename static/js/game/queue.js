@@ -1,5 +1,6 @@
 // Moves wait here until the server acknowledges them. One batch is on its way at a time, and holds
 // all that are waiting. Moves are numbered, so sending one twice is harmless.
+// "Next game" waits in line too: the moves after it belong to the new game.
 
 import { csrfToken } from "../csrf.js";
 import { fill, words } from "../words.js";
@@ -9,6 +10,8 @@ const FIRST_WAIT_MS = 150;
 const LONGEST_WAIT_MS = 4000;
 const FINAL_REFUSALS = [400, 404, 409, 413];
 
+const isNextGame = (entry) => entry?.isNextGame === true;
+
 export class MoveQueue {
   #tab = crypto.getRandomValues(new Uint32Array(2)).reduce((id, n) => id + n.toString(36), "");
   #lastNumber = 0;
@@ -17,7 +20,7 @@ export class MoveQueue {
   #failures = 0;
   #retry = null;
 
-  // `page` has movesUrl and isPaused, and is told of what happens through added(), changed(),
+  // `page` has isPaused, and is told of what happens through added(), changed(),
   // idle(), trouble(text) and refused(answer, moves).
   constructor(carrier, kept, page) {
     Object.assign(this, { carrier, kept, page, moves: kept.read() });
@@ -30,6 +33,30 @@ export class MoveQueue {
     return this.moves.length > 0 && !this.page.isPaused;
   }
 
+  // Whether the screen shows a game that the server has not made yet.
+  get isAhead() {
+    return this.moves.some(isNextGame);
+  }
+
+  get onScreen() {
+    return this.moves.slice(this.moves.findLastIndex(isNextGame) + 1);
+  }
+
+  get isRevealing() {
+    return this.onScreen.some((move) => move.action === "r");
+  }
+
+  addNextGame() {
+    if (!isNextGame(this.moves.at(-1))) this.moves.push({ isNextGame: true });
+    this.page.added();
+    this.send();
+    this.page.changed();
+  }
+
+  passNextGame() {
+    this.moves.shift();
+  }
+
   // `move` has `text` and, if it came from the board, its `cell`'s id and `action`.
   add(move) {
     const count = move.text.split(";").filter((part) => part.trim()).length;
@@ -38,7 +65,7 @@ export class MoveQueue {
     this.page.added();
     this.send();
     this.page.changed();
-    this.kept.write(this.moves);
+    this.#keep();
   }
 
   resync() {
@@ -55,8 +82,7 @@ export class MoveQueue {
     if (this.#sending || this.#retry || !(this.busy || this.#stale)) return;
     const batch = this.#stale ? [] : this.#nextBatch();
     this.#sending = batch;
-    const { carrier } = this;
-    const answer = await (batch.length ? carrier.carry(fieldsOf(batch)) : carrier.fetchBoard());
+    const answer = await this.#carry(batch);
     this.#sending = null;
     this.#settle(batch, answer);
   }
@@ -65,6 +91,19 @@ export class MoveQueue {
     clearTimeout(this.#retry);
     this.#retry = null;
     this.send();
+  }
+
+  #carry(batch) {
+    if (!batch.length) return this.carrier.fetchBoard();
+    return isNextGame(batch[0])
+      ? this.carrier.fetchNextGame()
+      : this.carrier.carry(fieldsOf(batch));
+  }
+
+  // "Next game" is not kept, or it could give a game up days later, when that is next opened.
+  #keep() {
+    const end = this.moves.findIndex(isNextGame);
+    this.kept.write(end < 0 ? this.moves : this.moves.slice(0, end));
   }
 
   // A typed move may be refused, so it travels alone, or the clicks around it would be lost too.
@@ -79,20 +118,21 @@ export class MoveQueue {
     const { status, event } = answer;
     const accepted = status === 200 && this.moves[0] !== (batch[0] ?? null);
     // A 404 gets another try: a sign-in in another tab may have overtaken the request.
-    const mayPass = event === "paused" || (status === 404 && this.#failures <= 1);
+    const mayPass =
+      (event === "paused" && !this.isAhead) || (status === 404 && this.#failures <= 1);
     const refused = FINAL_REFUSALS.includes(status) && !mayPass;
     if (!accepted && !refused) return this.#tryAgainLater(answer);
     if (this.#failures) this.page.trouble("");
     this.#failures = 0;
     if (!batch.length) this.#stale = false;
     if (refused) {
-      this.moves.splice(0, batch.length);
+      this.moves.splice(0, isNextGame(batch[0]) ? this.moves.length : batch.length);
       this.#stale = batch.length > 0 && status !== 404;
       this.page.refused(answer, batch);
       this.page.changed();
     }
     this.send();
-    this.kept.write(this.moves);
+    this.#keep();
     if (!this.busy) this.page.idle();
   }
 
@@ -112,10 +152,10 @@ export class MoveQueue {
 
   // The page is going away. Its moves are kept, but they should not wait for the next visit.
   #handOver() {
-    if (!this.busy) return;
+    if (!this.busy || isNextGame(this.moves[0])) return;
     const fields = { ...fieldsOf(this.#nextBatch()), csrfmiddlewaretoken: csrfToken() };
-    navigator.sendBeacon(this.page.movesUrl, new URLSearchParams(fields));
-    this.kept.write(this.moves);
+    navigator.sendBeacon(this.carrier.movesUrl, new URLSearchParams(fields));
+    this.#keep();
   }
 }
 

@@ -1,14 +1,12 @@
 // Fingers and pens: a tap plays, a long press marks, and anything that travels is not a move.
 
-import { around, isNumber, isUnrevealed } from "./board.js";
+import { around, cellOf, isNumber, isUnrevealed } from "./cells.js";
 
 const MOST_DRIFT_PX = 10;
-const SCROLL_SETTLES_MS = 100;
+const PEN_TIP = 0; // its other buttons are the barrel's and the eraser
 
-export function listenToTouch(board, gestures, holdMs) {
-  const pane = board.element.closest(".window");
+export function listenToTouch({ board, viewport }, gestures, holdMs) {
   let touch = null;
-  let scrolledAt = -Infinity;
 
   function cancel() {
     clearTimeout(touch?.timer);
@@ -29,32 +27,32 @@ export function listenToTouch(board, gestures, holdMs) {
   document.addEventListener("pointerdown", (event) => {
     if (event.pointerType === "mouse") return;
     cancel(); // a second finger, anywhere, makes it a pinch
-    const cell = board.cellOf(event.target);
+    const cell = cellOf(event.target);
     if (!cell) return;
     event.preventDefault(); // no mouse events will follow
-    const stopsAScroll = event.timeStamp - scrolledAt < SCROLL_SETTLES_MS;
-    if (!event.isPrimary || stopsAScroll || !gestures.canPlay()) return;
+    if (!event.isPrimary || viewport.isSlidingAt(event.timeStamp) || !gestures.canPlay()) return;
+    if (event.button !== PEN_TIP || event.buttons > 1) return gestures.mark(cell);
     const timer = isUnrevealed(cell) ? setTimeout(hold, holdMs) : null;
-    touch = { cell, x: event.clientX, y: event.clientY, timer };
+    touch = { cell, wasNumber: isNumber(cell), x: event.clientX, y: event.clientY, timer };
     board.press(isNumber(cell) ? around(cell) : [cell]);
   });
 
-  document.addEventListener("pointermove", ({ clientX, clientY }) => {
+  document.addEventListener("pointermove", ({ clientX, clientY, buttons }) => {
+    if (touch && buttons > 1) return hold(); // the barrel was pressed after the tip came down
     if (touch && Math.hypot(clientX - touch.x, clientY - touch.y) > MOST_DRIFT_PX) cancel();
   });
 
   document.addEventListener("pointerup", () => {
     if (!touch) return;
-    const { cell } = touch;
+    const { cell, wasNumber } = touch;
     cancel();
-    gestures.focus(cell, { byPointer: true });
-    if (isNumber(cell)) gestures.chord(cell);
+    gestures.pointAt(cell);
+    if (wasNumber !== isNumber(cell)) return; // it changed under the finger
+    if (wasNumber) gestures.chord(cell);
     else gestures.tap(cell);
   });
 
   document.addEventListener("pointercancel", cancel);
-  pane.addEventListener("scroll", (event) => {
-    scrolledAt = event.timeStamp;
-    cancel();
-  });
+  const hearScroll = ({ timeStamp }) => viewport.isSlidingAt(timeStamp) && cancel();
+  document.addEventListener("scroll", hearScroll, true);
 }

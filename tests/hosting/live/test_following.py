@@ -165,3 +165,12 @@ def test_two_servers_play_one_game_at_once_and_the_followers_of_each_see_all_of_
     assert score(here, small)["wins"] == 1
     for page in pages:
         page.line.connection.close()
+
+
+def test_a_socket_that_leaves_a_game_hears_no_more_of_it(caller, game, page):
+    other = caller.imported(A)
+    page.line.ask(other, leave=game.split("/")[2])
+    send(caller, game, "3 3 m")
+    send(caller, other, "1 6 m")
+    assert page.line.hear().cells == {(1, 6): "marked"}
+    assert page.line.ask(other, version=1).cells == {}

@@ -1,0 +1,44 @@
+"""A player's ended games, filtered and sorted."""
+
+from collections.abc import Iterator
+
+from django.db.models import Case, Expression, F, FloatField, When
+from django.db.models.functions import Cast, NullIf
+
+from games import access
+from games.models import Game, GameQuerySet
+from games.players import Player
+from games.selectors.games import listed_games
+
+NEWEST_FIRST = "-ended"
+
+_COLUMNS = {"ended": "ended_at", "time": "elapsed_ms"}
+_DIVISORS_OF_3BV = {"pace": "elapsed_ms", "efficiency": "clicks"}
+_GAMES_AT_A_TIME = 500
+
+
+def ended_games(player: Player, sort: str = "", **filters: str) -> GameQuerySet:
+    """`sort` names a figure, with a minus in front for the highest first."""
+    games = listed_games(player).ended().filter(**{k: v for k, v in filters.items() if v})
+    sort = sort or NEWEST_FIRST
+    name, is_descending = sort.removeprefix("-"), sort.startswith("-")
+    if name in _COLUMNS:
+        order = sort.replace(name, _COLUMNS[name])
+        return games.prefetch_related("user").order_by(order, "-pk" if is_descending else "pk")
+    figure = _per(_DIVISORS_OF_3BV[name], access.sealed_among(games))
+    by_figure = (figure.desc if is_descending else figure.asc)(nulls_last=True)
+    return games.prefetch_related("user").order_by(by_figure, "-pk")
+
+
+def _per(divisor: str, sealed: list[int]) -> Expression:
+    ratio = Cast("solved_bbbv", FloatField()) / NullIf(F(divisor), 0)
+    return Case(When(pk__in=sealed, then=None), default=ratio, output_field=FloatField())
+
+
+def in_pieces(games: GameQuerySet) -> Iterator[list[Game]]:
+    """A query for each piece, so that a long history fills no memory and holds no cursor open."""
+    ids = list(games.values_list("pk", flat=True))
+    for start in range(0, len(ids), _GAMES_AT_A_TIME):
+        piece = ids[start : start + _GAMES_AT_A_TIME]
+        found = Game.objects.kept().select_related("board").in_bulk(piece)
+        yield [found[pk] for pk in piece if pk in found]

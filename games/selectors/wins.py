@@ -1,0 +1,51 @@
+"""What a ranked win meant: its margin to the player's best, and their place on the tables."""
+
+from typing import NamedTuple
+
+from games.models import BestTime, Game, Span
+from games.players import Player
+from games.selectors.tables import Leaderboard
+
+
+class Placing(NamedTuple):
+    leaderboard: Leaderboard
+    margin_ms: int | None  # to the player's best other win; negative if faster. None for a first
+    is_best: bool
+    rank: int  # of the player's best, which may be an earlier win
+
+
+def placings_of(player: Player, game: Game) -> list[Placing]:
+    if not game.ranked or game.is_held:
+        return []
+    flags = (False, True) if game.is_no_flag else (False,)
+    return [_placing(player, game, Leaderboard(game.size, game.no_guess, each)) for each in flags]
+
+
+def _placing(player: Player, game: Game, board: Leaderboard) -> Placing:
+    this, other = (game.elapsed_ms, game.pk), _best_other(player, game, board)
+    best = min(this, other or this)
+    margin = game.elapsed_ms - other[0] if other else None
+    return Placing(board, margin, best == this, board.rank_of(*best))
+
+
+def _best_other(player: Player, game: Game, board: Leaderboard) -> tuple[int, int] | None:
+    """Its time and id. The stored best saves a search, unless that is this very game."""
+    if player.user_id:
+        stored = BestTime.objects.filter(user_id=player.user_id, **board._asdict())
+        if row := stored.exclude(game=game).values_list("elapsed_ms", "game").first():
+            return row
+    wins = Game.objects.filter(player.games, size=board.size, no_guess=board.no_guess).ranked_wins()
+    wins = wins.filter(ever_marked=False) if board.no_flag else wins
+    return (
+        wins.exclude(pk=game.pk)
+        .order_by("elapsed_ms", "pk")
+        .values_list("elapsed_ms", "pk")
+        .first()
+    )
+
+
+def best_periods(game: Game) -> set[str]:
+    """The periods, such as today, for which the game is its player's best."""
+    return set(
+        game.best_times.filter(no_flag=False).exclude(span=Span.EVER).values_list("span", flat=True)
+    )

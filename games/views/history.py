@@ -1,0 +1,42 @@
+"""A player's ended games, as a page and as a file."""
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from games.drawing.history import history_as_csv
+from games.forms import HistoryForm
+from games.selectors.history import NEWEST_FIRST, ended_games, in_pieces
+from games.services.reading import charge_for_history
+from games.views.common import cleaned, player_of, private
+
+RESULTS_ON_A_PAGE = 25
+
+
+@private
+@require_safe
+def history(request: HttpRequest) -> HttpResponse:
+    form = HistoryForm(request.GET)
+    chosen = cleaned(form)
+    games = ended_games(player_of(request), **chosen)
+    context = {
+        "page": Paginator(games, RESULTS_ON_A_PAGE).get_page(request.GET.get("page")),
+        "form": form,
+        "sort": chosen.pop("sort") or NEWEST_FIRST,
+        "filtered": any(chosen.values()),
+    }
+    return render(request, "games/history.html", context)
+
+
+@private
+@require_safe
+def history_csv(request: HttpRequest) -> StreamingHttpResponse:
+    player = player_of(request)
+    games = ended_games(player, **cleaned(HistoryForm(request.GET)))
+    charge_for_history(player, games.count())
+    return StreamingHttpResponse(
+        history_as_csv(in_pieces(games)),
+        content_type="text/csv; charset=utf-8",
+        headers={"Content-Disposition": 'attachment; filename="minesweeper-history.csv"'},
+    )

@@ -1,0 +1,59 @@
+// The second press of a double click often lands on something that the first one put there: a cell
+// where a button was, a button where a cell was, or the button that confirms a loss. Nobody means
+// that press, so it does nothing.
+
+import { recall, remember } from "./memory.js";
+
+const SOON_MS = 700;
+const LONGEST_PAGE_LOAD_MS = 5000;
+const NEAR_PX = { mouse: 6, pen: 12, touch: 24 };
+
+const isCell = (element) => element.matches("[role=gridcell]");
+
+// By name, because a panel can be replaced by one that looks just the same.
+function nameOf(element) {
+  const control = element?.closest("button, a, summary, label, input");
+  return control?.id || control?.textContent;
+}
+
+const earlier = recall("press");
+export const cameByPointer =
+  Boolean(document.referrer) && Date.now() - earlier?.at < LONGEST_PAGE_LOAD_MS;
+
+let last = cameByPointer ? { ...earlier, name: null, at: Date.now() } : null;
+let isSwallowing = false;
+let shownAt = Infinity;
+requestAnimationFrame(() => (shownAt = performance.now()));
+
+function isEcho({ clientX, clientY, pointerType, target, timeStamp }) {
+  // A press from before the first frame was meant for the old page, wherever it seems to be.
+  if (cameByPointer && timeStamp < shownAt && isCell(target)) return true;
+  if (!last || Date.now() - last.at > SOON_MS) return false;
+  if (Math.hypot(clientX - last.x, clientY - last.y) > NEAR_PX[pointerType]) return false;
+  // Under a mouse, one cell gives way to another only when the player scrolls.
+  const isOnSameBoard = last.name && last.wasCell && isCell(target);
+  if (isOnSameBoard && pointerType === "mouse") return false;
+  const hasChanged = nameOf(document.elementFromPoint(last.x, last.y)) !== last.name;
+  return hasChanged && (last.wasCell || isCell(target) || target.matches(".danger"));
+}
+
+function swallow(event) {
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+function hearPress(event) {
+  const { clientX: x, clientY: y, target } = event;
+  isSwallowing = isEcho(event);
+  if (isSwallowing) return swallow(event);
+  last = { x, y, at: Date.now(), name: nameOf(target), wasCell: isCell(target) };
+}
+
+addEventListener("pointerdown", hearPress, true);
+for (const type of ["mousedown", "click"]) {
+  addEventListener(type, (event) => isSwallowing && event.detail && swallow(event), true);
+}
+for (const type of ["keydown", "pointercancel"]) {
+  addEventListener(type, () => (last = null), true);
+}
+addEventListener("pagehide", () => remember("press", last));

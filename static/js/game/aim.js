@@ -1,0 +1,77 @@
+// The cell that keys act on: the one under the pointer or the ringed one, whichever moved last.
+// The ring shows only while it is the one, so a key never acts on a cell that nothing points at.
+
+import { cameByPointer } from "../echoes.js";
+import { recall, remember } from "../memory.js";
+import { cellAt, cellOf } from "./cells.js";
+
+const byId = (id) => document.getElementById(id);
+
+export const hasNoKeys = matchMedia("(hover: none)").matches;
+
+class Aim {
+  #pointer = null; // where the mouse is
+
+  constructor(board, cell, { showsRing }) {
+    this.board = board.element;
+    this.#moveTabStop(cell);
+    this.focus(cell, { showsRing });
+    document.addEventListener("pointermove", (event) => this.#follow(event));
+    document.documentElement.addEventListener("pointerleave", () => (this.#pointer = null));
+    document.addEventListener("keydown", ({ key }) => key === "Tab" && this.#showRing(true), true);
+    // The wheel can take the ring out of sight.
+    this.board.addEventListener("wheel", () => this.#showRing(false), { passive: true });
+    this.board.addEventListener("focusin", ({ target }) => {
+      if (target === this.tabStop) return; // as when the window gets the focus back
+      this.#moveTabStop(target);
+      this.#showRing(true);
+    });
+  }
+
+  get showsRing() {
+    return !this.board.classList.contains("by-pointer");
+  }
+
+  get cell() {
+    if (this.showsRing) return cellOf(document.activeElement);
+    return this.#pointer && cellOf(document.elementFromPoint(...this.#pointer));
+  }
+
+  focus(cell = this.tabStop, { showsRing = this.showsRing } = {}) {
+    this.#moveTabStop(cell);
+    this.#showRing(showsRing);
+    cell.focus({ preventScroll: true });
+  }
+
+  // Browsers also report a move when the page changes under a mouse that lies still.
+  #follow({ pointerType, clientX: x, clientY: y, target }) {
+    if (pointerType === "touch" || `${this.#pointer}` === `${[x, y]}`) return;
+    this.#pointer = [x, y];
+    if (cellOf(target)) this.#showRing(false);
+  }
+
+  #moveTabStop(cell) {
+    if (this.tabStop) this.tabStop.tabIndex = -1;
+    this.tabStop = cell;
+    cell.tabIndex = 0;
+  }
+
+  #showRing(isShown) {
+    this.board.classList.toggle("by-pointer", !isShown);
+  }
+}
+
+// The tab takes the player back to where they were on the board, after a pause or a reload.
+export function returnToPlace(game, board, viewport) {
+  const key = `place ${board.width} ${board.height}`;
+  const place = recall(key);
+  const start = place?.game !== game.dataset.game && byId(game.dataset.startCell);
+  const cell = start || byId(place?.cell) || cellAt(1, 1);
+  const aim = new Aim(board, cell, { showsRing: !cameByPointer && !hasNoKeys });
+  if (place) viewport.pan = place.pan;
+  if (start) viewport.keepInView(start);
+  addEventListener("pagehide", () => {
+    remember(key, { game: game.dataset.game, cell: aim.tabStop.id, pan: viewport.pan });
+  });
+  return aim;
+}

@@ -1,0 +1,75 @@
+// What the page does with each reply that htmx brings, by the socket or by a request.
+
+import { csrfToken } from "../csrf.js";
+import { words } from "../words.js";
+import { notify } from "./notice.js";
+import { say } from "./screen.js";
+
+export function listenToReplies(screen, { queue, carrier, menu, showWaitingMoves }) {
+  const { game, board, coach } = screen;
+
+  // The server has made the next game, which the page has been showing.
+  function adopt({ game: id, url, version }) {
+    const old = game.dataset.game;
+    queue.passNextGame();
+    Object.assign(game.dataset, { game: id, url, version });
+    history.replaceState(null, "", url);
+    for (const form of ["play", "typing"]) document.getElementById(form).action = `${url}moves/`;
+    for (const link of document.querySelectorAll(".masthead a")) {
+      link.href = link.href.replace(old, id); // signing in leads back to the game
+    }
+    carrier.follow(old);
+  }
+
+  // Returns whether the reply is about what is on the screen.
+  function hearState(state) {
+    const { ack, said, version, status, url } = state.dataset;
+    if (ack) queue.acknowledge(Number(ack));
+    if (url) adopt(state.dataset);
+    // Replies to requests and messages on the socket can overtake each other.
+    const isCurrent = Number(version) >= Number(game.dataset.version);
+    if (queue.isAhead) {
+      if (isCurrent) game.dataset.version = version;
+      return false;
+    }
+    // A paused game's page has no board, so a pause and its end each need the other page.
+    if (isCurrent && (status === "paused") !== !board) return menu.reload(game.dataset.url);
+    if (isCurrent) screen.applyState(state);
+    showWaitingMoves();
+    if (said) say(said);
+    return isCurrent;
+  }
+
+  // Cells are changed in place: htmx's out-of-band swaps take quadratic time, and replacing an
+  // element under a held button would lose its click.
+  htmx.defineExtension("patch", {
+    handleSwap(style, _target, reply) {
+      if (style !== "patch") return false;
+      const state = reply.querySelector("#game");
+      if (state ? !hearState(state) : queue.isAhead) return [];
+      for (const panel of [...reply.children]) if (panel !== state) screen.replacePanel(panel);
+      coach?.followBoard();
+      return [];
+    },
+  });
+
+  // A hint or the risks can arrive after the page has gone on to another game.
+  document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+    if (!detail.pathInfo.requestPath.startsWith(game.dataset.url)) detail.shouldSwap = false;
+  });
+
+  document.addEventListener("htmx:configRequest", ({ detail }) => {
+    detail.headers["X-CSRFToken"] = csrfToken();
+    delete detail.parameters.csrfmiddlewaretoken;
+  });
+
+  // Failures of anything but the queue and the overlay, which report their own.
+  document.addEventListener("htmx:afterRequest", ({ detail, target }) => {
+    if (detail.successful || target.id === "sender" || target.id === "mode") return;
+    // A result can do without its reason.
+    if (target.matches(".loss")) return target.setAttribute("hidden", "");
+    if (target.id === "risk-fetcher") return detail.xhr.status === 409 && queue.resync();
+    const explained = detail.xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
+    notify("refusal", explained ? detail.xhr.responseText : words.notSent);
+  });
+}

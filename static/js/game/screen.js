@@ -1,0 +1,85 @@
+// Changes the page in place: by the server's replies, and ahead of them for the next game.
+
+import { showCounters } from "./counters.js";
+
+const UNLESS_EQUAL = ["heading", "standing", "session"];
+
+const byId = (id) => document.getElementById(id);
+const ignore = () => {}; // confetti and sound are fetched at first need, and a game can do without
+
+// A new node each time, so that a screen reader also says the same words twice.
+export const say = (text) => byId("said").replaceChildren(text);
+
+export class Screen {
+  // A paused game has no board, and so no coach.
+  constructor(game, { board, coach, viewport }) {
+    Object.assign(this, { game, board, coach, viewport });
+    showCounters(game.dataset);
+  }
+
+  // The next game has the same terms, so this is what the server will send.
+  blank() {
+    const { game, board, coach } = this;
+    const fresh = { status: "ready", ms: 0, left: game.dataset.mines, laid: 0, startCell: "" };
+    Object.assign(game.dataset, fresh, { health: byId("health").children.length });
+    game.classList.remove("cleared");
+    for (const passing of game.querySelectorAll(".confetti, .flash")) passing.remove();
+    for (const id of ["outcome", "standing"]) byId(id).hidden = true;
+    coach.reset();
+    board.blank();
+    showCounters(game.dataset);
+  }
+
+  applyState(state) {
+    const { game, board } = this;
+    const { ack: _ack, since: _since, said, ...figures } = state.dataset;
+    const before = { ...game.dataset };
+    for (const [name, value] of Object.entries(figures)) {
+      if (before[name] !== value) game.dataset[name] = value;
+    }
+    showCounters(game.dataset);
+    board?.patch(state);
+    this.coach?.checkHint();
+    const { status, startCell } = game.dataset;
+    if (status !== before.status || figures.url) {
+      board?.annotate("start", status === "ready" && startCell ? { [startCell]: "" } : {});
+    }
+    if (status === "won" && before.status !== "won") {
+      game.classList.add("cleared");
+      import("./celebration.js").then(({ celebrate }) => celebrate(byId("pane")), ignore);
+    }
+    if (said && "sound" in game.dataset) {
+      const hurt = Number(figures.health) < Number(before.health);
+      const tune = { won: "won", lost: "lost" }[status] ?? (hurt ? "hit" : "move");
+      import("./sound.js").then(({ playTune }) => playTune(tune), ignore);
+    }
+  }
+
+  replacePanel(panel) {
+    const old = byId(panel.id);
+    if (!old || (panel.id === "outcome" && !old.hidden)) return;
+    if (UNLESS_EQUAL.includes(panel.id) && old.isEqualNode(panel)) return;
+    const focused = old.contains(document.activeElement) && document.activeElement.id;
+    old.replaceWith(panel);
+    htmx.process(panel);
+    if (focused) byId(focused)?.focus();
+    if (panel.id === "heading") this.#retitle(panel);
+    const needsRoom = ["hint", "outcome"].includes(panel.id) && !panel.hidden;
+    if (needsRoom) for (const message of this.game.querySelectorAll(".flash")) message.remove();
+    if (panel.id === "hint") this.coach.showHint();
+    if (panel.id === "risks") this.coach.showRisks();
+    if (panel.id === "outcome" && !panel.hidden) requestAnimationFrame(() => this.#showResult());
+  }
+
+  #retitle(heading) {
+    const site = document.title.split(" · ").at(-1);
+    document.title = `${heading.firstElementChild.textContent} · ${site}`;
+  }
+
+  // On a phone the result takes room from a large board, and must not hide the mine that ended it.
+  #showResult() {
+    byId("outcome").parentElement.scrollTop = 0;
+    const last = this.board?.lastHit;
+    if (last && this.game.dataset.status === "lost") this.viewport.keepRowInView(last);
+  }
+}

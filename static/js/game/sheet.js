@@ -1,0 +1,36 @@
+// Where the menu has no room of its own, the bar's last button opens it as a sheet.
+
+const button = document.getElementById("menu-button");
+const menu = document.getElementById("menu");
+const isOpen = () => document.body.classList.contains("menu-open");
+
+function show(isShown) {
+  document.body.classList.toggle("menu-open", isShown);
+  button.setAttribute("aria-expanded", isShown);
+}
+
+export function openSheet() {
+  if (button.offsetWidth) show(true);
+}
+
+// Returns whether there was anything to close.
+export function closeSheet() {
+  const question = menu.querySelector("details[open]");
+  const wasOpen = isOpen();
+  if (menu.contains(document.activeElement)) {
+    (wasOpen ? button : question?.firstElementChild)?.focus();
+  }
+  if (question) question.open = false;
+  show(false);
+  return wasOpen || Boolean(question);
+}
+
+export function listenToSheet(backToBoard) {
+  document.addEventListener("click", (event) => {
+    if (button.contains(event.target)) return isOpen() ? closeSheet() : openSheet();
+    if (!event.target.closest("#backdrop, #to-board")) return;
+    event.preventDefault();
+    closeSheet();
+    backToBoard();
+  });
+}

@@ -1,0 +1,50 @@
+// The keys that stand for a control of the page.
+
+import { isTyping, keyOf } from "./keyboard.js";
+import { closeSheet, openSheet } from "./sheet.js";
+
+const byId = (id) => document.getElementById(id);
+const press = (selector) => document.querySelector(selector)?.click();
+
+function startOver() {
+  const question = byId("start-over")?.closest("details");
+  if (!question) return press("#start-over button");
+  openSheet();
+  question.open = true;
+  question.firstElementChild.focus();
+}
+
+// `page` has isUnderWay(), backToBoard() and closeHint().
+export function listenToShortcuts(page) {
+  const nextGame = () => byId("again").requestSubmit();
+  const shortcuts = {
+    p: () => press(byId("resume") ? "#resume button" : "#pause-button"),
+    // N is next to M, so it asks before it costs a game.
+    n: () => (page.isUnderWay() ? byId("leaving").showModal() : nextGame()),
+    t() {
+      openSheet();
+      byId("typed")?.focus();
+    },
+    "?": () => byId("keys").showModal(),
+  };
+  // These cost a game or its ranking, so one slip of a finger must not be enough.
+  const shifted = { r: startOver, h: () => press("#hint-button") };
+  const evenWhileTyping = {
+    f2: nextGame,
+    escape() {
+      const wasTypingMoves = document.activeElement === byId("typed");
+      if (!closeSheet() && !wasTypingMoves) page.closeHint();
+      if (wasTypingMoves) page.backToBoard();
+    },
+  };
+
+  document.addEventListener("keydown", (event) => {
+    const key = keyOf(event);
+    if (event.repeat || event.target.closest("dialog")) return;
+    const usual = !isTyping(event) && ((event.shiftKey && shifted[key]) || shortcuts[key]);
+    const shortcut = usual || evenWhileTyping[key];
+    if (!shortcut) return;
+    event.preventDefault();
+    shortcut();
+  });
+}

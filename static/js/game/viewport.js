@@ -1,0 +1,152 @@
+// How the board sits in its pane: its zoom, pan and turn. The tab remembers each as it was left.
+
+import { recall, remember } from "../memory.js";
+import { boxAround, bringIntoView, watchEdges } from "./panning.js";
+
+const [SMALLEST_PX, LARGEST_PX] = [11, 72];
+const STEP = 1.2;
+const SCROLL_SETTLES_MS = 100;
+
+const onItsSide = matchMedia("(orientation: landscape)");
+
+export class Viewport {
+  #ownPan = ""; // where this class last scrolled to
+  #scrolledAt = -Infinity;
+
+  constructor(field, { width, height }) {
+    Object.assign(this, { field, pane: field.parentElement, shape: `${width} ${height}` });
+    field.style.setProperty("--columns", width);
+    field.style.setProperty("--rows", height);
+    const turn = document.getElementById("turn");
+    turn?.addEventListener("click", () => this.#turn(turn, !this.isTurned));
+    if (turn) this.#turn(turn, recall("turned") ?? false);
+    else this.restoreZoom();
+    onItsSide.addEventListener("change", () => this.restoreZoom());
+    for (const button of document.querySelectorAll("[data-zoom]")) {
+      const factor = button.dataset.zoom === "in" ? STEP : 1 / STEP;
+      button.addEventListener("click", () => this.#step(factor));
+    }
+    this.#listenToPinch();
+    document.addEventListener("scroll", (event) => this.#hearScroll(event), true);
+    watchEdges(this.pane);
+  }
+
+  get isTurned() {
+    return getComputedStyle(this.field.querySelector(".across")).flexDirection === "column";
+  }
+
+  get pan() {
+    return [this.pane.scrollLeft, this.pane.scrollTop];
+  }
+
+  set pan([left, top]) {
+    this.pane.scrollTo(left, top);
+    this.#ownPan = `${this.pan}`;
+  }
+
+  // A touch at such a time is meant to stop the board, not to play.
+  isSlidingAt(timeStamp) {
+    return timeStamp - this.#scrolledAt < SCROLL_SETTLES_MS;
+  }
+
+  keepInView(...cells) {
+    bringIntoView(this.pane, cells, 1.5 * this.#cellSize);
+    this.#ownPan = `${this.pan}`;
+  }
+
+  keepRowInView(cell) {
+    const [left] = this.pan;
+    bringIntoView(this.pane, [cell], 1.5 * this.#cellSize);
+    this.pan = [left, this.pane.scrollTop];
+  }
+
+  // If the cells do not fit in the pane it zooms out, until `restoreZoom`.
+  showWhole(cells) {
+    const { left, top, right, bottom } = boxAround(cells);
+    const ruler = this.field.querySelector(".corner").offsetWidth;
+    const across = (this.pane.clientWidth - ruler) / (right - left);
+    const down = (this.pane.clientHeight - ruler) / (bottom - top);
+    const scale = Math.min(across, down);
+    if (scale < 1) this.#setSize(Math.max(Math.floor(this.#cellSize * scale), SMALLEST_PX));
+    this.keepInView(...cells);
+  }
+
+  restoreZoom() {
+    this.#setSize(recall("zooms")?.[this.#zoomKey]);
+  }
+
+  get #zoomKey() {
+    const { cellSize, cellPx } = this.field.dataset;
+    return `${this.shape} ${cellSize} ${cellPx} ${onItsSide.matches} ${this.isTurned}`;
+  }
+
+  get #cellSize() {
+    const { width, height } = this.field.querySelector(".across i").getBoundingClientRect();
+    return this.isTurned ? height : width;
+  }
+
+  // With no size, the preferences decide.
+  #setSize(size = this.field.dataset.cellPx) {
+    this.field.style.setProperty("--cell", size ? `${Number(size)}px` : "");
+  }
+
+  // The steps stop at the size that the board began with, so that there is a way back to it.
+  #step(factor) {
+    const [now, pan] = [this.#cellSize, this.pan];
+    this.#setSize();
+    const usual = this.#cellSize;
+    this.#setSize(now);
+    this.pan = pan;
+    // A step that would end just short of it goes on to it.
+    const meetsUsual = (now - usual) * (now * factor ** 1.25 - usual) < 0;
+    this.#zoom(meetsUsual ? usual : now * factor);
+    if (meetsUsual) this.#keepZoom(undefined);
+  }
+
+  // The point (x, y) of the pane keeps the cell that it had.
+  #zoom(wanted, x = this.pane.clientWidth / 2, y = this.pane.clientHeight / 2) {
+    const size = Math.round(Math.max(SMALLEST_PX, Math.min(wanted, LARGEST_PX)));
+    const [scale, [left, top]] = [size / this.#cellSize, this.pan];
+    this.#keepZoom(size);
+    this.pan = [(left + x) * scale - x, (top + y) * scale - y];
+  }
+
+  #keepZoom(size) {
+    this.#setSize(size);
+    remember("zooms", { ...recall("zooms"), [this.#zoomKey]: size });
+  }
+
+  #turn(button, isTurned) {
+    const [before, [left, top]] = [this.#cellSize, this.pan];
+    this.field.classList.toggle("turned", isTurned);
+    button.setAttribute("aria-pressed", isTurned);
+    remember("turned", isTurned);
+    this.restoreZoom();
+    this.pan = [top, left].map((distance) => (distance * this.#cellSize) / before);
+  }
+
+  #hearScroll({ target, timeStamp }) {
+    const isByPlayer = target === this.pane && `${this.pan}` !== this.#ownPan;
+    if (target !== document && !isByPlayer) return;
+    this.#ownPan = "";
+    this.#scrolledAt = timeStamp;
+  }
+
+  #listenToPinch() {
+    const { pane } = this;
+    let pinch = null;
+    const spread = ([a, b]) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
+    const startOrEnd = ({ touches }) => {
+      pinch = touches.length === 2 ? { spread: spread(touches), size: this.#cellSize } : null;
+    };
+    pane.addEventListener("touchstart", startOrEnd, { passive: true });
+    pane.addEventListener("touchend", startOrEnd);
+    pane.addEventListener("touchmove", (event) => {
+      if (!pinch || event.touches.length !== 2) return;
+      if (event.cancelable) event.preventDefault();
+      const [[a, b], { left, top }] = [event.touches, pane.getBoundingClientRect()];
+      const size = (pinch.size * spread(event.touches)) / pinch.spread;
+      this.#zoom(size, (a.clientX + b.clientX) / 2 - left, (a.clientY + b.clientY) / 2 - top);
+    });
+  }
+}
