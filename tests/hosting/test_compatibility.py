@@ -75,7 +75,14 @@ def test_an_old_site_is_migrated_and_its_players_play_on(sites, dump):
     assert_plays_on(guest, wins_before=0)
 
     grace = signed_in(server, "Grace")
-    assert [grace.get(game).status for game in listed_games(grace)] == [200] * 3
+    unfinished = query(
+        server,
+        "SELECT public_id, clicks > 0 OR name <> '' FROM games_game WHERE ended_at IS NULL "
+        "AND NOT is_deleted AND user_id = (SELECT id FROM accounts_user WHERE username = 'Grace')",
+    )
+    touched = {f"/games/{public_id}/": is_touched for public_id, is_touched in unfinished}
+    assert [grace.get(game).status for game in touched] == [200] * 3
+    assert set(listed_games(grace)) == set(filter(touched.get, touched))
     grace.begin(grace.begin("/games/new/", size="small") + "moves/", moves="4 4 r")
     assert_figures_are_right(server)
 

@@ -130,7 +130,7 @@ def test_the_benchmarks_quick_bot_plays_as_hints_do():
         layout = lay(Grid(8, 8), 12, 0, Start.SAFE, random)
         field = opened(layout, 0)
         list(follow_hints(field))
-        assert wins_by_hints(layout, 0) == field.won
+        assert bool(wins_by_hints(layout, 0)) == field.won
         outcomes[field.won] += 1
     assert min(outcomes[True], outcomes[False]) > 20
 
