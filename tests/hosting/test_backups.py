@@ -153,8 +153,8 @@ def test_backup_does_not_pass_off_a_mistaken_folder_or_database_as_a_site(sites,
 
 
 def parsed(value):
-    """PostgreSQL keeps the keys of a JSON object in an order of its own."""
-    return json.loads(value) if isinstance(value, str) and value.startswith("{") else value
+    """PostgreSQL writes JSON with its own spacing and its own order of keys."""
+    return json.loads(value) if isinstance(value, str) and value.startswith(("{", "[")) else value
 
 
 def every_row(backup):
