@@ -1,6 +1,6 @@
 // The second press of a double click often lands on something that the first one put there: a cell
 // where a button was, a button where a cell was, or the button that confirms a loss. Nobody means
-// that press, so it does nothing.
+// that press, so it does nothing. Nor does a second Enter, when the first has moved the focus.
 
 import { recall, remember } from "./memory.js";
 
@@ -21,6 +21,7 @@ export const cameByPointer =
   Boolean(document.referrer) && Date.now() - earlier?.at < LONGEST_PAGE_LOAD_MS;
 
 let last = cameByPointer ? { ...earlier, name: null, at: Date.now() } : null;
+let keyedAt = Date.now() - recall("key") < LONGEST_PAGE_LOAD_MS ? Date.now() : 0;
 let isSwallowing = false;
 let shownAt = Infinity;
 requestAnimationFrame(() => (shownAt = performance.now()));
@@ -49,6 +50,19 @@ function hearPress(event) {
   last = { x, y, at: Date.now(), name: nameOf(target), wasCell: isCell(target) };
 }
 
+function hearKey(event) {
+  const isSoon = Date.now() - keyedAt < SOON_MS;
+  if (isSoon && ["Enter", " "].includes(event.key) && isCell(event.target)) swallow(event);
+  else keyedAt = 0;
+}
+
+// A click that has no count comes from a key, unless a script made it.
+function hearClick({ detail, isTrusted, target }) {
+  if (!detail && isTrusted && !isCell(target)) keyedAt = Date.now();
+}
+
+addEventListener("keydown", hearKey, true);
+addEventListener("click", hearClick, true);
 addEventListener("pointerdown", hearPress, true);
 for (const type of ["mousedown", "click"]) {
   addEventListener(type, (event) => isSwallowing && event.detail && swallow(event), true);
@@ -56,4 +70,7 @@ for (const type of ["mousedown", "click"]) {
 for (const type of ["keydown", "pointercancel"]) {
   addEventListener(type, () => (last = null), true);
 }
-addEventListener("pagehide", () => remember("press", last));
+addEventListener("pagehide", () => {
+  remember("press", last);
+  remember("key", keyedAt);
+});

@@ -147,6 +147,20 @@ def test_the_second_click_on_a_button_that_leads_to_a_board_reveals_nothing(visi
     assert tab.moves_made() == ["2 2 r"]
 
 
+@pytest.mark.parametrize("key", ["Enter", "Space"])
+@pytest.mark.parametrize(("set_up", "name"), [(paused, "Play"), (playing, "Hint")])
+def test_a_key_pressed_twice_on_a_button_reveals_nothing(tab, set_up, name, key):
+    stop_the_date(tab)
+    set_up(tab)
+    tab.button(name).press(key)
+    expect(tab.page.locator("[data-ready] #board :focus")).to_have_count(1)
+    tab.page.keyboard.press(key)
+    assert tab.moves_made() == ["2 2 r"]
+    for meant in ("Home", key):
+        tab.page.keyboard.press(meant)
+    assert len(tab.moves_made()) == 2
+
+
 def test_a_tap_made_before_the_board_was_first_drawn_reveals_nothing(phone):
     """A phone reports such a tap at the wrong place, as the new page has no scale yet."""
     stop_the_date(phone)
