@@ -11,6 +11,7 @@ from games.phrases import pieces
 
 _BREAK_BETWEEN_TAGS = re.compile(r">\s*\n\s*<")
 _BREAK = re.compile(r"\s*\n\s*")
+_INDENT = re.compile(r"\n\s+")
 
 
 def cell_id(point: Point) -> str:
@@ -35,3 +36,8 @@ def marked_up(phrase: str) -> SafeString:
 def compact(html: str) -> str:
     """Templates are laid out for people. What is sent for each move can do without the layout."""
     return _BREAK.sub(" ", _BREAK_BETWEEN_TAGS.sub("><", html.strip()))
+
+
+def unindented(html: str) -> str:
+    """For a page that holds a board, on which `compact` would be slow."""
+    return _INDENT.sub(" ", html)

@@ -5,12 +5,12 @@ from contextlib import suppress
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.template.loader import render_to_string
 
 from games import access
 from games.drawing import overlays, script_words
 from games.drawing.cells import board_rows
-from games.drawing.markup import cell_id
+from games.drawing.markup import cell_id, unindented
 from games.drawing.reviews import loss_phrase
 from games.models import Game
 from games.players import Player
@@ -59,7 +59,8 @@ def game_page(
         "next_query": f"?next={game.get_absolute_url()}",  # signing in leads back here
         "words": script_words.for_game(),
     }
-    return render(request, "games/game.html", context, status=status)
+    page = render_to_string("games/game.html", context, request)
+    return HttpResponse(unindented(page), status=status)
 
 
 def _help_context(player: Player, game: Game, with_hint: bool) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from games.engine.laying import Start, lay_mines
 from games.engine.sizes import PRESETS
 from games.formats.maps import write_layout
+from tests.boards import winning_moves
 from tests.browser.conftest import NO_SPEED_LIMITS
 from tests.browser.tabs import (
     A_PLUS,
@@ -162,15 +163,32 @@ def test_the_board_never_shifts(visit, screen, size):
     assert tab.page.evaluate(place) == before
 
 
-def test_the_game_page_weighs_under_75_kb_and_comes_from_one_host(tab, record_property):
-    grid, mine_count, _ = PRESETS["expert"]
-    board = write_layout(lay_mines(grid, mine_count, 0, Start.OPENING, Random(0)))
-    tab.prefer(skin="classic").begin("/games/import/", "1 1 r", text=board, rules="classic")
-    page_bytes = tab.page.evaluate("performance.getEntriesByType('navigation')[0].encodedBodySize")
+def page_bytes(tab):
+    return tab.page.evaluate("performance.getEntriesByType('navigation')[0].encodedBodySize")
+
+
+def hinted_and_lost(tab):
     tab.button("Hint").click()
     expect(tab.page.locator("#hint")).to_be_visible()
     *marked, last = (tab.layout.grid.point(mine) for mine in tab.layout.mines[:3])
     tab.type_move(";".join([*(f"{mine} m" for mine in marked), f"{last} r"]))
+
+
+def opened_after_a_late_loss(tab):
+    *marked, last = (tab.layout.grid.point(mine) for mine in tab.layout.mines)
+    moves = [*(f"{mine} m" for mine in marked[:-9]), *winning_moves(tab.layout)[:-9], f"{last} r"]
+    for start in range(0, len(moves), 50):
+        tab.post(tab.url + "moves/", moves=";".join(moves[start : start + 50]))
+    tab.open(tab.url)
+    expect(tab.page.locator(".loss")).to_be_visible()
+
+
+@pytest.mark.parametrize("lose", [hinted_and_lost, opened_after_a_late_loss])
+def test_the_game_page_weighs_under_75_kb_and_comes_from_one_host(tab, lose, record_property):
+    grid, mine_count, _ = PRESETS["expert"]
+    board = write_layout(lay_mines(grid, mine_count, 0, Start.OPENING, Random(0)))
+    tab.prefer(skin="classic").begin("/games/import/", "1 1 r", text=board, rules="classic")
+    lose(tab)
     expect(tab.page.locator(".loss")).not_to_contain_text("Looking")
     tab.page.wait_for_load_state("networkidle")
     urls = tab.page.evaluate("performance.getEntriesByType('resource').map(entry => entry.name)")
@@ -178,8 +196,8 @@ def test_the_game_page_weighs_under_75_kb_and_comes_from_one_host(tab, record_pr
     files = {url.split("#")[0] for url in urls if "/static/" in url}
     assert any("htmx" in url for url in files)
     weight = sum(int(tab.page.request.get(url).headers["content-length"]) for url in files)
-    record_property("bytes", page_bytes + weight)
-    assert page_bytes + weight < 75_000
+    record_property("bytes", page_bytes(tab) + weight)
+    assert page_bytes(tab) + weight < 75_000
 
 
 @pytest.mark.parametrize(("motion", "animation"), [("no-preference", "rise"), ("reduce", "none")])

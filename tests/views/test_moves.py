@@ -119,8 +119,8 @@ def test_a_reply_for_one_revealed_cell_is_under_600_bytes(member, first):
 
 def test_a_cell_and_the_reply_to_a_move_carry_none_of_the_templates_layout(game):
     assert (
-        '<button id="c-4-4" data-state="1" role="gridcell" tabindex="-1" name="cell" value="4 4" '
-        'aria-label="1, column 4, row 4">1</button>'
+        '<button id="c-4-4" data-state="1" role="gridcell" tabindex="-1" name="cell" '
+        'aria-label="1, column 4, row 4" value="4 4">1</button>'
     ) in game.page
     for moves in ("3 4 r", "3 3 r", WINNING):
         assert not re.search(r"\n|  ", game.send(moves).text)
