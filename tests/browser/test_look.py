@@ -289,6 +289,13 @@ def test_an_exact_cell_size_focus_mode_and_dimmed_numbers(tab):
     tab.choose("Help")
 
 
+def test_the_table_by_size_fits_a_phone(visit):
+    phone = visit(**SHORT_PHONE).sign_up("table-reader")
+    phone.new("medium", "8 8 r").win().page.goto("/players/table-reader/")
+    table = phone.page.get_by_role("group", name="By size")
+    assert table.evaluate("table => table.scrollWidth - table.clientWidth") == 0
+
+
 def test_a_form_error_on_a_phone_is_summed_up_focused_and_in_view(visit):
     phone = visit(**SHORT_PHONE)
     phone.expected_failures = ["400"]
