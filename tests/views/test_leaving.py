@@ -184,6 +184,14 @@ def test_all_leaves_out_saves_the_daily_and_challenges(time, member):
     assert all(each in page for each in plain)
 
 
+@pytest.mark.parametrize("path", ["/games/give-up/", "/games/delete/"])
+@pytest.mark.parametrize(("count", "subject", "way_out"), [(1, "It", "it"), (2, "Each", "them")])
+def test_the_question_speaks_of_one_game_or_of_several(guest, path, count, subject, way_out):
+    page = words(guest.text(path, data={"game": [guest.started().id for _ in range(count)]}))
+    assert f"? {subject} " in page
+    assert f"Keep {way_out}" in page
+
+
 def test_choosing_none_or_too_many_changes_nothing(guest):
     game = guest.started()
     assert "Tick at least one" in words(guest.get("/games/delete/", follow=True))
