@@ -134,6 +134,11 @@ class Tab:
         expect(self.page.locator("#game")).to_have_attribute("data-live", "")
         return self
 
+    def pause_from_elsewhere(self, route="pause/", **fields):
+        """A live page then loads the paused screen by itself. Opening it too would race that."""
+        self.is_live().follow(lambda: self.post(self.url + route, **fields))
+        self.has_status("paused")
+
     def type_move(self, text):
         is_in_sheet = not self.page.locator("#typed").is_visible()
         if is_in_sheet:

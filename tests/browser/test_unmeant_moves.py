@@ -69,8 +69,7 @@ def saving(tab):
 
 def paused(tab):
     playing(tab)
-    tab.post(tab.url + "pause/")
-    tab.open(tab.url)
+    tab.pause_from_elsewhere()
 
 
 def asked(tab):

@@ -64,8 +64,7 @@ def games(tab):
     yield "a refused move"
     tab.page.locator("#c-1-1").press("?")
     yield "the keys"
-    tab.post(tab.url + "save/", name="W" * 60)
-    tab.open(tab.url)
+    tab.pause_from_elsewhere("save/", name="W" * 60)
     yield "a saved game"
     yield from _look(tab, "/games/", "/", tab.url + "rename/", tab.url + "delete/")
     yield from _look(tab, f"/games/give-up/?game={tab.url.split('/')[2]}", "/games/delete/?all")
