@@ -28,14 +28,19 @@ def owns(player: Player, game: Game) -> bool:
 
 
 def may_play(player: Player, game: Game) -> bool:
-    return not game.is_deleted and owns(player, game)
+    return not game.is_deleted and (owns(player, game) or player.key in (game.crew or ()))
+
+
+def require_unshared(game: Game) -> None:
+    if game.is_shared:
+        raise ForbiddenError(_("This game is shared, so no one player can do that."))
 
 
 def may_watch(player: Player, game: Game) -> bool:
     """The replay and the review: the player's own, a published one or a leaderboard's."""
     if game.is_deleted:
         return False
-    if owns(player, game):
+    if may_play(player, game) or mode_of(game).lets_watch(player):
         return True
     is_deactivated = game.user is not None and not game.user.is_active
     return not is_deactivated and (game.is_public or is_on_leaderboard(game))
@@ -66,6 +71,11 @@ def require_in_play(status: str) -> None:
         raise PausedError(_("This game is paused. Choose Play to go on."))
 
 
+def require_moves(mode: Mode) -> None:
+    if reason := mode.why_no_moves:
+        raise ConflictError(reason)
+
+
 def require_help(mode: Mode) -> None:
     _forbid(mode.why_no_help)
     require_in_play(mode.game.status)
@@ -83,6 +93,11 @@ def require_pause(mode: Mode) -> None:
 
 def require_start_over(mode: Mode) -> None:
     _forbid(mode.why_no_start_over)
+
+
+def require_deleting(mode: Mode) -> None:
+    require_unshared(mode.game)
+    _forbid(mode.why_no_deleting)
 
 
 def _forbid(reason: str | None) -> None:

@@ -16,6 +16,7 @@ from games import contests
 from games.contests import Contest
 from games.engine.sizes import PRESETS
 from games.models import Game, Size, Status
+from games.players import Player
 
 MODES: dict[str, type["Mode"]] = {}
 
@@ -24,13 +25,15 @@ class Mode:
     origin: ClassVar[str]  # stored with each game, so it never changes; at most 9 characters
     label: ClassVar[str]  # for staff
     contest: ClassVar[Contest] = contests.LEADERBOARDS
+    templates: ClassVar[str] = "games"  # its folder, where it can replace parts of the game's page
 
     counts_in_record = True  # wins, losses and the site's statistics
     counts_in_streaks = True  # and in the figures by size
     is_reopened_by_link = False  # its own page leads back to it while it is unfinished
 
     def __init_subclass__(cls) -> None:
-        MODES[cls.origin] = cls
+        if hasattr(cls, "origin"):  # or it only holds what several kinds share
+            MODES[cls.origin] = cls
 
     def __init__(self, game: Game, now: datetime) -> None:
         self.game, self.now = game, now
@@ -58,12 +61,37 @@ class Mode:
         return None
 
     @property
+    def why_no_moves(self) -> str | None:
+        """The event loop asks this, so it must not use the database."""
+        return None
+
+    @property
+    def why_no_deleting(self) -> str | None:
+        return None
+
+    @property
     def why_sealed(self) -> str | None:
         """Why nobody may see the mines yet, not even after this game has ended."""
         return None
 
     def after_start_over(self) -> type["Mode"]:
         return StartedOver
+
+    def catch_up(self) -> None:
+        """Do what has fallen due. Whoever finds `Game.is_due` calls this, holding no lock."""
+
+    def lets_watch(self, player: Player) -> bool:
+        """Whether someone other than its owner may open the replay."""
+        return False
+
+    def names(self) -> dict[int | None, str]:
+        """What its players are called in its replay: under None its owner, or else its crew."""
+        return {}
+
+    @property
+    def given_up_label(self) -> str:
+        """The result of a game that ended unfinished."""
+        return str(Status.GIVEN_UP.label)
 
     @property
     def outlasts_next_game(self) -> bool:

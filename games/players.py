@@ -18,6 +18,11 @@ class Player:
         return {"user_id": self.user_id, "guest_key": "" if self.user_id else self.guest_key}
 
     @property
+    def key(self) -> str:
+        """Names the player in a shared game's crew."""
+        return f"user {self.user_id}" if self.user_id else f"guest {self.guest_key}"
+
+    @property
     def games(self) -> Q:
         if self.user_id:
             return Q(user_id=self.user_id)

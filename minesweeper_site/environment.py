@@ -15,8 +15,8 @@ import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 from django.http.request import split_domain_port
 
-# Set by `serve` for its workers when it listens beyond loopback.
-ANY_HOST = "_MINESWEEPER_ANY_HOST"
+# Set by `serve` for its workers when it listens beyond loopback: the address that it listens on.
+LISTENS_ON = "_MINESWEEPER_LISTENS_ON"
 # Set before the settings are read by a process that answers requests: its threads share a pool of
 # connections. A command connects directly, and so can say why that failed.
 is_serving = False

@@ -28,6 +28,7 @@ SPEED_LIMITS = environment.speed_limits()
 INSTALLED_APPS = [
     "games",
     "games.demo",
+    "games.rooms",
     "minesweeper_site.accounts",
     "minesweeper_site.hosting",
     "django.contrib.admin",
@@ -122,11 +123,12 @@ AXES_DISABLE_ACCESS_LOG = True
 
 _public = environment.public_url()
 PUBLIC_URL = _public.geturl() if _public else ""
+LISTENS_ON = environment.text(environment.LISTENS_ON)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if _public:
     ALLOWED_HOSTS.append(split_domain_port(_public.netloc)[0])
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-elif environment.text(environment.ANY_HOST):
+elif LISTENS_ON:
     ALLOWED_HOSTS = ["*"]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
 

@@ -11,9 +11,11 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
+from games.authors import author_of
 from games.drawing.markup import compact
 from games.engine.grid import Grid
 from games.engine.position import BLANK, COVERED, HIT, MARKED, NUMBERS, QUESTION
+from games.models import Game
 from games.selectors.games import MINE, WRONG_MARK
 
 _SPARE_SPACE = re.compile(r"(?<=>) | (?=[<>]|{extra})")
@@ -68,8 +70,18 @@ def board_rows(
     ]
 
 
-def cell_patches(grid: Grid, cells: str, indexes: Iterable[int]) -> SafeString:
-    patterns, width = _patterns("patch", None), grid.width
+def cell_patches(game: Game, cells: str, indexes: Iterable[int]) -> SafeString:
+    patterns, width, authors = _patterns("patch", None), game.board.width, game.authors
     return SafeString(
-        "".join(patterns[cells[i]].format(x=i % width + 1, y=i // width + 1) for i in indexes)
+        "".join(
+            patterns[cells[i]].format(
+                x=i % width + 1, y=i // width + 1, extra=signature(authors[i]) if authors else ""
+            )
+            for i in indexes
+        )
     )
+
+
+def signature(sign: str) -> str:
+    """The attribute that says who last changed a cell of a shared game."""
+    return f' data-by="{author_of(sign)}"'

@@ -7,6 +7,7 @@ from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString
 
 from games.engine.grid import Point
+from games.modes import Mode
 from games.phrases import pieces
 
 _BREAK_BETWEEN_TAGS = re.compile(r">\s*\n\s*<")
@@ -31,6 +32,11 @@ def marked_up(phrase: str) -> SafeString:
             for piece in pieces(phrase, translation)
         )
     )
+
+
+def template_for(mode: Mode, name: str) -> list[str]:
+    """A part of the game's page: that of the game's kind, if it has one."""
+    return [f"{mode.templates}/{name}", f"games/{name}"]
 
 
 def compact(html: str) -> str:

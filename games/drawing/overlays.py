@@ -1,12 +1,13 @@
-"""What is drawn over the cells: the start cell, a hint's cells and the risks."""
+"""What is drawn over the cells: the start cell, a hint's cells, the risks and their authors."""
 
 import statistics
 from bisect import bisect_left
 from collections import defaultdict
 from typing import NamedTuple
 
+from games.drawing.cells import signature
 from games.engine.figures import percentage
-from games.engine.position import NUMBERS
+from games.engine.position import HIT, MARKED, NUMBERS
 from games.models import Game
 from games.solver.hints import Hint
 
@@ -48,10 +49,17 @@ def heat_map(game: Game, risks: dict[int, float]) -> HeatMap:
     return HeatMap(percents, frozenset(i for i in far if percents[i] == usual), usual)
 
 
+def signatures(cells: str, authors: str | None) -> dict[int, str]:
+    """For a shared game's marks and hits. A reveal shows its author only as it is made."""
+    signs = enumerate(authors or "")
+    return {index: signature(sign) for index, sign in signs if cells[index] in (MARKED, HIT)}
+
+
 def cell_attributes(game: Game, hint: Hint | None, risks: HeatMap | None) -> dict[int, str]:
     attributes: dict[int, str] = defaultdict(str)
     if game.start_cell is not None and not game.has_started:
         attributes[game.start_cell] += " data-start"
+    attributes |= signatures(game.cells, game.authors)
     for index, role in hint_roles(hint).items() if hint else ():
         attributes[index] += f' data-hint="{role}"'
     if risks:

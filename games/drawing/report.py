@@ -1,5 +1,6 @@
 """The site's statistics as charts and tables, each under the name of its CSV file."""
 
+from collections import ChainMap
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
 
@@ -105,4 +106,4 @@ SECTIONS: dict[str, dict[str, Maker]] = {
         "most-ranked-wins": partial(_top_players, "Most ranked wins", "ranked_wins"),
     },
 }
-TABLES = {name: make for section in SECTIONS.values() for name, make in section.items()}
+TABLES = ChainMap(*SECTIONS.values())  # also what a feature app adds to a section

@@ -90,7 +90,9 @@ def pace_context(pace: dict[int, int], hesitations: list[Hesitation]) -> dict[st
     }
 
 
-def frames_as_json(frames: Iterable[Frame], judged: list[dict[str, Any]]) -> Iterator[str]:
+def frames_as_json(
+    frames: Iterable[Frame], judged: list[dict[str, Any]], names: dict[int | None, str]
+) -> Iterator[str]:
     """An array for a script element, in pieces. Its words are looked up before the first piece."""
     verdicts = {move["number"]: str(move["label"]) for move in judged}
     texts = {action: str(text) for action, text in _MOVES.items()}
@@ -103,6 +105,8 @@ def frames_as_json(frames: Iterable[Frame], judged: list[dict[str, Any]]) -> Ite
             "verdict": verdicts.get(number, ""),
             "changes": [[index, STATES[cell].name] for index, cell in frame.changes.items()],
         }
+        if frame.author:
+            entry["by"] = names.get(frame.author, "")
         return json.dumps(entry).replace("<", r"\u003C")
 
     def pieces() -> Iterator[str]:

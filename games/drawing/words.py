@@ -6,6 +6,7 @@ from django.utils.translation import ngettext
 from games.engine.rules import RuleSet
 from games.models import Challenge, Game, PlayerStats, Status
 from games.models.game import RULE_CHOICES
+from games.modes import mode_of
 
 
 def duration(milliseconds: int) -> str:
@@ -32,7 +33,10 @@ def terms(game: Game | Challenge) -> str:
 
 def result(game: Game) -> str:
     """In a word."""
-    return _("Voided") if game.is_voided else game.get_status_display()
+    if game.is_voided:
+        return _("Voided")
+    is_given_up = game.status == Status.GIVEN_UP
+    return mode_of(game).given_up_label if is_given_up else game.get_status_display()
 
 
 def outcome(game: Game) -> str:

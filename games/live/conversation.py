@@ -6,10 +6,12 @@ from contextlib import suppress
 from contextvars import copy_context
 
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
 
 from games.live import guards
-from games.live.messages import Fields, Message, read_fields, refusal_element
+from games.live.messages import Fields, read_fields, refusal_element
 from games.live.seats import Seat
+from games.live.subjects import SUBJECTS, Following
 from games.players import Player
 from minesweeper_site.accounts.sessions import SignIn
 from minesweeper_site.common.failures import our_fault, refusal_behind
@@ -23,11 +25,13 @@ _SECONDS_BEFORE_RETELLING = 1
 
 logger = logging.getLogger(__name__)
 
+Name = tuple[str, str]  # a subject's field, and its value
+
 
 class Conversation:
     def __init__(self, request: HttpRequest, player: Player, socket: Socket) -> None:
         self._request, self._player, self._socket = request, player, socket
-        self._seats: dict[str, Seat] = {}
+        self._followed: dict[Name, Following] = {}
         self._speaking = asyncio.Lock()  # answers and news leave in the order of their versions
         self._context = copy_context()  # which holds the player's language
         self._has_news = False
@@ -50,8 +54,8 @@ class Conversation:
                     async with self._speaking:
                         await self._socket.send(await self._answer(data, pace))
         finally:
-            while self._seats:
-                self._seats.popitem()[1].leave()
+            while self._followed:
+                self._followed.popitem()[1].leave()
             if self._telling:
                 self._telling.cancel()
 
@@ -62,31 +66,33 @@ class Conversation:
                 fields = read_fields(data)
             finally:
                 await pace.spend()  # a malformed message counts too
-            game, version, batch = Message.of(fields)
-            self._leave(fields.get("leave"))
-            seat = self._seat_at(game)
-            return await (seat.play(batch, version) if batch else seat.follow(version))
+            if not (name := _name_in(fields))[1]:
+                raise RefusedError(_("Name the game by its ID, in the field game."))
+            self._leave(("game", fields.get("leave", "")))
+            return await self._following(name).answer(fields)
         except Exception as error:
             return self._refuse(_as_refusal(error), fields)
 
-    def _seat_at(self, game: str) -> Seat:
-        seat = self._seats.pop(game, None) or Seat(self._request, self._player, game, self._nudge)
-        self._seats[game] = seat
-        if len(self._seats) > MOST_GAMES:
-            self._leave(next(iter(self._seats)))
-        return seat
+    def _following(self, name: Name) -> Following:
+        if (following := self._followed.pop(name, None)) is None:
+            begin = SUBJECTS.get(name[0], Seat)
+            following = begin(self._request, self._player, name[1], self._nudge)
+        self._followed[name] = following
+        if len(self._followed) > MOST_GAMES:
+            self._leave(next(iter(self._followed)))
+        return following
 
-    def _leave(self, game: str | None) -> None:
-        if game in self._seats:
-            self._seats.pop(game).leave()
+    def _leave(self, name: Name) -> None:
+        if name in self._followed:
+            self._followed.pop(name).leave()
 
     def _refuse(self, refusal: RefusedError, fields: Fields) -> str:
         if isinstance(refusal, NotFoundError):
-            self._leave(fields.get("game"))
+            self._leave(_name_in(fields))
         return refusal_element(refusal, fields)
 
     def _nudge(self) -> None:
-        """A followed game has changed. Nothing queues up for a client that is slow to read."""
+        """Something followed has changed. Nothing queues up for a client that is slow to read."""
         self._has_news = True
         if self._telling is None or self._telling.done():
             self._telling = asyncio.create_task(self._tell_news(), context=self._context)
@@ -96,22 +102,27 @@ class Conversation:
             while self._has_news:
                 self._has_news = False
                 async with self._speaking:
-                    told = [await self._tell(*each) for each in list(self._seats.items())]
+                    told = [await self._tell(*each) for each in list(self._followed.items())]
                 if not all(told):
                     self._has_news = True
                     await asyncio.sleep(_SECONDS_BEFORE_RETELLING)
 
-    async def _tell(self, game: str, seat: Seat) -> bool:
+    async def _tell(self, name: Name, following: Following) -> bool:
         """False if the news could not be put together just now."""
         try:
-            news = await seat.news()
+            news = await following.news()
         except Exception as error:
             if not isinstance(refusal := _as_refusal(error), NotFoundError):
                 return False
-            news = self._refuse(refusal, {"game": game})
+            news = self._refuse(refusal, dict([name]))
         if news:
             await self._socket.send(news)
         return True
+
+
+def _name_in(fields: Fields) -> Name:
+    subject = next((each for each in SUBJECTS if each in fields), "game")
+    return subject, fields.get(subject, "")
 
 
 def _as_refusal(error: Exception) -> RefusedError:

@@ -5,19 +5,19 @@ that the game still has the copy's version.
 """
 
 import asyncio
-from collections.abc import Callable
 from itertools import cycle
 from weakref import WeakValueDictionary
 
+from games.live.alarms import ALARMS, Alarm
 from games.live.rounds import Rounds
+from games.live.subjects import Follower
 from games.models import Game
+from games.modes import mode_of
 from games.selectors.changes import games_with_ids, outdated
 
 SECONDS_BETWEEN_LOOKS = 0.01
 # Most games are open in one tab and never have news, so they are looked at less often.
 _ROUNDS_BETWEEN_LOOKS_AT_ALL = 7
-
-Follower = Callable[[], None]
 
 
 class Copy:
@@ -33,6 +33,9 @@ class Copy:
         self._has_had_news |= bool(others)
         if game and self._followers:
             _followed.note(self, game, has_had_news=self._has_had_news)
+            if game.due_at:
+                alarm = Alarm(game.board_id, game.ended_at or game.due_at)
+                ALARMS.set(alarm, mode_of(game).catch_up)
         elif self.game:
             _followed.forget(self, self.game)
         self.game, self.patches = game, {}

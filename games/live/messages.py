@@ -1,39 +1,18 @@
 """What travels over the socket: JSON from the client, and HTML back."""
 
 import json
-import re
-from typing import NamedTuple
 
 from django.utils.html import escape
 from django.utils.translation import gettext as _
 
-from games import access
-from games.models.ids import ID_PATTERN
-from games.services.step import Batch
-from games.views.move_fields import batch_of, whole_number
+from games.live.subjects import SUBJECTS
 from minesweeper_site.common.refusals import RefusedError, TooLargeError
 from minesweeper_site.common.sockets import MAX_MESSAGE_BYTES
 
-_FIELDS = ("game", "moves", "tab", "number", "version", "ages", "leave")
-_ID = re.compile(ID_PATTERN)
+_FIELDS = ("game", "moves", "tab", "number", "version", "ages", "leave", "page")
 _PATCH_START = '<div id="game"'
 
 Fields = dict[str, str]
-
-
-class Message(NamedTuple):
-    game: str
-    version: int | None
-    batch: Batch | None  # None asks to follow the game
-
-    @classmethod
-    def of(cls, fields: Fields) -> "Message":
-        if not fields.get("game"):
-            raise RefusedError(_("Name the game by its ID, in the field game."))
-        if not _ID.fullmatch(fields["game"]):
-            raise access.no_such_game()
-        batch = batch_of(fields, fields["moves"]) if "moves" in fields else None
-        return cls(fields["game"], whole_number(fields, "version"), batch)
 
 
 def read_fields(data: str | bytes) -> Fields:
@@ -47,7 +26,8 @@ def read_fields(data: str | bytes) -> Fields:
         sent = None
     if not isinstance(sent, dict):
         raise RefusedError(_("Send each message as one JSON object."))
-    return {name: _text(name, sent[name]) for name in _FIELDS if sent.get(name) is not None}
+    names = (*_FIELDS, *SUBJECTS)
+    return {name: _text(name, sent[name]) for name in names if sent.get(name) is not None}
 
 
 def _text(name: str, value: object) -> str:
@@ -67,11 +47,10 @@ def labelled(patch: str, game: str, since: int | None = None) -> str:
 
 
 def refusal_element(refusal: RefusedError, fields: Fields) -> str:
-    """It repeats `game` and `number`, so that a client can tell what was refused."""
+    """It repeats the subject and `number`, so that a client can tell what was refused."""
     data = {
         "refused": refusal.status,
-        "game": fields.get("game", "")[:36],
-        "number": fields.get("number", "")[:36],
+        **{name: fields.get(name, "")[:36] for name in ("game", *SUBJECTS, "number")},
         "retry-after": refusal.retry_after,
         "event": refusal.event,
     }

@@ -16,9 +16,9 @@ logger = logging.getLogger(__name__)
 
 
 class Rounds(ABC, Generic[T]):
-    def __init__(self, name: str, seconds_between: float) -> None:
+    def __init__(self, name: str, seconds_between: float, *, keep_connection: bool = True) -> None:
         self.members: set[T] = set()
-        self.thread = Threads(name, keep_connection=True)
+        self.thread = Threads(name, keep_connection=keep_connection)
         self._seconds_between = seconds_between
         self._task: asyncio.Task[None] | None = None
 

@@ -1,25 +1,36 @@
 """One socket's place at one game: its moves, and what it has been told."""
 
+import re
+from collections.abc import Mapping
+from functools import partial
+
 from django.http import HttpRequest
 
 from games import access
-from games.live.copies import Follower, copy_of
+from games.live.copies import copy_of
 from games.live.messages import labelled
+from games.live.subjects import Follower
 from games.live.writer import WRITER, Made
 from games.models import Game
+from games.models.ids import ID_PATTERN
 from games.players import Player
 from games.selectors.changes import cells_at
 from games.selectors.games import own_game
 from games.services.play import make_moves
 from games.services.step import Batch, Setup
 from games.views import patching
+from games.views.move_fields import batch_of, whole_number
 from minesweeper_site.common.threads import REQUEST_THREADS
+
+_ID = re.compile(ID_PATTERN)
 
 
 class Seat:
     def __init__(
         self, request: HttpRequest, player: Player, public_id: str, follower: Follower
     ) -> None:
+        if not _ID.fullmatch(public_id):
+            raise access.no_such_game()
         self._request, self._player, self._id = request, player, public_id
         self._follower = follower
         self._copy = copy_of(public_id)
@@ -29,7 +40,36 @@ class Seat:
     def leave(self) -> None:
         self._copy.unfollow(self._follower)
 
-    async def play(self, batch: Batch, version: int | None) -> str:
+    async def answer(self, fields: Mapping[str, str]) -> str:
+        batch = batch_of(fields, fields["moves"]) if "moves" in fields else None
+        version, told = whole_number(fields, "version"), self._told
+        if batch is None:
+            return await self._follow(version)
+        if told and told.is_shared and version is not None and version <= told.version:
+            return await self._play_among_others(batch, told)
+        return await self._play_alone(batch, version)
+
+    async def _play_among_others(self, batch: Batch, told: Game) -> str:
+        """Their moves are nearly always in between, so the answer brings those too."""
+        async with self._copy.lock:
+            game = self._copy.game
+            made = game and await WRITER.make(self._player, game, self._setup_of(game), batch)
+            game, step = (
+                (made.game, made.step)
+                if made
+                else await REQUEST_THREADS.run(make_moves, self._player, self._id, batch)
+            )
+            self._copy.replace(game, told_already=self._follower)
+        receipt = patching.receipt_for(game, step)
+        if patching.is_routine_change(told, game):
+            patch = patching.routine_change(told, game, **receipt)
+        else:
+            whole = partial(patching.whole_patch, known_cells=told.cells, **receipt)
+            patch = await REQUEST_THREADS.run(whole, self._request, self._player, game)
+        self._told = game
+        return labelled(patch, self._id, told.version)
+
+    async def _play_alone(self, batch: Batch, version: int | None) -> str:
         async with self._copy.lock:
             game, made = self._copy.game, None
             if game and version in (None, game.version):
@@ -53,7 +93,7 @@ class Seat:
         patch = patching.move_patch(self._request, self._player, game, step, version)
         return Made(game, step, patch)
 
-    async def follow(self, version: int | None) -> str:
+    async def _follow(self, version: int | None) -> str:
         if self._told and self._told.version == version:  # a page checks that the line is alive
             return await self.news() or self._routine_patch(self._told, self._told)
         async with self._copy.lock:
@@ -69,7 +109,6 @@ class Seat:
         return game, self._patch_with_panels(game, version, cells)
 
     async def news(self) -> str | None:
-        """What a follower has not been told. However far behind it is, that is one patch."""
         told, game = self._told, self._copy.game
         if told is None or (game and game.version == told.version):
             return None

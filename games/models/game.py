@@ -1,3 +1,4 @@
+from datetime import datetime
 from typing import Self
 
 from django.conf import settings
@@ -99,9 +100,14 @@ class Game(models.Model):
     full_health = models.PositiveSmallIntegerField()
     start_cell = models.PositiveSmallIntegerField(null=True)  # pointed out before the first reveal
 
+    # For a game that several play at once: the number that signs each one's moves, by `Player.key`.
+    crew = models.JSONField(null=True)
+    due_at = models.DateTimeField(null=True)  # when its kind next acts on it: see `Mode.catch_up`
+
     # The state of play
     status = models.CharField(max_length=8, choices=Status, default=Status.READY)
     cells = models.TextField()  # a Position's; empty once deleted
+    authors = models.TextField(null=True)  # noqa: DJ001  # of a shared game: see games.authors
     version = models.PositiveIntegerField(default=0)  # grows with each change that a page shows
     move_count = models.PositiveIntegerField(default=0)
     clicks = models.PositiveIntegerField(default=0)
@@ -165,6 +171,10 @@ class Game(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("game", args=[self.public_id])
 
+    def is_due(self, now: datetime) -> bool:
+        """Whether its kind may have something to do. The end of a game can bring that forward."""
+        return self.due_at is not None and (self.due_at <= now or self.has_ended)
+
     @property
     def title(self) -> str:
         if day := self.board.day:
@@ -222,6 +232,10 @@ class Game(models.Model):
     def progress(self) -> int:
         """Safe cells revealed, as a whole percentage that is 100 only when all are."""
         return 100 * self.revealed // self.board.safe_count
+
+    @property
+    def is_shared(self) -> bool:
+        return self.crew is not None
 
     @property
     def has_started(self) -> bool:

@@ -19,6 +19,7 @@ class StoredMove(models.Model):
     played_ms = models.PositiveBigIntegerField()  # as the browser claims; only paces the replay
     # The version of the game that it led to. Null for moves stored before this was kept.
     version = models.PositiveIntegerField(null=True)
+    author = models.PositiveSmallIntegerField(null=True)  # in a shared game: see `Game.crew`
 
     class Meta:
         db_table = "games_move"

@@ -1,7 +1,7 @@
 """Everything that the site holds about an account, as JSON."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -16,6 +16,8 @@ from minesweeper_site.common.refusals import NotFoundError
 
 _GAMES_AT_A_TIME = 50
 _MOST_MOVES_OF_A_SHORT_GAME = 400
+
+SECTIONS: dict[str, Callable[[User], Iterable[object]]] = {}  # which feature apps add
 
 
 def account_json(user: User) -> Iterator[str]:
@@ -32,8 +34,11 @@ def account_json(user: User) -> Iterator[str]:
     times = user.best_times.values("size", "no_guess", "no_flag", "span", "since", "elapsed_ms")
     yield (
         f'{{"format": 1, "account": {_json(account)},\n"stats": {_json(list(stats))},\n'
-        f'"best_times": {_json(list(times))},\n"games": ['
+        f'"best_times": {_json(list(times))},\n'
     )
+    for name, rows_of in SECTIONS.items():
+        yield f'"{name}": {_json(list(rows_of(user)))},\n'
+    yield '"games": ['
     games = user.games.select_related("board", "issued_challenge")
     last_id, separator = 0, "\n"
     # A query for each piece: an open cursor would hold the database for as long as the download.

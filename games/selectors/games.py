@@ -1,12 +1,13 @@
 """Finding a player's games, and what a page draws of them."""
 
 from django.db.models import Q, Sum
+from django.utils import timezone
 
 from games import access
 from games.engine.layout import Layout
 from games.engine.position import HIT, MARKED
 from games.models import ALL_SIZES, Game, GameQuerySet, PlayerStats
-from games.modes import games_whose_mode
+from games.modes import games_whose_mode, mode_of
 from games.players import Player
 from games.selectors.lookup import find_game
 
@@ -15,15 +16,24 @@ MINE = "M"
 WRONG_MARK = "W"
 
 
-def own_game(player: Player, public_id: str) -> Game:
+def _current_game(public_id: str) -> Game | None:
+    """No scheduler runs, so whoever asks for a game first lets its kind do what has fallen due."""
     game = find_game(public_id)
+    if game is None or not game.is_due(timezone.now()):
+        return game
+    mode_of(game).catch_up()
+    return find_game(public_id)
+
+
+def own_game(player: Player, public_id: str) -> Game:
+    game = _current_game(public_id)
     if game is None or not access.may_play(player, game):
         raise access.no_such_game()
     return game
 
 
 def watchable_game(player: Player, public_id: str) -> Game:
-    game = find_game(public_id)
+    game = _current_game(public_id)
     if game is None or not access.may_watch(player, game):
         raise access.no_such_game()
     return game

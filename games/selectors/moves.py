@@ -9,7 +9,7 @@ from games.engine.moves import Action, Move
 from games.models import Game, StoredMove
 
 _MOVES_AT_A_TIME = 2000
-_MOVE_FIELDS = ("x", "y", "action", "received_ms", "played_ms")
+_MOVE_FIELDS = ("x", "y", "action", "received_ms", "played_ms", "author")
 
 
 class PlayedMove(NamedTuple):
@@ -17,6 +17,7 @@ class PlayedMove(NamedTuple):
     received_ms: int
     played_ms: int
     at_ms: int  # when to replay it, which never runs backwards
+    author: int | None  # in a shared game
 
 
 def moves_of(game: Game) -> Iterator[PlayedMove]:
@@ -44,6 +45,6 @@ def moves_of_each(games: Sequence[Game]) -> dict[int, Iterator[PlayedMove]]:
 
 def _played(rows: Iterable[Sequence[Any]]) -> Iterator[PlayedMove]:
     at_ms = 0
-    for x, y, action, received_ms, played_ms in rows:
+    for x, y, action, received_ms, played_ms, author in rows:
         at_ms = max(at_ms, played_ms)
-        yield PlayedMove(Move(Point(x, y), Action(action)), received_ms, played_ms, at_ms)
+        yield PlayedMove(Move(Point(x, y), Action(action)), received_ms, played_ms, at_ms, author)

@@ -21,6 +21,7 @@ class Frame:
     at_ms: int
     move: Move
     changes: dict[int, str]  # the new content of each cell that the move changed
+    author: int | None  # in a shared game
 
 
 def frames_of(game: Game) -> Iterator[Frame]:
@@ -32,7 +33,7 @@ def frames_of(game: Game) -> Iterator[Frame]:
             cells = minefield.cells
             shown = enumerate(with_mines(cells, layout))
             changes |= {index: cell for index, cell in shown if cell != cells[index]}
-        yield Frame(played.at_ms, played.move, changes)
+        yield Frame(played.at_ms, played.move, changes, played.author)
 
 
 def board_after(game: Game, frames: Iterable[Frame]) -> tuple[str, int]:

@@ -83,6 +83,7 @@ def give_up_games(player: Player, public_ids: Sequence[str]) -> int:
 def _give_up_or_delete(player: Player, public_id: str) -> bool:
     with one_part():
         game = locked_game(player, public_id)
+        access.require_unshared(game)
         if game.has_ended:
             return False
         if game.has_started:

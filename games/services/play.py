@@ -41,6 +41,13 @@ class StaleStepError(Exception):
     """The game changed after the step was worked out. Read it again, and take a new step."""
 
 
+class _DueError(Exception):
+    """The game's kind has something to do first, for which the game's lock must be let go."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+
+
 class _JudgedLuck(NamedTuple):
     version: int  # of the game before its winning moves
     won_at: datetime
@@ -50,6 +57,16 @@ class _JudgedLuck(NamedTuple):
 def make_moves(
     player: Player, public_id: str, batch: Batch, now: datetime | None = None
 ) -> tuple[Game, Step]:
+    try:
+        return _make_moves(player, public_id, batch, now)
+    except _DueError as due:
+        mode_of(due.game).catch_up()
+    return _make_moves(player, public_id, batch, now, has_caught_up=True)
+
+
+def _make_moves(
+    player: Player, public_id: str, batch: Batch, now: datetime | None, has_caught_up: bool = False
+) -> tuple[Game, Step]:
     mines, luck = None, None
     while True:
         with transaction.atomic():
@@ -58,7 +75,12 @@ def make_moves(
                 luck = None
             # The time that the solver took over a win is not added to the player's.
             moment = luck.won_at if luck else now or timezone.now()
-            step = take_step(Setup.of(game), PlayState.of(game), batch, moment, mines)
+            if game.is_due(moment) and not has_caught_up:
+                raise _DueError(game)
+            signed = batch.sent_by(player, game)
+            step = take_step(Setup.of(game), PlayState.of(game), signed, moment, mines)
+            if isinstance(step, Step) and step.rows:
+                access.require_moves(mode_of(game, moment))
             if isinstance(step, Step) and (luck or not _is_timed_win(game, step)):
                 limits.MOVES_TAB.spend(player.client, len(step.rows))
                 game.too_lucky |= luck is not None and luck.is_implausible
@@ -89,10 +111,10 @@ def routine_step(
     None where there is more to do than to store the moves, and for any refusal, which a stale
     copy must not decide. `make_moves` then sees to it.
     """
-    if not access.may_play(player, game):
+    if not access.may_play(player, game) or mode_of(game, now).why_no_moves:
         return None
     try:
-        step = take_step(setup, PlayState.of(game), batch, now)
+        step = take_step(setup, PlayState.of(game), batch.sent_by(player, game), now)
     except Exception:  # `make_moves` meets it again, where it concerns this game alone
         return None
     if not isinstance(step, Step) or not step.rows or step.ending or step.changes_standing:

@@ -47,7 +47,7 @@ def _of_lapsed_guests() -> QuerySet[Game]:
         Game.objects.filter(challenge__source=OuterRef("pk"), updated_at__gte=lapsed)
     )
     return (
-        Game.objects.filter(user=None, updated_at__lt=lapsed)
+        Game.objects.filter(user=None, crew__isnull=True, updated_at__lt=lapsed)
         .exclude(Exists(_of_same_guest().filter(updated_at__gte=lapsed)))
         .exclude(may_be_here & has_saves)
         .exclude(is_challenging_others)

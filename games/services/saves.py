@@ -49,6 +49,7 @@ def resume(player: Player, public_id: str) -> Game:
 
 def save(player: Player, public_id: str, name: str, now: datetime | None = None) -> Game:
     with changing_game(player, public_id, now) as game:
+        access.require_unshared(game)
         mode = mode_of(game, now)
         game.name = name or game.name or _default_name(game, mode.now)
         _pause(mode)
@@ -64,6 +65,7 @@ def _default_name(game: Game, now: datetime) -> str:
 
 def rename(player: Player, public_id: str, name: str) -> Game:
     with changing_game(player, public_id) as game:
+        access.require_unshared(game)
         game.name = name
     return game
 
@@ -71,6 +73,7 @@ def rename(player: Player, public_id: str, name: str) -> Game:
 def delete(player: Player, public_id: str) -> Game:
     """Remove the name, cells and moves. The row stays, for the record and the daily's one try."""
     with changing_game(player, public_id) as game:
+        access.require_deleting(mode_of(game))
         StoredReview.objects.filter(game=game).delete()
         game.name, game.cells, game.tabs = "", "", []
         game.is_deleted, game.is_public = True, False

@@ -18,18 +18,24 @@ from minesweeper_site.common.refusals import ConflictError
 
 def set_public(player: Player, public_id: str, is_public: bool) -> Game:
     with changing_game(player, public_id) as game:
+        access.require_unshared(game)
         access.require_layout(game)
         game.is_public = is_public
     return game
 
 
-@transaction.atomic
 def issue_challenge(player: Player, public_id: str) -> Challenge:
     """The one challenge for this game's board and first cell, which may exist already."""
     game = own_game(player, public_id)
+    access.require_unshared(game)
     layout, first_cell = access.require_layout(game), game.first_cell
     if first_cell is None or layout.mined[first_cell]:
         raise ConflictError(_("This game began on a mine, which would make a poor challenge."))
+    return _challenge_from(player, game, first_cell)
+
+
+@transaction.atomic
+def _challenge_from(player: Player, game: Game, first_cell: int) -> Challenge:
     board = _locked_board(game.board_id)
     challenge = board.challenges.filter(first_cell=first_cell).first() or Challenge.objects.create(
         source=game,

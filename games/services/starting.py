@@ -33,6 +33,14 @@ from minesweeper_site.common.refusals import ConflictError, RefusedError
 
 
 def create_game(
+    player: Player, mode: type[Mode], board: Board, now: datetime, **terms: Any
+) -> Game:
+    game = unsaved_game(player, mode, board, now, **terms)
+    game.save()
+    return game
+
+
+def unsaved_game(
     player: Player,
     mode: type[Mode],
     board: Board,
@@ -42,7 +50,7 @@ def create_game(
     health: int,
     **terms: Any,
 ) -> Game:
-    return Game.objects.create(
+    return Game(
         **player.ownership,
         origin=mode.origin,
         board=board,
@@ -58,10 +66,14 @@ def create_game(
 
 def open_at(game: Game, cell: int) -> None:
     """Make a new game's first reveal for the player, which starts the clock."""
+    store_step(game, opening_step(game, cell, game.created_at), game.created_at)
+
+
+def opening_step(game: Game, cell: int, now: datetime) -> Step:
     batch = Batch(str(Move(game.board.grid.point(cell), Action.REVEAL)))
-    step = take_step(Setup.of(game), PlayState.of(game), batch, game.created_at)
+    step = take_step(Setup.of(game), PlayState.of(game), batch, now)
     assert isinstance(step, Step), "the mines are laid"
-    store_step(game, step, game.created_at)
+    return step
 
 
 def new_game(

@@ -1,7 +1,7 @@
 """What a batch of moves does to a game, worked out without the database, a clock or chance."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import lru_cache
 from operator import attrgetter
@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
+from games import authors
 from games.access import require_in_play
 from games.engine.clock import Clock
 from games.engine.course import Clicks
@@ -23,11 +24,13 @@ from games.formats.errors import FormatError
 from games.formats.moves import read_moves
 from games.models import Game, Status
 from games.phrases import reason_of
+from games.players import Player
 from games.telling import told
 from minesweeper_site.common.refusals import RefusedError
 
 MAX_MOVES_IN_A_GAME = 50_000
 REMEMBERED_TABS = 32
+REMEMBERED_TABS_OF_A_CREW = 400
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +41,14 @@ class Batch:
     tab: str = ""
     first_number: int = 1
     ages_ms: Sequence[int] = ()  # how long before sending each move was made
+    author: int | None = None  # in a shared game, the sender's number in its crew
+
+    def sent_by(self, player: Player, game: Game) -> "Batch":
+        if game.crew is None:
+            return self
+        author = game.crew[player.key]
+        # Two players can give their tabs the same name.
+        return replace(self, author=author, tab=self.tab and f"{author}:{self.tab}")
 
 
 class Setup(NamedTuple):
@@ -61,6 +72,7 @@ class PlayState(NamedTuple):
 
     status: str
     cells: str
+    authors: str | None
     version: int
     move_count: int
     clicks: int
@@ -101,12 +113,19 @@ class MoveRow(NamedTuple):
     received_ms: int
     played_ms: int
     version: int
+    author: int | None = None
 
     @classmethod
     def of(
-        cls, number: int, move: Move, version: int, received_ms: int, played_ms: int
+        cls,
+        number: int,
+        move: Move,
+        version: int,
+        received_ms: int,
+        played_ms: int,
+        author: int | None = None,
     ) -> "MoveRow":
-        return cls(number, *move.point, move.action.value, received_ms, played_ms, version)
+        return cls(number, *move.point, move.action.value, received_ms, played_ms, version, author)
 
     @property
     def move(self) -> Move:
@@ -177,14 +196,15 @@ def take_step(
         age = ages_ms[place] if place < len(ages_ms) else 0
         # Whatever the browser claims, a move lies between the batch before and its own arrival.
         played_ms = max(clock.elapsed_ms - age, state.elapsed_ms)
-        number = state.move_count + place + 1
-        rows.append(MoveRow.of(number, move, state.version + 1, clock.elapsed_ms, played_ms))
+        number, version = state.move_count + place + 1, state.version + 1
+        rows.append(MoveRow.of(number, move, version, clock.elapsed_ms, played_ms, batch.author))
         if field.ended:
             break
 
     after = PlayState(
         status=state.status if first_cell is None else Status.PLAYING,
         cells=field.cells,
+        authors=state.authors and authors.signed(state.authors, changed, batch.author or 0),
         version=state.version + 1,
         move_count=state.move_count + len(rows),
         clicks=state.clicks + len(rows),
@@ -198,7 +218,7 @@ def take_step(
         elapsed_ms=clock.elapsed_ms,
         running_since=clock.running_since,
         interrupted=clock.interrupted,
-        tabs=_remembering(state.tabs, batch.tab, last_number),
+        tabs=_remembering(state.tabs, batch, last_number),
         updated_at=now,
     )
     ending = Status.WON if field.won else Status.LOST if field.lost else None
@@ -236,8 +256,9 @@ def _mines_needed(setup: Setup, state: PlayState, moves: Sequence[Move]) -> Mine
     return None
 
 
-def _remembering(tabs: list[list[Any]], tab: str, last_number: int) -> list[list[Any]]:
-    if not tab:
+def _remembering(tabs: list[list[Any]], batch: Batch, last_number: int) -> list[list[Any]]:
+    if not batch.tab:
         return tabs
-    others = [entry for entry in tabs if entry[0] != tab]
-    return [*others, [tab, last_number]][-REMEMBERED_TABS:]
+    others = [entry for entry in tabs if entry[0] != batch.tab]
+    most = REMEMBERED_TABS_OF_A_CREW if batch.author else REMEMBERED_TABS
+    return [*others, [batch.tab, last_number]][-most:]

@@ -16,6 +16,7 @@ from games.models import Board, Game, Size
 
 register = template.Library()
 register.filter(markup.marked_up)
+register.filter(markup.template_for)
 register.simple_tag(patches.identity_attributes)
 register.simple_tag(patches.state_attributes)
 

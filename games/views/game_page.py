@@ -10,7 +10,7 @@ from django.template.loader import render_to_string
 from games import access
 from games.drawing import overlays, script_words
 from games.drawing.cells import board_rows
-from games.drawing.markup import cell_id, unindented
+from games.drawing.markup import cell_id, template_for, unindented
 from games.drawing.reviews import loss_phrase
 from games.models import Game
 from games.players import Player
@@ -59,7 +59,7 @@ def game_page(
         "next_query": f"?next={game.get_absolute_url()}",  # signing in leads back here
         "words": script_words.for_game(),
     }
-    page = render_to_string("games/game.html", context, request)
+    page = render_to_string(template_for(context["mode"], "game.html"), context, request)
     return HttpResponse(unindented(page), status=status)
 
 

@@ -16,13 +16,13 @@ from games.drawing.announcements import announcement
 from games.drawing.cells import cell_patches
 from games.drawing.markup import compact
 from games.engine.position import COVERED
-from games.models import Game
+from games.models import Game, Status
 from games.players import Player
 from games.selectors.games import shown_cells
 from games.services.step import STANDING_FIELDS, PlayState, Step
 from games.views.panels import has_loss_to_explain, panel_context
 
-_ROUTINE_FIELDS = set(PlayState._fields) - set(STANDING_FIELDS)
+_ROUTINE_FIELDS = set(PlayState._fields) - set(STANDING_FIELDS) | {"crew", "due_at", "status"}
 _all_but_routine = attrgetter(
     *(field.attname for field in Game._meta.concrete_fields if field.name not in _ROUTINE_FIELDS)
 )
@@ -40,7 +40,7 @@ def whole_patch(
     if access.shows_cells(game):
         cells = shown_cells(game)
         changed = range(len(cells)) if known_cells is None else _differences(known_cells, cells)
-        context["cells"] = cell_patches(game.board.grid, cells, changed)
+        context["cells"] = cell_patches(game, cells, changed)
     # The page fetches the loss's explanation itself, so that a move never waits for the solver.
     context |= panel_context(player, game) | {"fetches_loss": has_loss_to_explain(game)}
     return compact(render_to_string("games/patches.html#panels", context, request))
@@ -58,7 +58,9 @@ def move_patch(
     is_stale = seen_version not in (None, step.before.version)
     if is_stale or game.has_ended or not access.shows_cells(game):
         known_cells = None if is_stale else step.before.cells
-        return whole_patch(request, player, game, known_cells=known_cells, **_receipt(game, step))
+        return whole_patch(
+            request, player, game, known_cells=known_cells, **receipt_for(game, step)
+        )
     patch = routine_patch(game, step)
     if step.changes_standing:
         patch += compact(render_to_string("games/patches.html#standing", {"game": game}))
@@ -66,11 +68,11 @@ def move_patch(
 
 
 def routine_patch(game: Game, step: Step) -> str:
-    cells = cell_patches(game.board.grid, game.cells, step.changed)
-    return patches.changed_cells(game, cells, **_receipt(game, step))
+    cells = cell_patches(game, game.cells, step.changed)
+    return patches.changed_cells(game, cells, **receipt_for(game, step))
 
 
-def _receipt(game: Game, step: Step) -> dict[str, Any]:
+def receipt_for(game: Game, step: Step) -> dict[str, Any]:
     # A batch that was sent twice was announced the first time.
     said = announcement(game, step) if step.rows or game.has_ended else ""
     return {"acknowledged": step.acknowledged, "said": said}
@@ -78,16 +80,20 @@ def _receipt(game: Game, step: Step) -> dict[str, Any]:
 
 def is_routine_change(before: Game, game: Game) -> bool:
     """Whether only the cells and the counters differ."""
+    # All in a race get their opening at one moment, and no panel has anything to say of it.
+    is_opening = before.due_at is not None and game.status == Status.PLAYING
     return (
         access.shows_cells(game)
+        and not game.has_ended
+        and (before.status == game.status or is_opening)
         and _all_but_routine(before) == _all_but_routine(game)
         and before.needs_only_marks == game.needs_only_marks
     )
 
 
-def routine_change(before: Game, game: Game) -> str:
+def routine_change(before: Game, game: Game, **receipt: Any) -> str:
     changed = _differences(before.cells, game.cells)
-    return patches.changed_cells(game, cell_patches(game.board.grid, game.cells, changed))
+    return patches.changed_cells(game, cell_patches(game, game.cells, changed), **receipt)
 
 
 def _differences(before: str, after: str) -> Iterable[int]:

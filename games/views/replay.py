@@ -18,6 +18,7 @@ from games.drawing.cells import board_rows
 from games.formats.boards import EXPORTS
 from games.forms import MoveNumberForm
 from games.models import Game
+from games.modes import mode_of
 from games.players import Player
 from games.selectors.games import own_game, watchable_game
 from games.selectors.replay import board_after, frames_of, hesitations_of, pace_of
@@ -42,11 +43,14 @@ def replay(request: HttpRequest, public_id: str) -> HttpResponseBase:
     shown = min(shown, total)
     looks_ahead = "ahead" in request.GET and shown < total  # at the move that comes next
     cells, shown_ms = board_after(game, islice(frames_of(game), shown))
+    names = mode_of(game).names()
     context = {
         **review,
         **reviews.pace_context(pace_of(game), hesitations_of(game)),
         "game": game,
+        "is_player": access.may_play(player, game),
         "is_owner": access.owns(player, game),
+        "owner_name": names.get(None),
         "on_leaderboard": access.is_on_leaderboard(game),
         "shown": shown,
         "shown_ms": shown_ms,
@@ -58,7 +62,7 @@ def replay(request: HttpRequest, public_id: str) -> HttpResponseBase:
         "exports": {name: told(export.label) for name, export in EXPORTS.items()},
     }
     above, below = render_to_string("games/replay.html", context, request).split(_FRAMES_GO_HERE)
-    frames = reviews.frames_as_json(frames_of(game), review.get("judged", []))
+    frames = reviews.frames_as_json(frames_of(game), review.get("judged", []), names)
     page = chain([above], frames, [below])
     return StreamingHttpResponse(page) if is_long(game) else HttpResponse(page)
 

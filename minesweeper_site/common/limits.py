@@ -38,6 +38,13 @@ class Limit:
             resets_at = Usage.objects.get(key=key).resets_at
         raise too_many(self.refusal, math.ceil((resets_at - now).total_seconds()))
 
+    def require_some_left(self, client: str) -> None:
+        """For a limit on failures: once it is used up, what would succeed is refused too."""
+        now = timezone.now()
+        used_up = Usage.objects.filter(used__gte=self.most, resets_at__gt=now)
+        if settings.RATE_LIMITS and (usage := used_up.filter(key=f"{self.name}:{client}").first()):
+            raise too_many(self.refusal, math.ceil((usage.resets_at - now).total_seconds()))
+
     def add_cost(self, client: str, cost: int) -> None:
         """For a use that was counted, and then turned out to cost more."""
         if settings.RATE_LIMITS and cost:
@@ -103,6 +110,10 @@ MOVES_TAB = RunningTab(MOVES, bulk=1000)
 MOVES_READ = Limit("moves read", 1_000_000, 10 * _MINUTE, _("Too many moves read in a short time."))
 IMPORTS = Limit("imports", 4000, 10 * _MINUTE, _("Too many imports in a short time."))
 SOLVER_CALLS = Limit("solver calls", 30_000, _MINUTE, _("Too many solver calls in a short time."))
+NEW_ROOMS = Limit("new rooms", 400, 60 * _MINUTE, _("Too many new rooms in a short time."))
+WRONG_CODES = Limit(
+    "wrong room codes", 400, 10 * _MINUTE, _("Too many wrong room codes in a short time.")
+)
 SIGN_UPS = Limit("sign-ups", 800, 60 * _MINUTE, _("Too many sign-ups in a short time."))
 PASSWORD_CHECKS = Limit(
     "password checks", 2000, 10 * _MINUTE, _("Too many password checks in a short time.")

@@ -48,8 +48,9 @@ def _start() -> None:
     # Import every view and compile the game's templates now, not while players wait.
     reverse("home")
     (folder,) = engines["django"].dirs
-    for template in Path(folder, "games").rglob("*.html"):
-        get_template(template.relative_to(folder).as_posix())
+    for part in ("games", "rooms"):
+        for template in Path(folder, part).rglob("*.html"):
+            get_template(template.relative_to(folder).as_posix())
     gc.freeze()  # collecting all that is loaded so far would now and then stop every player
     gc.set_threshold(*_COLLECTION_THRESHOLDS)
     sys.setswitchinterval(_SECONDS_BETWEEN_THREAD_SWITCHES)

@@ -12,9 +12,10 @@ export class Line {
 
   // `page.following()` gives the messages that follow its games. It is told of each message by
   // `page.hear(html, data)`, with the first element's data, and of each break by `page.broken()`.
+  // A page that is added to `pages` hears the messages that name its `subject`.
   constructor(url, page) {
     this.url = location.origin.replace(/^http/, "ws") + url;
-    this.page = page;
+    this.pages = [page];
     addEventListener("online", () => this.check());
     addEventListener("offline", () => this.drop());
     addEventListener("pageshow", (event) => event.persisted && this.check());
@@ -37,7 +38,7 @@ export class Line {
     if (!this.#socket) return this.#connect();
     if (!this.isOpen) return;
     this.#after(IDLE_MS, () => this.check());
-    for (const message of this.page.following()) this.send(message);
+    for (const message of this.pages.flatMap((page) => page.following())) this.send(message);
   }
 
   // The wait is random, so that a restarted server does not meet all its players at once.
@@ -67,7 +68,8 @@ export class Line {
     const { dataset, textContent } = holder.content.firstElementChild;
     if (!dataset.refused) this.#failures = 0;
     this.#after(IDLE_MS, () => this.check());
-    this.page.hear(html, { ...dataset, reason: textContent });
+    const page = this.pages.find(({ subject }) => subject in dataset) ?? this.pages[0];
+    page.hear(html, { ...dataset, reason: textContent });
   }
 
   #close() {
@@ -75,7 +77,7 @@ export class Line {
     if (!this.#socket) return;
     Object.assign(this.#socket, { onopen: null, onclose: null, onmessage: null }).close();
     this.#socket = null;
-    this.page.broken?.();
+    for (const page of this.pages) page.broken?.();
   }
 
   #after(milliseconds, action) {

@@ -35,6 +35,7 @@ function seek(move, { pointAhead = false } = {}) {
   const caption = [
     fill(words.position, { number: shown, total: frames.length }),
     clockText(frames[shown - 1]?.at ?? 0),
+    frame?.by,
     frame && (pointAhead ? fill(words.next, { move: frame.text }) : frame.text),
     frame?.verdict,
   ].filter(Boolean);

@@ -65,7 +65,9 @@ export class Board {
   patch(cells) {
     this.#undoWaiting();
     for (let patch = cells.firstElementChild; patch; patch = patch.nextElementSibling) {
-      this.#draw(document.getElementById(patch.id), patch.getAttribute("data-state"));
+      const cell = document.getElementById(patch.id);
+      this.#draw(cell, patch.getAttribute("data-state"));
+      if (patch.hasAttribute("data-by")) cell.dataset.by = patch.dataset.by;
     }
   }
 

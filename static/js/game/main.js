@@ -23,9 +23,9 @@ import { Viewport } from "./viewport.js";
 
 const byId = (id) => document.getElementById(id);
 const game = byId("game");
-const viewport = new Viewport(byId("field"), game.dataset);
+export const viewport = new Viewport(byId("field"), game.dataset);
 const board = byId("board") && new Board(byId("board"), game.dataset); // a paused game has none
-const aim = board && returnToPlace(game, board, viewport);
+export const aim = board && returnToPlace(game, board, viewport);
 const coach = board && new Coach(game, { board, aim, viewport });
 const parts = { board, aim, coach, viewport };
 const screen = new Screen(game, parts);
@@ -35,7 +35,7 @@ function showWaitingMoves() {
   showMinesLeft(game.dataset.left - (board?.showWaiting(queue.onScreen) ?? 0));
 }
 
-const carrier = new Carrier({
+export const carrier = new Carrier({
   game,
   sender: byId("sender"),
   lost: () => isLost || queue.resync(),
@@ -46,7 +46,7 @@ const carrier = new Carrier({
   },
 });
 
-const queue = new MoveQueue(carrier, new KeptMoves(game), {
+export const queue = new MoveQueue(carrier, new KeptMoves(game), {
   isPaused: !board,
   added() {
     notify("refusal", "");
@@ -69,7 +69,7 @@ const queue = new MoveQueue(carrier, new KeptMoves(game), {
 const tellOfChoice = (source) => (text) => {
   if (text) {
     closeSheet();
-    byId("leaving").close();
+    byId("leaving")?.close();
   }
   notify(source, text);
 };

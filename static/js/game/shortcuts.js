@@ -16,11 +16,11 @@ function startOver() {
 
 // `page` has isUnderWay(), backToBoard() and closeHint().
 export function listenToShortcuts(page) {
-  const nextGame = () => byId("again").requestSubmit();
+  const nextGame = () => byId("again")?.requestSubmit();
   const shortcuts = {
     p: () => press(byId("resume") ? "#resume button" : "#pause-button"),
     // N is next to M, so it asks before it costs a game.
-    n: () => (page.isUnderWay() ? byId("leaving").showModal() : nextGame()),
+    n: () => (page.isUnderWay() ? byId("leaving")?.showModal() : nextGame()),
     t() {
       openSheet();
       byId("typed")?.focus();

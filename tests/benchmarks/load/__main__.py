@@ -10,13 +10,14 @@ from minesweeper_site.hosting.server import DEFAULT_WORKERS, allow_many_sockets
 from tests.benchmarks.load.crashes import crashes
 from tests.benchmarks.load.growth import growth
 from tests.benchmarks.load.painting import painting
+from tests.benchmarks.load.race import race
 from tests.benchmarks.load.stage import Stage
 from tests.benchmarks.load.table import HEADING
 from tests.benchmarks.load.traffic import capacity, latency, reconnections, throughput
 
 PARTS = {
     part.__name__: part
-    for part in (throughput, latency, capacity, reconnections, growth, painting, crashes)
+    for part in (throughput, latency, capacity, reconnections, race, growth, painting, crashes)
 }
 
 

@@ -64,7 +64,7 @@ async def _steadily(action, every, seconds, offset, after=None):
     return waits
 
 
-async def _crowd_p99(players, seconds):
+async def crowd_p99(players, seconds):
     """Of the moves, and of a bare request that is made meanwhile."""
     every, prober = SECONDS_BETWEEN_MOVES, Player(players[0].server)
     bare, *runs = await asyncio.gather(
@@ -123,12 +123,12 @@ async def latency(stage):
     server, seconds = stage.server(), stage.seconds
     at_rest = megabytes(server)
     players = await gather_players(server, CROWD, uses_socket=True)
-    plain, bare = await _crowd_p99(players, seconds)
+    plain, bare = await crowd_p99(players, seconds)
     name = f"p99, {CROWD:,} players at 2 moves a second"
     yield Row.timed(name, plain, "a bare request's", bare, 100)
 
     (mixed, bare), _ = await asyncio.gather(
-        _crowd_p99(players, seconds), _heavy_visitors(server, players[0].name, seconds)
+        crowd_p99(players, seconds), _heavy_visitors(server, players[0].name, seconds)
     )
     name = "The same, with sign-ins, hints and no-guess starts"
     yield Row.timed(name, mixed, "a bare request's", bare, 250)
@@ -140,7 +140,7 @@ async def latency(stage):
     elsewhere = await asyncio.to_thread(stage.beside, server)
     for playing in (SCHOOL, CROWD):
         (_, bare), *runs = await asyncio.gather(
-            _crowd_p99(players[FOLLOWERS:playing], seconds),
+            crowd_p99(players[FOLLOWERS:playing], seconds),
             *(_followed_from(elsewhere, player, seconds) for player in players[:FOLLOWERS]),
         )
         name = f"p99, a move reaches a follower on another process, while {playing:,} play"
@@ -152,7 +152,7 @@ async def capacity(stage):
     for number in count(2 * STEP, STEP):
         missing = number - len(players)
         players += await gather_players(server, missing, uses_socket=True, first=len(players))
-        waited, _ = await _crowd_p99(players, stage.seconds / 2)
+        waited, _ = await crowd_p99(players, stage.seconds / 2)
         if waited > 100:
             beside = f"{number:,} gave {waited:.0f} ms"
             yield Row("Most players with p99 under 100 ms", held, beside, "", True)

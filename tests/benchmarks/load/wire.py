@@ -64,6 +64,7 @@ class Socket(asyncio.Protocol):
     def __init__(self):
         self.buffer, self.is_open, self.is_lost = b"", False, False
         self.arrived, self.waiter = deque(), None
+        self.set_aside = lambda _message: False  # true for those that nobody will wait for
 
     def connection_made(self, transport):
         self.transport = transport
@@ -91,7 +92,7 @@ class Socket(asyncio.Protocol):
         if len(buffer) < end:
             return False
         self.buffer = buffer[end:]
-        if buffer[0] == 0x81:
+        if buffer[0] == 0x81 and not self.set_aside(buffer[start:end]):
             self.arrived.append(buffer[start:end])
         elif buffer[0] == 0x89:  # a ping
             self._send_frame(0x8A, buffer[start:end])

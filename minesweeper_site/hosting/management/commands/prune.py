@@ -2,16 +2,20 @@ from typing import Any
 
 from django.core.management import call_command
 
+from games.rooms.services.rooms import prune_rooms
 from games.services.pruning import prune_guest_games
 from minesweeper_site.common import limits
 from minesweeper_site.common.commands import StandaloneCommand
 
 
 class Command(StandaloneCommand):
-    help = "Remove stale guest games, expired sessions and spent rate-limit counts."
+    help = "Close idle rooms. Remove stale guest games, expired sessions and spent rate limits."
 
     def handle(self, *args: Any, **options: Any) -> None:
+        rooms = prune_rooms()
         games = prune_guest_games()
         call_command("clearsessions")
         limits.forget_past_usage()
         self.stderr.write(f"Stale guest games removed: {games}.", style_func=str)
+        if rooms:
+            self.stderr.write(f"Idle rooms closed: {rooms}.", style_func=str)

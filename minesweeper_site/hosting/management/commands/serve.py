@@ -50,7 +50,7 @@ class Command(StandaloneCommand):
             # The workers read their settings afresh.
             os.environ["MINESWEEPER_DEBUG"] = "off"
             if str(endpoint.ip) not in ("127.0.0.1", "::1"):
-                os.environ[environment.ANY_HOST] = "1"
+                os.environ[environment.LISTENS_ON] = str(endpoint.ip)
             server.run(listener, workers, when_ready=lambda: self._greet(endpoint))
 
     def _greet(self, endpoint: Endpoint) -> None:

@@ -1,0 +1,21 @@
+"""Who last changed each cell of a shared game, as one character for each cell."""
+
+from collections.abc import Iterable
+
+_NOBODY = "0"  # and so on up, by the numbers of the game's crew
+
+
+def unsigned(area: int) -> str:
+    return _NOBODY * area
+
+
+def signed(authors: str, cells: Iterable[int], author: int) -> str:
+    signs = list(authors)
+    for index in cells:
+        signs[index] = chr(ord(_NOBODY) + author)
+    return "".join(signs)
+
+
+def author_of(sign: str) -> int:
+    """0 for nobody."""
+    return ord(sign) - ord(_NOBODY)

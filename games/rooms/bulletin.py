@@ -1,0 +1,213 @@
+"""What one viewer is told of a room: a panel as HTML, and the figures that change with each move.
+
+Neither uses the database, and viewers of one kind get the same, so each is made once for them all.
+"""
+
+import json
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import cached_property
+from html import escape
+from itertools import islice
+from typing import Any, NamedTuple
+
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+from django.utils import timezone
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+
+from games.drawing.markup import compact
+from games.drawing.words import duration
+from games.models import Status
+from games.rooms import access
+from games.rooms.models import Member
+from games.rooms.scenes import Scene
+from games.rooms.standings import Picture, Result
+from minesweeper_site.common.refusals import RefusedError
+
+ROWS_ON_EACH_PAGE = {"room": 30, "game": 8, "screen": 30, "boards": 30}
+
+
+class Row(NamedTuple):
+    """A player's line in the standings."""
+
+    number: int
+    place: int | None
+    name: str
+    is_guest: bool
+    status: str
+    percent: int
+    hits: int
+    figure: str
+
+
+class Audience(NamedTuple):
+    """All that a panel depends on, beside the room."""
+
+    page: str
+    is_host: bool
+    is_playing: bool
+    is_insider: bool
+    may_start: bool
+    has_game: bool
+    is_guest: bool
+    shows_boards: bool
+    why_no_joining: str
+
+
+@dataclass(frozen=True)
+class Viewer:
+    scene: Scene
+    member: Member | None
+    page: str
+    is_guest: bool
+
+    @cached_property
+    def audience(self) -> Audience:
+        scene, member = self.scene, self.member
+        refusal = access.refusal_to_join(scene.room, member, len(scene.cast.players))
+        return Audience(
+            page=self.page,
+            is_host=access.is_host(member),
+            is_playing=member is not None and member.is_playing,
+            is_insider=access.is_insider(member),
+            may_start=access.may_start(scene.room, member, scene.round),
+            has_game=bool(self.game_path),
+            is_guest=self.is_guest,
+            shows_boards=self.may_see_boards if self.page == "boards" else self._watches_co_op,
+            why_no_joining=str(refusal or ""),
+        )
+
+    @property
+    def may_see_boards(self) -> bool:
+        is_in_round = self.scene.cast.is_running and self.number in self.scene.cast.entries
+        return self.scene.room.is_race and access.may_see_race_boards(
+            self.member, is_in_round=is_in_round
+        )
+
+    @property
+    def _watches_co_op(self) -> bool:
+        return not self.scene.room.is_race and self.page != "game"
+
+    @property
+    def number(self) -> int:
+        return self.member.number if self.member else 0
+
+    @property
+    def game_path(self) -> str:
+        """The viewer's game in the latest round."""
+        is_out = self.member is None or self.member.is_removed
+        if is_out or not (self.scene.room.is_race or (self.member and self.member.is_playing)):
+            return ""
+        return self.scene.cast.game_paths.get(self.number, "")
+
+    @property
+    def stamp(self) -> str:
+        """Another stamp means another panel."""
+        flags = "".join(str(int(bool(each))) for each in self.audience[1:])
+        return f"{self.scene.cast.version}.{flags}"
+
+    @property
+    def own_row(self) -> Row | None:
+        return row_of(self.scene, self.number) if self.number in self.scene.results else None
+
+
+def page_named(name: str) -> str:
+    if name not in ROWS_ON_EACH_PAGE:
+        raise RefusedError(
+            _("The page is one of: %(names)s.") % {"names": ", ".join(ROWS_ON_EACH_PAGE)}
+        )
+    return name
+
+
+def row_of(scene: Scene, number: int) -> Row:
+    member, result = scene.cast.members[number], scene.results[number]
+    percent = 100 * result.revealed // scene.safe_count
+    return Row(
+        number,
+        result.place,
+        str(member),
+        member.is_guest,
+        result.status,
+        percent,
+        result.hits,
+        _figure(result, percent),
+    )
+
+
+def _figure(result: Result, percent: int) -> str:
+    if result.place is None:
+        return str(result.revealed)
+    return duration(result.elapsed_ms) if result.status == Status.WON else f"{percent}%"
+
+
+def _leading_rows(scene: Scene, audience: Audience) -> list[Row]:
+    if scene.status != "playing":
+        return []
+    return [row_of(scene, n) for n in islice(scene.results, ROWS_ON_EACH_PAGE[audience.page])]
+
+
+def _boards(scene: Scene, audience: Audience) -> list[tuple[str, Picture]]:
+    """With their captions. This is the only way by which a running game's cells reach a watcher."""
+    if not audience.shows_boards or scene.status == "countdown":
+        return []
+    if not scene.room.is_race:
+        return [("", picture) for picture in scene.pictures.values()]
+    games = ((number, scene.cast.game_ids.get(number, 0)) for number in scene.results)
+    return [
+        (str(scene.cast.members[n]), scene.pictures[pk]) for n, pk in games if pk in scene.pictures
+    ]
+
+
+def figures(scene: Scene, audience: Audience) -> str:
+    return _as_text(
+        {
+            "rows": _leading_rows(scene, audience),
+            "finished": scene.finished,
+            "boards": _boards(scene, audience),
+            "pointers": scene.pointers,
+        }
+    )
+
+
+def _as_text(value: object) -> str:
+    return escape(json.dumps(value, ensure_ascii=False, separators=(",", ":")), quote=False)
+
+
+def panel(
+    scene: Scene, audience: Audience, request: HttpRequest | None = None, **context: Any
+) -> SafeString:
+    """Without `request` its forms have no CSRF token, which the page's script then fills in."""
+    context |= audience._asdict() | {
+        "scene": scene,
+        "room": scene.room,
+        "round": scene.round,
+        "status": scene.status,
+        "rows": _leading_rows(scene, audience),
+        "boards": _boards(scene, audience),
+    }
+    name = "screen" if audience.page == "boards" else audience.page
+    return SafeString(compact(render_to_string(f"rooms/panels/{name}.html", context, request)))
+
+
+def attributes(viewer: Viewer) -> SafeString:
+    """What is the viewer's own. None of it is anyone's own text."""
+    scene, round = viewer.scene, viewer.scene.round
+    text = (
+        f'data-room="{scene.room.code}" data-version="{viewer.stamp}" '
+        f'data-status="{scene.status}" data-round="{round.number if round else 0}" '
+        f'data-you="{viewer.number}" data-play="{viewer.game_path}"'
+    )
+    if round and not round.has_ended:
+        until = round.ends_at if round.is_opened else round.starts_at
+        if until:
+            text += (
+                f' data-ms-left="{max((until - timezone.now()) // timedelta(milliseconds=1), 0)}"'
+            )
+    return SafeString(text)
+
+
+def message(viewer: Viewer, figures: str, panel: str = "") -> str:
+    own = _as_text(viewer.own_row)
+    return f"<div {attributes(viewer)}><i>{figures}</i><i>{own}</i>{panel}</div>"

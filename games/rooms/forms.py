@@ -1,0 +1,100 @@
+import unicodedata
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from games.engine.laying import Start
+from games.engine.rules import Rules
+from games.engine.sizes import Bounds
+from games.forms import NewGameForm, Option
+from games.models import Size
+from games.rooms.models import MAX_NICKNAME_LENGTH, Kind, Room
+
+MINUTES = Bounds(1, 180)
+MINUTES_OF_A_RACE = 10
+
+# They show as nothing, although Unicode counts them as letters or symbols.
+_BLANKS = "\u115f\u1160\u2800\u3164\uffa0"
+_JOINERS = "\u200c\u200d"  # which some scripts and emoji need
+
+
+class RoomForm(NewGameForm):
+    kind = forms.ChoiceField(label=_("Kind"), choices=Kind.choices)
+    minutes = forms.CharField(
+        label=_("Time limit in minutes"),
+        required=False,
+        help_text=_("Up to 180. Left empty, a race has 10, and co-op has no limit."),
+        widget=forms.TextInput(attrs={"inputmode": "numeric", "size": 5, "autocomplete": "off"}),
+    )
+
+    kind_options = [
+        Option(Kind.RACE, Kind.RACE.label, _("The same mines for all. Who is fastest?")),
+        Option(Kind.CO_OP, Kind.CO_OP.label, _("One board that you clear together")),
+    ]
+    start_options = [
+        option
+        for start in (Start.NO_GUESS, Start.OPENING, Start.SAFE)
+        for option in NewGameForm.start_options
+        if option.value == start
+    ]
+
+    def __init__(self, *args: Any, room: Room | None = None, **kwargs: Any) -> None:
+        """With `room`, it changes that room's terms."""
+        super().__init__(*args, **kwargs)
+        self.fields["size"].required = False
+        if room:
+            self.initial = vars(room) | {"mines": room.mine_count, "side": room.width}
+            self.initial["health"] = room.full_health
+            self.fields["kind"].disabled = True
+
+    def clean_size(self) -> str:
+        return str(self.cleaned_data["size"] or Size.SMALL)
+
+    def clean_start(self) -> str:
+        """The site makes the first reveal, so it never makes it on a mine."""
+        start = self.cleaned_data["start"] or Start.NO_GUESS
+        return str(Start.SAFE if start == Start.RANDOM else start)
+
+    def clean_minutes(self) -> int | None:
+        is_race = self.cleaned_data.get("kind") == Kind.RACE
+        if not self.cleaned_data["minutes"]:
+            return MINUTES_OF_A_RACE if is_race else None
+        return self._number("minutes", MINUTES)
+
+    def terms(self) -> dict[str, Any]:
+        """The fields of a `Room`."""
+        chosen = self.cleaned_data
+        return {name: chosen[name] for name in ("kind", "size", "start", "rules", "minutes")} | {
+            "width": self.grid.width,
+            "height": self.grid.height,
+            "mine_count": self.mine_count,
+            "full_health": Rules.named(chosen["rules"], chosen["health"]).health,
+        }
+
+
+class NicknameField(forms.CharField):
+    def __init__(self) -> None:
+        super().__init__(
+            label=_("Nickname"),
+            max_length=MAX_NICKNAME_LENGTH,
+            widget=forms.TextInput(attrs={"autocomplete": "nickname", "enterkeyhint": "go"}),
+        )
+
+    def to_python(self, value: Any) -> str:
+        """Without what cannot be seen, so that two names that look alike are alike."""
+        text = " ".join(unicodedata.normalize("NFC", str(value or "")).split())
+        seen = (each for each in text if each in _JOINERS or _is_seen(each))
+        return " ".join("".join(seen).split()).strip(_JOINERS + " ")
+
+
+def _is_seen(character: str) -> bool:
+    return unicodedata.category(character) not in ("Cc", "Cf", "Cs") and character not in _BLANKS
+
+
+class NicknameForm(forms.Form):
+    nickname = NicknameField()
+
+
+class CodeForm(forms.Form):
+    code = forms.CharField()

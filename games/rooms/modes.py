@@ -1,0 +1,91 @@
+"""The two kinds of game that rooms add."""
+
+from functools import cached_property
+
+from django.utils.translation import gettext as _
+
+from games.modes import Mode
+from games.players import Player
+from games.rooms.models import Entry, Role, Round
+from games.rooms.selectors import memberships
+from games.rooms.services import timekeeping
+
+
+class InRoom(Mode):
+    templates = "rooms"
+    counts_in_streaks = False
+    is_reopened_by_link = True
+
+    @cached_property
+    def round(self) -> Round | None:
+        """None once the room itself has been pruned."""
+        return Round.objects.select_related("room").filter(board=self.game.board_id).first()
+
+    @property
+    def is_in_round(self) -> bool:
+        """A race game keeps its `due_at` until the round ends, however early it finishes."""
+        return self.game.due_at is not None or not self.game.has_ended
+
+    @property
+    def why_no_help(self) -> str | None:
+        return _("There are no hints during a round.") if self.is_in_round else None
+
+    @property
+    def why_no_pause(self) -> str | None:
+        return _("A round cannot be paused.")
+
+    @property
+    def why_no_start_over(self) -> str | None:
+        return _("There is no starting over during a round.") if self.is_in_round else None
+
+    @property
+    def why_no_deleting(self) -> str | None:
+        return _("This game can be deleted once its round has ended.") if self.is_in_round else None
+
+    @property
+    def why_no_moves(self) -> str | None:
+        if not self.game.has_started:
+            return _("Wait for the countdown to end.")
+        return _("This round is over.") if self.game.is_due(self.now) else None
+
+    @property
+    def given_up_label(self) -> str:
+        return _("Not finished")
+
+    def catch_up(self) -> None:
+        timekeeping.catch_up(self.game.board_id)
+
+    def lets_watch(self, player: Player) -> bool:
+        members = memberships(player).exclude(role=Role.REMOVED)
+        in_room = members.filter(room__rounds__board=self.game.board_id)
+        return not self.is_in_round and in_room.exists()
+
+    def names(self) -> dict[int | None, str]:
+        entries = Entry.objects.filter(game=self.game).select_related("member")
+        is_shared = self.game.is_shared
+        return {each.member.number if is_shared else None: str(each.member) for each in entries}
+
+
+class Race(InRoom):
+    """The same mines for all, so what one player learns could help another."""
+
+    origin, label = "race", "Race"
+
+    @property
+    def why_off_table(self) -> str | None:
+        return _("a race counts only in your wins and losses.")
+
+    @property
+    def why_sealed(self) -> str | None:
+        return _("The mines stay hidden until the round ends.") if self.is_in_round else None
+
+
+class CoOp(InRoom):
+    """One game, which the room owns and its players share."""
+
+    origin, label = "co-op", "Co-op"
+    counts_in_record = False
+
+    @property
+    def why_off_table(self) -> str | None:
+        return _("co-op counts in nobody's record.")

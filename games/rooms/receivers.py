@@ -1,0 +1,14 @@
+from django.http import HttpRequest
+
+from games.rooms.services import accounts
+from minesweeper_site.accounts.cookies import guest_key
+from minesweeper_site.accounts.models import User
+
+
+def bring_guest_along(request: HttpRequest, user: User, **signal: object) -> None:
+    if key := guest_key(request):
+        accounts.sign_in(key, user)
+
+
+def forget_account(user: User, **signal: object) -> None:
+    accounts.forget(user)

@@ -1,0 +1,76 @@
+"""Rooms in the site's records: a profile, an account's download, a CSV file and the statistics."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime, time
+from typing import Any
+
+from django.db.models import Count, DateField, QuerySet
+from django.db.models.functions import Cast
+from django.utils.translation import gettext as _
+
+from games.drawing.charts import Chart
+from games.drawing.sheets import Sheet
+from games.rooms.models import Entry, Kind, Member, Role, Room, Round
+from games.rooms.selectors import WINS
+from games.rooms.standings import Result
+from games.selectors.statistics import Statistics
+from minesweeper_site.accounts.models import User
+
+
+def races_of(user: User) -> dict[str, int]:
+    """How many rounds were `played`, and how many `won`."""
+    entries = Entry.objects.filter(member__user=user, place__isnull=False)
+    return entries.aggregate(played=Count("pk"), won=Count("pk", filter=WINS))
+
+
+def rooms_of(user: User) -> Iterator[dict[str, Any]]:
+    for member in list(Member.objects.filter(user=user).select_related("room").order_by("pk")):
+        entries = member.entries.filter(round__has_ended=True).order_by("round__number")
+        fields = ("round", "game", *Result._fields)
+        rounds = entries.values_list("round__number", "game__public_id", *Result._fields)
+        yield {
+            "code": member.room.code,
+            "kind": member.room.kind,
+            "name": member.name,
+            "role": member.role,
+            "host": member.is_host,
+            "joined": member.joined_at,
+            "rounds": [dict(zip(fields, each, strict=True)) for each in rounds],
+        }
+
+
+def results_sheet(room: Room) -> Sheet:
+    """Its headings are for programs too, so they are the keys of `state.json`."""
+    entries = Entry.objects.filter(round__room=room, round__has_ended=True)
+    entries = entries.exclude(member__role=Role.REMOVED).select_related("member", "round")
+    rows = [
+        (
+            entry.round.number,
+            entry.place,
+            str(entry.member),
+            "yes" if entry.member.is_guest else "no",
+            entry.status,
+            entry.revealed,
+            entry.marks,
+            entry.hits,
+            entry.elapsed_ms / 1000,
+            entry.points,
+        )
+        for entry in entries.order_by("round__number", "place", "-revealed", "member")
+    ]
+    headings = "round place name guest status revealed marks hits seconds points"
+    return Sheet(_("Results"), headings.split(), rows)
+
+
+def daily_use(site: Statistics) -> Chart:
+    def by_day(rows: QuerySet[Any], moment: str) -> list[int]:
+        rows = rows.filter(**{f"{moment}__gte": datetime.combine(site.first_day, time(), UTC)})
+        found = dict(rows.values_list(Cast(moment, DateField())).annotate(Count("pk")))
+        return [found.get(day, 0) for day in site.dates]
+
+    series = {
+        "Rooms opened": by_day(Room.objects.all(), "created_at"),
+        "Races": by_day(Round.objects.filter(room__kind=Kind.RACE), "starts_at"),
+        "Co-op games": by_day(Round.objects.filter(room__kind=Kind.CO_OP), "starts_at"),
+    }
+    return Chart("Rooms and their rounds", "Day", [day.isoformat() for day in site.dates], series)

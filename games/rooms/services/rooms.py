@@ -1,0 +1,120 @@
+"""A room's life: opening it, finding it, its host's settings, and closing it."""
+
+from collections.abc import Collection
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from games.models import Game
+from games.players import Player
+from games.rooms import access, codes
+from games.rooms.models import IDLE_LIFETIME, Member, Role, Room, Round
+from games.rooms.selectors import member_of, running_round
+from games.rooms.services import timekeeping
+from games.rooms.services.changing import changing_room, locked_room, save_change
+from games.services.owners import erase_games
+from games.services.pruning import GUEST_LIFETIME
+from minesweeper_site.common import limits
+from minesweeper_site.common.refusals import NotFoundError
+
+BETWEEN_SIGHTINGS = timedelta(seconds=10)  # so that being in a room is seldom a write
+
+
+def open_room(player: Player, **terms: Any) -> Room:
+    limits.NEW_ROOMS.spend(player.client)
+    now = timezone.now()
+    terms |= {"created_at": now, "active_at": now, "host_seen_at": now}
+    while True:
+        with transaction.atomic():
+            room, is_new = Room.objects.get_or_create(code=codes.random_code(), defaults=terms)
+            if is_new:
+                room.members.create(number=1, role=Role.ONLOOKER, is_host=True, **player.ownership)
+                return room
+
+
+def enter(player: Player, typed_code: str) -> tuple[Room, Member | None]:
+    """Every way to a room leads through here, so no route lets codes be guessed freely."""
+    code = codes.read_code(typed_code)
+    room = Room.objects.filter(code=code).first() if code else None
+    if room is None:
+        limits.WRONG_CODES.spend(player.client)
+        raise NotFoundError(_("No room has that code. Check it, and try again."))
+    member = member_of(room, player)
+    if member is None:  # a classmate's guessing locks nobody out of their own room
+        limits.WRONG_CODES.require_some_left(player.client)
+    now = timezone.now()
+    if now - room.active_at > IDLE_LIFETIME and _idle_rooms(now).filter(pk=room.pk).exists():
+        close_room(room.pk)
+        room.refresh_from_db()
+    if not access.is_insider(member):
+        access.require_open(room)
+    elif now - room.active_at >= BETWEEN_SIGHTINGS or access.is_host(member):
+        _note_visit(room, now, by_host=access.is_host(member))
+    return room, member
+
+
+def _note_visit(room: Room, now: datetime, *, by_host: bool) -> None:
+    if not room.is_closed and (not by_host or now - room.host_seen_at >= BETWEEN_SIGHTINGS):
+        note_presence([room.pk], hosted=[room.pk] if by_host else [])
+        room.host_seen_at = now if by_host else room.host_seen_at
+
+
+@transaction.atomic
+def note_presence(room_ids: Collection[int], hosted: Collection[int]) -> None:
+    """Members are in these rooms, and in some of them the host."""
+    now, rooms = timezone.now(), Room.objects.filter(pk__in=room_ids)
+    list(rooms.select_for_update(no_key=True).order_by("pk").values_list("pk"))
+    rooms.update(active_at=now)
+    rooms.filter(pk__in=hosted).update(host_seen_at=now)
+
+
+def change_settings(player: Player, room: Room, **fields: Any) -> None:
+    """New terms hold from the next round. A running one has its own board and times."""
+    with changing_room(room.pk) as room:
+        access.require_host(member_of(room, player))
+        access.require_open(room)
+        for name, value in fields.items():
+            setattr(room, name, value)
+
+
+def close_room(room_id: int) -> bool:
+    """A running round ends as it stands. Returns whether the room was open."""
+    with transaction.atomic():
+        room = locked_room(room_id)
+        if room.is_closed:
+            return False
+        room.closed_at = timezone.now()
+        if round := running_round(room):
+            timekeeping.bring_end_forward(round)
+        save_change(room)
+    if round:
+        timekeeping.keep_time(round.pk)
+    return True
+
+
+def _idle_rooms(now: datetime) -> QuerySet[Room]:
+    since = now - IDLE_LIFETIME
+    is_played = Round.objects.filter(room=OuterRef("pk"), has_ended=False, ends_at=None).filter(
+        entries__game__updated_at__gt=since
+    )
+    return Room.objects.filter(closed_at=None, active_at__lt=since).exclude(Exists(is_played))
+
+
+def prune_rooms() -> int:
+    """Settle forgotten rounds, and close idle rooms. Returns how many it closed.
+
+    A closed room goes for good when no account is in it and its guests' cookies have lapsed.
+    """
+    now = timezone.now()
+    for round in list(Round.objects.filter(has_ended=False)):
+        timekeeping.keep_time(round.pk)
+    closed = sum(map(close_room, list(_idle_rooms(now).values_list("pk", flat=True))))
+    has_account = Exists(Member.objects.filter(room=OuterRef("pk"), user__isnull=False))
+    for room in list(Room.objects.filter(closed_at__lt=now - GUEST_LIFETIME).exclude(has_account)):
+        erase_games(Game.objects.filter(crew__isnull=False, board__round__room=room))
+        room.delete()
+    return closed

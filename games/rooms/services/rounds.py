@@ -1,0 +1,122 @@
+"""Starting and ending a round."""
+
+from datetime import timedelta
+from random import SystemRandom
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from games import authors
+from games.engine.grid import Point
+from games.engine.laying import Start
+from games.engine.layout import Layout
+from games.engine.minefield import Minefield
+from games.engine.moves import Action, Move
+from games.engine.rules import Rules
+from games.models import Game
+from games.players import Player
+from games.rooms import access
+from games.rooms.models import COUNTDOWN, Entry, Member, Role, Room, Round
+from games.rooms.modes import CoOp, Race
+from games.rooms.selectors import member_of, running_round
+from games.rooms.services import timekeeping
+from games.rooms.services.changing import changing_room
+from games.services.solver_calls import solve
+from games.services.starting import unsaved_game
+from games.solver.errors import NoBoardError
+from games.solver.generation import lay
+from minesweeper_site.common import limits
+from minesweeper_site.common.refusals import ConflictError
+
+_TRIES_FOR_A_BOARD = 5  # the opening alone can clear one that has few mines
+
+
+def start_round(player: Player, room: Room) -> None:
+    """Does nothing while a round is running, so that a double click starts one."""
+    if not _can_start(player, room):
+        return
+    limits.NEW_GAMES.spend(player.client, room.members.filter(role=Role.PLAYER).count())
+    layout, first_cell = _lay(player, room)  # before the lock, as it can take a while
+    with changing_room(room.pk) as room:
+        if not _can_start(player, room):
+            return
+        board = room.board
+        board.bitmap, board.start_cell = layout.pack(), first_cell
+        board.save()
+        starts_at = timezone.now() + COUNTDOWN
+        round = room.rounds.create(
+            number=room.rounds.count() + 1,
+            board=board,
+            starts_at=starts_at,
+            ends_at=starts_at + timedelta(minutes=room.minutes) if room.minutes else None,
+        )
+        members = list(room.members.filter(role=Role.PLAYER).order_by("number"))
+        Entry.objects.bulk_create(
+            Entry(round=round, member=member, game=game)
+            for member, game in zip(members, _create_games(room, round, members), strict=True)
+        )
+
+
+def _can_start(player: Player, room: Room) -> bool:
+    latest = room.rounds.order_by("number").last()
+    access.require_starter(room, member_of(room, player), latest)
+    access.require_open(room)
+    if not room.members.filter(role=Role.PLAYER).exists():
+        raise ConflictError(_("Nobody has joined yet. A round needs at least one player."))
+    return latest is None or latest.has_ended
+
+
+def _lay(player: Player, room: Room) -> tuple[Layout, int]:
+    grid, random = room.grid, SystemRandom()
+    for _try in range(_TRIES_FOR_A_BOARD):
+        # Near the middle, which a phone shows first.
+        x, y = (
+            random.randint(side // 3 + 1, side - side // 3) for side in (grid.width, grid.height)
+        )
+        first = Point(x, y)
+        terms = (grid, room.mine_count, grid.index(first), Start(room.start), random)
+        try:
+            layout = (
+                solve(player, grid, lay, *terms) if room.start == Start.NO_GUESS else lay(*terms)
+            )
+        except NoBoardError:
+            raise ConflictError(
+                _("No board that needs no guess was found. Try again, or choose fewer mines.")
+            ) from None
+        field = Minefield.on(layout, Rules())
+        field.apply(Move(first, Action.REVEAL))
+        if not field.won:
+            break
+    return layout, grid.index(first)
+
+
+def _create_games(room: Room, round: Round, members: list[Member]) -> list[Game]:
+    """One for each member, which in co-op is the same one."""
+    assert round.board is not None
+    board, now = round.board, timezone.now()
+    terms = {"size": room.size, "due_at": round.starts_at}
+
+    def game_for(owner: Player) -> Game:
+        mode = Race if room.is_race else CoOp
+        return unsaved_game(
+            owner, mode, board, now, rules=room.rules, health=room.full_health, **terms
+        )
+
+    if room.is_race:
+        return Game.objects.bulk_create(game_for(member.player) for member in members)
+    shared = game_for(Player(guest_key=f"room {room.code}"))  # which is no cookie's key
+    shared.crew = {member.player.key: member.number for member in members}
+    shared.authors = authors.unsigned(board.grid.area)
+    shared.save()
+    return [shared] * len(members)
+
+
+def end_round(player: Player, room: Room, number: int | None = None) -> None:
+    """With `number`, only if that round is the running one, and so not from a stale page."""
+    with changing_room(room.pk) as room:
+        access.require_host(member_of(room, player))
+        round = running_round(room)
+        if round is None or number not in (None, round.number):
+            return
+        timekeeping.bring_end_forward(round)
+    timekeeping.keep_time(round.pk)

@@ -1,0 +1,97 @@
+"""From the games of a round to each player's figures, place and points. It uses no database."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from datetime import datetime, timedelta
+from typing import NamedTuple, TypeVar
+
+from games.authors import author_of
+from games.engine.position import HIT, MARKED, NUMBERS
+from games.models import Status
+
+T = TypeVar("T")
+
+
+class Progress(NamedTuple):
+    """The fields of a game that the standings read."""
+
+    id: int
+    status: str
+    revealed: int
+    marks: int
+    hits: int
+    move_count: int
+    elapsed_ms: int
+    interrupted: bool
+    ended_at: datetime | None
+
+    def ms_since(self, starts_at: datetime) -> int:
+        """A game's own clock skips a long gap between moves, which the round's clock does not."""
+        if self.interrupted and self.ended_at:
+            return (self.ended_at - starts_at) // timedelta(milliseconds=1)
+        return self.elapsed_ms
+
+
+class Picture(NamedTuple):
+    """A game's cells and, if it is shared, their authors."""
+
+    cells: str
+    authors: str | None
+
+
+class Result(NamedTuple):
+    """The fields of an `Entry`."""
+
+    status: str
+    revealed: int
+    marks: int
+    hits: int
+    elapsed_ms: int
+    place: int | None = None
+    points: int = 0
+
+
+def with_places(
+    items: Iterable[T], merit: Callable[[T], tuple[int, ...]]
+) -> Iterator[tuple[int, T]]:
+    """Lowest `merit` first. Equals share a place, and the places that they fill are skipped."""
+    places: dict[tuple[int, ...], int] = {}
+    for position, item in enumerate(sorted(items, key=merit), 1):
+        yield places.setdefault(merit(item), position), item
+
+
+def race_results(games: Mapping[int, Progress], starts_at: datetime) -> dict[int, Result]:
+    """Both are by the members' numbers. The results are in order of place."""
+
+    def merit(number: int) -> tuple[int, ...]:
+        game = games[number]
+        if game.status == Status.WON:
+            return 0, game.hits, game.ms_since(starts_at)
+        return 1, -game.revealed, game.hits
+
+    results = {}
+    for place, number in with_places(games, merit):
+        game = games[number]
+        has_moved = game.move_count > 1  # the first is the opening
+        points = len(games) - place + 1 if has_moved else 0
+        figures = (game.revealed, game.marks, game.hits, game.ms_since(starts_at))
+        results[number] = Result(game.status, *figures, place, points)
+    return results
+
+
+def co_op_results(
+    numbers: Iterable[int], game: Progress, picture: Picture, starts_at: datetime
+) -> dict[int, Result]:
+    """What each member did on the one board, with those who revealed most first."""
+    done: Counter[tuple[int, str]] = Counter()
+    for (sign, cell), count in Counter(
+        zip(picture.authors or "", picture.cells, strict=True)
+    ).items():
+        done[author_of(sign), "revealed" if cell in NUMBERS else cell] += count
+    ms = game.ms_since(starts_at)
+    return {
+        number: Result(
+            game.status, done[number, "revealed"], done[number, MARKED], done[number, HIT], ms
+        )
+        for number in sorted(numbers, key=lambda number: -done[number, "revealed"])
+    }

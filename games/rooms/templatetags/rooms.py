@@ -1,0 +1,55 @@
+"""How rooms show on pages that are not their own, and small parts of those that are."""
+
+from typing import Any
+
+from django import template
+from django.template import Context
+from django.utils.safestring import SafeString
+
+from games.authors import author_of
+from games.drawing.cells import board_rows, signature
+from games.models import Board
+from games.rooms import records, selectors
+from games.rooms.modes import InRoom
+from games.rooms.scenes import Scene
+from games.rooms.standings import Picture, Result
+from games.rooms.views.common import live_context, script_words, viewer_of
+from minesweeper_site.common.refusals import RefusedError
+
+register = template.Library()
+register.simple_tag(records.races_of)
+register.simple_tag(selectors.listed_rooms)
+
+
+@register.simple_tag(takes_context=True)
+def room_around(context: Context, mode: InRoom) -> dict[str, Any] | None:
+    """The live panel beside a game, unless the room has gone on without it."""
+    request, round = context["request"], mode.round
+    try:
+        viewer = round and viewer_of(request, round.room.code, "game")
+    except RefusedError:  # the game stays its player's, whatever becomes of the room
+        return None
+    is_current = viewer and viewer.game_path == mode.game.get_absolute_url()
+    return live_context(request, viewer) if viewer and is_current else None
+
+
+@register.filter
+def with_room_words(words: dict[str, object]) -> dict[str, object]:
+    return words | script_words()
+
+
+@register.filter
+def results_by_member(scene: Scene) -> list[tuple[Any, Result]]:
+    return [(scene.cast.members[number], result) for number, result in scene.results.items()]
+
+
+@register.filter
+def percent_of(revealed: int, board: Board | None) -> str:
+    return f"{100 * revealed // board.safe_count}%" if board else str(revealed)
+
+
+@register.filter
+def drawn_on(picture: Picture, board: Board) -> list[SafeString]:
+    signs = enumerate(picture.authors or "")
+    extras = {index: signature(sign) for index, sign in signs if author_of(sign)}
+    return board_rows("still", board.grid, picture.cells, extras)

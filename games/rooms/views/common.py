@@ -1,0 +1,61 @@
+"""What the rooms' views share."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from games.drawing.cells import STATES
+from games.rooms import bulletin
+from games.rooms.scenes import scene_of
+from games.rooms.services import rooms, timekeeping
+from games.views.common import go_to, player_of
+
+
+def viewer_of(request: HttpRequest, code: str, page: str = "room") -> bulletin.Viewer:
+    """The room as it is now, with whatever had fallen due done."""
+    player = player_of(request)
+    room, _member = rooms.enter(player, code)
+    scene = scene_of(room, with_boards=page == "boards")
+    if scene.round and scene.is_due:
+        timekeeping.keep_time(scene.round.pk)
+        room.refresh_from_db()
+        scene = scene_of(room, with_boards=page == "boards")
+    return bulletin.Viewer(scene, scene.member_of(player), page, is_guest=not player.user_id)
+
+
+def live_context(request: HttpRequest, viewer: bulletin.Viewer, **context: Any) -> dict[str, Any]:
+    """For `rooms/partials/live.html`."""
+    return {
+        "viewer": viewer,
+        "room": viewer.scene.room,
+        "attributes": bulletin.attributes(viewer),
+        "panel": bulletin.panel(viewer.scene, viewer.audience, request, you=viewer, **context),
+        "words": script_words(),
+    }
+
+
+def script_words() -> dict[str, object]:
+    return {
+        "cells": {cell: [state.name, state.text] for cell, state in STATES.items()},
+        "finished": _("%(name)s has cleared the board."),
+        "ownPlace": _("Your place: %(place)s."),
+        "points": _("%(name)s points at column %(x)s, row %(y)s."),
+        "pointing": _("Choose the cell to point at."),
+        "notSent": _("That did not reach the server. Try again."),
+        "roomOffline": _("No connection. Retrying…"),
+        "play": _("Play"),
+        "pause": _("Pause"),
+    }
+
+
+def onward(request: HttpRequest, code: str) -> HttpResponse:
+    """After a change: to the sender's game if a round is running, or else back to their page."""
+    viewer, back = viewer_of(request, code), request.POST.get("back")
+    if back in ("screen", "boards"):
+        screen = reverse("room_screen", args=[viewer.scene.room.code])
+        return go_to(request, screen + "?boards=on" * (back == "boards"))
+    if viewer.game_path and (viewer.scene.cast.is_running or back == "game"):
+        return go_to(request, viewer.game_path)
+    return go_to(request, viewer.scene.room)

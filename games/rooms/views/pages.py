@@ -1,0 +1,73 @@
+"""The list of rooms, a room's own page and its screen."""
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.csrf import ensure_csrf_cookie
+from django.views.decorators.http import require_safe
+
+from games.rooms import selectors
+from games.rooms.forms import CodeForm, NicknameForm
+from games.rooms.invitations import invitation_to
+from games.rooms.services.rooms import enter
+from games.rooms.views.common import live_context, viewer_of
+from games.views.common import player_of, private
+from minesweeper_site.accounts import cookies
+from minesweeper_site.common.refusals import ConflictError, ForbiddenError, NotFoundError
+
+ROOMS_ON_A_PAGE = 12
+
+
+@private
+@require_safe
+def rooms(request: HttpRequest) -> HttpResponse:
+    player, status = player_of(request), 200
+    form = CodeForm(request.GET if "code" in request.GET else None)
+    if form.is_valid():
+        try:
+            return redirect(enter(player, form.cleaned_data["code"])[0])
+        except (NotFoundError, ConflictError) as refusal:
+            form.add_error("code", str(refusal))
+            status = refusal.status
+    own = Paginator(selectors.own_rooms(player), ROOMS_ON_A_PAGE).get_page(request.GET.get("page"))
+    return render(request, "rooms/rooms.html", {"form": form, "page": own}, status=status)
+
+
+@private
+@require_safe
+@ensure_csrf_cookie
+def room(request: HttpRequest, code: str) -> HttpResponse:
+    if request.user.is_authenticated:
+        return room_page(request, code, NicknameForm())
+    # Given before they join, so that their socket knows them, and a double click makes one guest.
+    cookies.ensure_guest(request)
+    response = room_page(request, code, NicknameForm())
+    cookies.renew_guest(request, response)
+    return response
+
+
+def room_page(
+    request: HttpRequest, code: str, form: NicknameForm, status: int = 200
+) -> HttpResponse:
+    viewer = viewer_of(request, code)
+    room = viewer.scene.room
+    context = live_context(request, viewer, form=form) | {
+        "invitation": invitation_to(room, request),
+        "next_query": f"?next={room.get_absolute_url()}",  # signing in leads back here
+    }
+    return render(request, "rooms/room.html", context, status=status)
+
+
+@private
+@require_safe
+@ensure_csrf_cookie
+def screen(request: HttpRequest, code: str) -> HttpResponse:
+    wants_boards = request.GET.get("boards") == "on"
+    viewer = viewer_of(request, code, "boards" if wants_boards else "screen")
+    if wants_boards and not viewer.may_see_boards:
+        raise ForbiddenError(_("Only a host who is not playing can see a race's boards."))
+    context = live_context(request, viewer) | {
+        "invitation": invitation_to(viewer.scene.room, request)
+    }
+    return render(request, "rooms/screen.html", context)

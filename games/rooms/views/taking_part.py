@@ -1,0 +1,53 @@
+"""What any player does in a room."""
+
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_POST
+
+from games.rooms import access
+from games.rooms.forms import NicknameForm
+from games.rooms.services import members
+from games.rooms.services.rooms import enter
+from games.rooms.views.common import onward, viewer_of
+from games.rooms.views.pages import room_page
+from games.views.common import cleaned, go_to, keeps_guest, player_of, private
+from minesweeper_site.common.refusals import RefusedError
+from minesweeper_site.common.responses import wants_page
+
+
+@private
+@require_POST
+@keeps_guest
+def join(request: HttpRequest, code: str) -> HttpResponse:
+    viewer, form = viewer_of(request, code), NicknameForm(request.POST)
+    room = viewer.scene.room
+    if viewer.audience.is_playing:
+        return onward(request, code)
+    try:
+        if refusal := access.refusal_to_join(room, viewer.member, len(viewer.scene.cast.players)):
+            raise refusal
+        name = cleaned(form)["nickname"] if viewer.is_guest else request.user.get_username()
+        members.join(player_of(request), room, name)
+    except RefusedError as refusal:
+        if not wants_page(request):
+            raise
+        if isinstance(refusal, members.NameTakenError):
+            form.add_error("nickname", str(refusal))
+        return room_page(request, code, form, refusal.status)  # which says why
+    return onward(request, code)
+
+
+@private
+@require_POST
+def leave(request: HttpRequest, code: str) -> HttpResponse:
+    player = player_of(request)
+    room, _member = enter(player, code)
+    members.leave(player, room)
+    return go_to(request, room)
+
+
+@private
+@require_POST
+def point(request: HttpRequest, code: str) -> HttpResponse:
+    room = viewer_of(request, code).scene.room
+    members.point(player_of(request), room, request.POST.get("cell", ""))
+    return HttpResponse(status=204)

@@ -1,0 +1,60 @@
+// Pointing at a cell for the others: the Point button and then a cell, Alt and a click, or the O key.
+
+import { csrfToken } from "../csrf.js";
+import { cellOf } from "../game/cells.js";
+import { isTyping, keyOf } from "../game/keyboard.js";
+import { notify } from "../game/notice.js";
+import { words } from "../words.js";
+import { announce } from "./voice.js";
+
+const ECHO_MS = 600; // the second half of a double click must not reveal the cell
+
+const button = () => document.getElementById("point");
+const isArmed = () => button()?.getAttribute("aria-pressed") === "true";
+
+export function listenToPointing(aim) {
+  let last = { cell: null, at: 0 };
+
+  const isEcho = (cell) => cell === last.cell && performance.now() - last.at < ECHO_MS;
+
+  async function pointAt(cell) {
+    last = { cell, at: performance.now() };
+    button().setAttribute("aria-pressed", false);
+    const headers = { "X-CSRFToken": csrfToken() };
+    const body = new URLSearchParams({ cell: cell.value });
+    const reply = await fetch(button().dataset.url, { method: "POST", headers, body }).catch(
+      () => {},
+    );
+    notify("refusal", reply?.ok ? "" : words.notSent);
+  }
+
+  // The game's own listeners never hear of a press that points.
+  function hearPress(event) {
+    const cell = cellOf(event.target);
+    if (!cell || !button() || !(isArmed() || event.altKey || isEcho(cell))) return;
+    event.stopPropagation();
+    if (event.type !== "click") return;
+    event.preventDefault();
+    if (!isEcho(cell)) pointAt(cell);
+  }
+
+  function hearKey(event) {
+    const key = keyOf(event);
+    const chooses = isArmed() && cellOf(event.target) && ["enter", " "].includes(key);
+    if (key === "escape") button()?.setAttribute("aria-pressed", false);
+    if (isTyping(event) || !button() || !(key === "o" || chooses) || !aim.cell) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (!event.repeat) pointAt(aim.cell);
+  }
+
+  for (const type of ["pointerdown", "mousedown", "click"]) addEventListener(type, hearPress, true);
+  addEventListener("keydown", hearKey, true);
+  document.addEventListener("click", ({ target, detail }) => {
+    if (!target.closest("#point") || detail > 1) return;
+    button().setAttribute("aria-pressed", !isArmed());
+    if (!isArmed()) return;
+    announce(words.pointing);
+    aim.focus();
+  });
+}

@@ -1,0 +1,135 @@
+// Keeps a page up to date with its room: over the socket, or by asking while that is not open.
+
+import { fill, words } from "../words.js";
+import { authorsIn, drawBoard, dressCrew, fitBoards, nameOf } from "./boards.js";
+import { countDown, markOwn, replaceRegions, showRows } from "./panel.js";
+import { announce, mention } from "./voice.js";
+
+const BETWEEN_ASKING_MS = 1000;
+const LONGEST_ANSWER_MS = 8000;
+
+const byId = (id) => document.getElementById(id);
+const headline = () => document.querySelector("#room [data-said]").textContent.trim();
+
+export class Room {
+  subject = "room";
+  #isRefused = false;
+  #doubtsCookies = true;
+  #pointed = new Set();
+
+  // `page` is told of each message by changed(state, before), and has cellAt(index) for pointing.
+  constructor(root, page) {
+    Object.assign(this, { root, page, state: root.dataset });
+    dressCrew();
+    fitBoards();
+    countDown(Number(this.state.msLeft));
+  }
+
+  listenOn(line) {
+    this.line = line;
+    this.#askLater();
+  }
+
+  following() {
+    const { room, page, version } = this.state;
+    return this.#isRefused ? [] : [{ room, page, version }];
+  }
+
+  hear(html, { refused, reason, you }) {
+    if (refused) return this.#hearRefusal(Number(refused), reason);
+    // The socket has the cookies that it opened with, and another tab may have signed in since.
+    const isStranger = you !== this.state.you && this.#doubtsCookies;
+    this.#doubtsCookies = !isStranger;
+    if (isStranger) this.line.drop();
+    else this.#show(html);
+  }
+
+  #hearRefusal(status, reason) {
+    this.#isRefused = status < 429;
+    byId("room-trouble").textContent = reason;
+  }
+
+  #askLater() {
+    setTimeout(async () => {
+      if (!this.line.isOpen && !document.hidden && !this.#isRefused) await this.#ask();
+      this.#askLater();
+    }, BETWEEN_ASKING_MS);
+  }
+
+  async #ask() {
+    const { newsUrl, page, version } = this.state;
+    const signal = AbortSignal.timeout(LONGEST_ANSWER_MS);
+    try {
+      const reply = await fetch(`${newsUrl}?${new URLSearchParams({ page, version })}`, { signal });
+      const text = await reply.text();
+      if (this.line.isOpen) return; // which has newer news
+      if (reply.ok) this.#show(text);
+      else this.#hearRefusal(reply.status, reply.status < 500 ? text : words.roomOffline);
+    } catch {
+      if (!this.line.isOpen) this.#hearRefusal(503, words.roomOffline);
+    }
+  }
+
+  #show(html) {
+    const holder = document.createElement("template");
+    holder.innerHTML = html;
+    const message = holder.content.firstElementChild;
+    const [figures, own, ...regions] = message.children;
+    const [before, saidBefore] = [{ ...this.state }, headline()];
+    Object.assign(this.state, message.dataset);
+    byId("room-trouble").replaceChildren();
+    if (regions.length) {
+      replaceRegions(regions);
+      dressCrew();
+      fitBoards();
+    }
+    const ownRow = JSON.parse(own.textContent);
+    this.#showFigures(JSON.parse(figures.textContent), ownRow);
+    markOwn(this.state);
+    countDown(Number(message.dataset.msLeft));
+    if (this.state.status !== before.status) this.#announceRound(ownRow);
+    else if (headline() !== saidBefore) mention(headline());
+    this.page.changed(this.state, before);
+  }
+
+  #announceRound(ownRow) {
+    const place = ownRow?.[1];
+    const isPlaced = this.state.status === "ended" && place;
+    announce([headline(), isPlaced && fill(words.ownPlace, { place })].filter(Boolean).join(". "));
+  }
+
+  #showFigures({ rows, boards, pointers }, ownRow) {
+    const isBehind = rows.length && ownRow && !rows.some(([number]) => number === ownRow[0]);
+    const [winner] = showRows(isBehind ? [...rows, ownRow] : rows);
+    if (winner && this.root.matches(".race")) mention(fill(words.finished, { name: winner }));
+    [...(byId("room-boards")?.children ?? [])].forEach((figure, place) => {
+      figure.hidden = !boards[place];
+      if (figure.hidden) return;
+      const [caption, [cells, authors]] = boards[place];
+      figure.querySelector("bdi").textContent = caption;
+      drawBoard(figure, cells, authorsIn(authors));
+    });
+    this.#showPointers(pointers);
+  }
+
+  #showPointers(pointers) {
+    for (const mark of document.querySelectorAll(".pointed")) {
+      if (!pointers.some((pointer) => `${pointer}` === mark.dataset.pointer)) mark.remove();
+    }
+    for (const pointer of pointers) {
+      const [number, index] = pointer;
+      const cell = this.page.cellAt(index);
+      if (!cell || cell.querySelector(`[data-pointer="${pointer}"]`)) continue;
+      const mark = Object.assign(document.createElement("i"), { className: "pointed" });
+      Object.assign(mark.dataset, { by: number, pointer });
+      cell.append(mark);
+      if (this.#pointed.has(`${pointer}`) || String(number) === this.state.you) continue;
+      const width = cell.parentElement.children.length;
+      const [x, y] = [(index % width) + 1, Math.floor(index / width) + 1];
+      mention(fill(words.points, { name: nameOf(number), x, y }));
+    }
+    this.#pointed = new Set(pointers.map(String));
+  }
+}
+
+export const isRunning = ({ status }) => ["countdown", "playing"].includes(status);

@@ -1,0 +1,315 @@
+"""Rooms in Chromium: whole evenings, and the ways in which real people use them."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.network import BROKEN_REQUESTS
+from tests.browser.rooms import (
+    join,
+    join_by_code,
+    mines,
+    open_room,
+    press,
+    reach_boards,
+    reveal,
+    room_of,
+    row,
+    safe_cells,
+    shows_results,
+)
+from tests.browser.tabs import SHORT_PHONE
+from tests.servers import Caller, Server
+
+PROJECTOR = {"viewport": {"width": 1280, "height": 720}}
+TIME = r"[\d.:]+(?:.s)?"
+INITIAL = "cell => getComputedStyle(cell, '::after').content"
+
+
+@pytest.fixture
+def own_site(browser, tmp_path):
+    with Server(tmp_path, workers=2) as server:
+        yield server
+
+
+def restart(server):
+    server.kill()
+    server.start()
+
+
+def test_three_players_and_a_screen_play_two_races_and_co_op(own_site, visit):
+    ann, bo, cy = visit(own_site), visit(own_site), visit(own_site, **SHORT_PHONE)
+    screen = visit(own_site, **PROJECTOR)
+    for tab in (ann, bo, cy, screen):
+        tab.expected_failures = BROKEN_REQUESTS
+
+    room = open_room(ann)
+    ann.choose("Size and rules")
+    ann.page.get_by_label("Custom").check()
+    for field, value in {"Width": "12", "Height": "12", "Mines": "26"}.items():
+        ann.page.get_by_label(field, exact=True).fill(value)
+    ann.choose("Use from the next round")
+    screen.open(room + "screen/")
+    join(ann, "Ann"), join(bo.open(room), "Bo"), join_by_code(cy, room, "Cy")
+    for tab in (ann, bo, cy, screen):
+        expect(tab.page.locator(".people bdi")).to_have_text(["Ann", "Bo", "Cy"])
+
+    # The first round, with a reload.
+    ann.choose("Start")
+    reach_boards(ann, bo, cy)
+    assert ann.layout == bo.layout == cy.layout
+    reveal(cy, safe_cells(cy)[:2])
+    cy.page.reload()
+    cy.is_live().equals_server()
+    reveal(bo, mines(bo)[:3])
+    expect(row(screen, "Bo")).to_have_class("lost")
+    expect(bo.page.locator("[data-state=mine]")).to_have_count(0)
+    reveal(cy, safe_cells(cy))
+    expect(row(ann, "Cy")).to_have_class("won")
+    reveal(ann, safe_cells(ann))
+    for tab in (ann, bo, cy):
+        shows_results(
+            tab, f"1 Cy guest {TIME} 0 3", f"2 Ann guest {TIME} 0 2", r"3 Bo guest \d+% 3 1"
+        )
+    expect(screen.page.locator(".podium bdi")).to_have_text(["Cy", "Ann", "Bo"])
+    expect(bo.page.locator("[data-state=mine]")).to_have_count(26 - 3)
+
+    # The second, with a restart. A move that is made meanwhile is kept.
+    ann.choose("Next round")
+    reach_boards(ann, bo, cy, number=2)
+    first, second, *_ = safe_cells(bo)
+    reveal(bo, [first])
+    own_site.kill()
+    press(cy, cy.cell(*second))
+    own_site.start()
+    expect(cy.cell(*second)).not_to_have_attribute("data-state", "covered")
+    reveal(bo, safe_cells(bo))
+    expect(row(screen, "Bo")).to_have_class("won")
+    ann.page.get_by_text("End the round").click()
+    ann.choose("End it for everyone")
+    shows_results(screen, "1 Cy guest 1 5", "2 Bo guest 1 4", "3 Ann guest 0 2")
+    cy.choose("Replay")
+    expect(cy.page.locator("figcaption")).to_have_text(["1. Bo", "2. Cy", "3. Ann"])
+
+    # Co-op, with both.
+    room = open_room(ann, "Open co-op")
+    ann.post(room + "terms/", size="square", side=12, mines=26)
+    screen.open(room + "screen/")
+    join(ann, "Ann"), join(bo.open(room), "Bo"), join_by_code(cy, room, "Cy")
+    ann.choose("Start")
+    reach_boards(ann, bo, cy)
+    assert ann.url == bo.url == cy.url
+    marked, hit, *_ = mines(ann)
+    bo.cell(*marked).click(button="right")
+    cy.shows(*marked, "marked")
+    assert cy.cell(*marked).evaluate(INITIAL).startswith('"B"')
+    reveal(cy, [hit])
+    restart(own_site)
+    ann.page.reload()
+    expect(ann.page.locator("#game")).to_have_attribute("data-health", "2")
+    assert ann.cell(*marked).evaluate(INITIAL).startswith('"B"')
+    for tab in (ann, bo, cy):
+        tab.is_live()
+    for number, cell in enumerate(safe_cells(ann)):
+        reveal((ann, bo, cy)[number % 3], [cell])
+    for tab in (ann, bo, cy, screen):
+        expect(tab.page.locator("#room-state")).to_contain_text("Cleared together")
+        for line in (r"Bo\s*guest\s*\d+\s*1\s*0", r"Cy\s*guest\s*\d+\s*0\s*1"):
+            expect(tab.page.locator(".results")).to_contain_text(re.compile(line))
+    expect(screen.page.locator(".watched [data-state=marked]")).to_have_count(1)
+
+
+def test_the_screen_shows_thirty_players_without_scrolling(site, visit):
+    screen = visit(**PROJECTOR)
+    room = screen.post("/rooms/new/", kind="race", size="medium")
+    for number in range(30):
+        Caller(site).begin(room + "join/", nickname=f"A long, long name {number}")
+    screen.open(room + "screen/")
+    fits = """items => items.length === 30 && items.every(item => {
+        const box = item.getBoundingClientRect();
+        const top = document.elementFromPoint(box.x + 5, box.y + box.height / 2);
+        return box.bottom <= 720 && box.right <= 1280 && item.contains(top)
+            && parseFloat(getComputedStyle(item).fontSize) >= 20;
+    })"""
+    assert screen.page.locator(".people li").evaluate_all(fits)
+    screen.choose("Start")
+    expect(screen.page.locator("#room-rows li")).to_have_count(30)
+    assert screen.page.locator("#room-rows li").evaluate_all(fits)
+    assert screen.page.evaluate("document.documentElement.scrollHeight") == 720
+
+
+def test_a_host_who_is_not_playing_can_show_the_boards(site, tab, visit):
+    room, racer = tab.post("/rooms/new/", kind="race", size="medium"), visit()
+    join(racer.open(room), "Bo")
+    tab.open(room + "screen/").choose("Show the boards")
+    tab.choose("Start")
+    reach_boards(racer)
+    reveal(racer, mines(racer)[:1])
+    expect(tab.page.locator(".watched [data-state=hit]")).to_have_count(1)
+    expect(tab.page.locator("figcaption")).to_have_text(["Bo"])
+
+
+def test_a_nickname_that_is_being_typed_outlasts_arrivals(site, tab):
+    room = Caller(site).begin("/rooms/new/", kind="race")
+    tab.open(room).page.keyboard.type("Da")
+    Caller(site).begin(room + "join/", nickname="<b>Bo</b>")
+    expect(tab.page.locator(".people bdi")).to_have_text(["<b>Bo</b>"])
+    tab.page.keyboard.type("ve")
+    tab.follow(lambda: tab.page.keyboard.press("Enter"))
+    expect(tab.page.locator(".people .you bdi")).to_have_text("Dave")
+
+
+def test_double_clicks_make_one_player_and_one_round(tab):
+    room = open_room(tab)
+    tab.page.get_by_label("nickname").fill("Ann")
+    tab.follow(tab.button("Join").dblclick)
+    tab.follow(tab.button("Start").dblclick)
+    reach_boards(tab)
+    state = tab.page.request.get(room + "state.json").json()
+    assert (state["round"], [each["name"] for each in state["players"]]) == (1, ["Ann"])
+    assert len(tab.stored_moves) == 1
+
+
+def test_nothing_is_played_during_the_countdown_and_no_key_leaves_the_round(tab):
+    room_of(tab)
+    tab.choose("Start")
+    expect(tab.page.get_by_text("Get ready")).to_be_visible()
+    tab.page.mouse.click(*tab.centre(1, 1))
+    for key in ("ArrowRight", "Enter", "m"):
+        tab.page.keyboard.press(key)
+    reach_boards(tab)
+    for key in ("F2", "n", "p", "Shift+R", "Shift+H"):
+        tab.page.keyboard.press(key)
+    tab.page.click("#face")
+    assert tab.moves_made()[1:] == []
+    assert tab.page.url.endswith(tab.url)
+
+
+def test_a_keyboard_alone_races_and_hears_little(tab, visit):
+    rival = visit()
+    room_of(rival, tab)
+    rival.button("Start").focus()
+    rival.follow(lambda: rival.page.keyboard.press("Enter"))
+    reach_boards(rival, tab)
+    said = tab.page.locator("#room-said")
+    expect(said).to_have_text("Round 1 is under way")
+    tab.page.evaluate("""() => {
+        window.heard = [];
+        const said = document.getElementById("room-said");
+        new MutationObserver(() => heard.push(said.textContent)).observe(said, {childList: true});
+    }""")
+    reveal(rival, safe_cells(rival))
+    expect(said).to_have_text("Ann has cleared the board.")
+    for cell in mines(tab)[:3]:
+        tab.cell(*cell).focus()
+        tab.page.keyboard.press("Enter")
+    expect(said).to_have_text("Round 1 is over. Your place: 2.")
+    assert len(tab.page.evaluate("heard")) == 2
+
+
+def test_pointing_shows_a_cell_to_the_others_and_plays_nothing(tab, visit):
+    phone, screen = visit(**SHORT_PHONE), visit(**PROJECTOR)
+    screen.open(room_of(tab, phone, kind="co-op") + "screen/")
+    tab.choose("Start")
+    reach_boards(tab, phone)
+    first, second, third, fourth, *_ = mines(tab)
+    phone.button("Point").tap()
+    phone.cell(*first).tap()
+    expect(tab.cell(*first).locator(".pointed")).to_be_visible()
+    expect(screen.page.locator(".pointed")).to_be_visible()
+    expect(tab.page.locator("#room-said")).to_have_text(
+        "Bo points at column {}, row {}.".format(*first)
+    )
+    tab.button("Point").click()
+    tab.cell(*second).dblclick()
+    expect(phone.cell(*second).locator(".pointed")).to_be_visible()
+    tab.cell(*third).click(modifiers=["Alt"])
+    expect(phone.cell(*third).locator(".pointed")).to_be_visible()
+    tab.cell(*fourth).hover()
+    tab.page.keyboard.press("o")
+    expect(phone.cell(*fourth).locator(".pointed")).to_be_visible()
+    expect(phone.page.locator(".pointed")).to_have_count(0)
+    assert len(tab.stored_moves) == 1
+
+
+def test_two_tabs_go_on_together_and_a_sign_in_in_one_keeps_the_other_playing(tab, visit):
+    host = visit()
+    tab.expected_failures = ("404",)
+    room_of(host, tab)
+    other = tab.beside()
+    host.choose("Start")
+    reach_boards(host, tab, other)
+    other.sign_up("racer-in-two-tabs")
+    expect(row(host, "racer-in-two-tabs")).to_be_visible()
+    expect(row(tab, "racer-in-two-tabs")).to_have_class("playing you")
+    reveal(tab, safe_cells(tab)[:1])
+    assert tab.page.url.endswith(other.url)
+
+
+def test_a_player_who_was_offline_catches_up_with_the_next_round(tab, visit):
+    host = visit()
+    tab.expected_failures = (*BROKEN_REQUESTS, "ERR_INTERNET_DISCONNECTED")
+    room = room_of(host, tab)
+    tab.page.context.set_offline(True)
+    expect(tab.page.locator("#room-trouble")).to_have_text("No connection. Retrying…")
+    for route in ("start/", "end/", "start/"):
+        host.post(room + route)
+    tab.page.context.set_offline(False)
+    reach_boards(tab, number=2)
+
+
+def test_with_no_socket_a_round_still_begins_and_ends(tab, visit):
+    host = visit()
+    tab.page.add_init_script("window.WebSocket = class { static OPEN = 1; close() {} }")
+    room = room_of(host, tab, kind="co-op")
+    host.choose("Start")
+    reach_boards(host)
+    tab.has_status("playing")
+    host.cell(*(mine := mines(host)[0])).click(button="right")
+    tab.shows(*mine, "marked")
+    host.post(room + "end/")
+    expect(tab.page.locator("#room-state")).to_have_text("The board was not finished")
+
+
+def test_a_removed_player_is_taken_out_of_the_game_and_told(tab, visit):
+    host = visit()
+    tab.expected_failures = ("404",)
+    room = room_of(host, tab, kind="co-op")
+    host.choose("Start")
+    reach_boards(host, tab)
+    host.open(room).choose("Bo")
+    host.choose("Remove from the room")
+    expect(tab.page.get_by_text("The host has removed you from this room.")).to_be_visible()
+
+
+def test_the_replay_plays_the_boards_back_together(tab, visit):
+    rival = visit()
+    room = room_of(tab, rival)
+    tab.choose("Start")
+    reach_boards(tab, rival)
+    reveal(tab, mines(tab)[:1]), reveal(rival, mines(rival)[:2])
+    tab.post(room + "end/")
+    hits = tab.open(room + "rounds/1/").page.locator(".watched [data-state=hit]")
+    expect(hits).to_have_count(3)
+    tab.page.locator("#scrubber").press("Home")
+    expect(hits).to_have_count(0)
+    tab.button("Play").click()
+    expect(hits).to_have_count(3)
+
+
+def test_without_javascript_one_can_join_play_and_reload(tab, visit):
+    plain = visit(java_script_enabled=False)
+    room = room_of(tab)
+    join_by_code(plain, room, "Bo")
+    tab.choose("Start")
+    plain.page.reload()
+    plain.choose("Go to the board")
+    plain.has_status("playing")
+    reach_boards(tab)
+    plain.follow(plain.cell(*mines(plain)[0]).click)
+    reveal(tab, safe_cells(tab))
+    plain.page.reload()
+    expect(plain.page.locator("#room-rows bdi")).to_have_text(["Ann", "Bo"])
+    expect(row(plain, "Ann")).to_have_class("won")
+    expect(row(plain, "Bo").locator(".hits b")).to_have_text("1")
