@@ -17,16 +17,18 @@ from django.utils import timezone
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
-from games.drawing.markup import compact
+from games.drawing.markup import unindented
 from games.drawing.words import duration
-from games.models import Status
+from games.models import Game, Status
 from games.rooms import access
-from games.rooms.models import Member
+from games.rooms.models import Member, Room
 from games.rooms.scenes import Scene
 from games.rooms.standings import Picture, Result
 from minesweeper_site.common.refusals import RefusedError
 
 ROWS_ON_EACH_PAGE = {"room": 30, "game": 8, "screen": 30, "boards": 30}
+
+_as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 class Row(NamedTuple):
@@ -102,7 +104,7 @@ class Viewer:
             return ""
         return self.scene.cast.game_paths.get(self.number, "")
 
-    @property
+    @cached_property
     def stamp(self) -> str:
         """Another stamp means another panel."""
         flags = "".join(str(int(bool(each))) for each in self.audience[1:])
@@ -172,7 +174,7 @@ def figures(scene: Scene, audience: Audience) -> str:
 
 
 def _as_text(value: object) -> str:
-    return escape(json.dumps(value, ensure_ascii=False, separators=(",", ":")), quote=False)
+    return escape(_as_json(value), quote=False)
 
 
 def panel(
@@ -188,26 +190,46 @@ def panel(
         "boards": _boards(scene, audience),
     }
     name = "screen" if audience.page == "boards" else audience.page
-    return SafeString(compact(render_to_string(f"rooms/panels/{name}.html", context, request)))
+    return SafeString(unindented(render_to_string(f"rooms/panels/{name}.html", context, request)))
+
+
+def terms_key(terms: Room | Game) -> str:
+    """While it stays the same, a game's page can go on to the next round in place."""
+    board = terms.board
+    return f"{board.width} {board.height} {board.mine_count} {terms.rules} {terms.full_health}"
 
 
 def attributes(viewer: Viewer) -> SafeString:
-    """What is the viewer's own. None of it is anyone's own text."""
-    scene, round = viewer.scene, viewer.scene.round
-    text = (
+    """What is the viewer's own, and changes only with their stamp. None is anyone's own text."""
+    scene = viewer.scene
+    is_playing = viewer.audience.is_playing and not scene.room.is_closed
+    return SafeString(
         f'data-room="{scene.room.code}" data-version="{viewer.stamp}" '
-        f'data-status="{scene.status}" data-round="{round.number if round else 0}" '
-        f'data-you="{viewer.number}" data-play="{viewer.game_path}"'
+        f'data-status="{scene.status}" data-round="{scene.round.number if scene.round else 0}" '
+        f'data-terms="{terms_key(scene.room)}" data-you="{viewer.number}" '
+        f'data-playing="{int(is_playing)}" data-play="{viewer.game_path}"'
     )
-    if round and not round.has_ended:
-        until = round.ends_at if round.is_opened else round.starts_at
-        if until:
-            text += (
-                f' data-ms-left="{max((until - timezone.now()) // timedelta(milliseconds=1), 0)}"'
-            )
-    return SafeString(text)
 
 
-def message(viewer: Viewer, figures: str, panel: str = "") -> str:
-    own = _as_text(viewer.own_row)
-    return f"<div {attributes(viewer)}><i>{figures}</i><i>{own}</i>{panel}</div>"
+def time_left(scene: Scene) -> SafeString:
+    """Until the countdown ends, or the round does. The page counts on from here by itself."""
+    round = scene.round
+    until = (
+        round and not round.has_ended and (round.ends_at if round.is_opened else round.starts_at)
+    )
+    left = max((until - timezone.now()) // timedelta(milliseconds=1), 0) if until else "none"
+    return SafeString(f' data-ms-left="{left}"')
+
+
+def own_figures(scene: Scene, number: int) -> str:
+    return _as_text(row_of(scene, number) if number in scene.results else None)
+
+
+def message(attributes: str, figures: str, own_figures: str, panel: str = "") -> str:
+    return f"<div {attributes}><i>{figures}</i><i>{own_figures}</i>{panel}</div>"
+
+
+def whole_message(viewer: Viewer, panel: str) -> str:
+    scene = viewer.scene
+    head = attributes(viewer) + time_left(scene)
+    return message(head, figures(scene, viewer.audience), own_figures(scene, viewer.number), panel)

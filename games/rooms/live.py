@@ -7,6 +7,8 @@ import asyncio
 import time
 from collections.abc import Callable, Mapping
 from functools import partial
+from itertools import cycle
+from typing import NamedTuple
 
 from django.conf import settings
 from django.http import HttpRequest
@@ -18,9 +20,11 @@ from games.live.rounds import Rounds
 from games.live.subjects import Follower
 from games.players import Player
 from games.rooms import access, bulletin
+from games.rooms.bulletin import Audience, Viewer
 from games.rooms.models import Room
 from games.rooms.scenes import Scene, scene_of, scenes_of
 from games.rooms.services import rooms, timekeeping
+from games.rooms.standings import Result
 from minesweeper_site.common.limits import too_many
 from minesweeper_site.common.threads import REQUEST_THREADS
 
@@ -29,7 +33,17 @@ MOST_WATCHERS = 1000  # of one room, in one worker
 BYTES_A_SECOND = 8000  # for one socket; what is larger is sent less often
 BYTES_IN_A_BURST = 32_000
 
-_VISITS_AT_A_TIME = 50  # between these, the event loop sees to moves
+_LOOKS_BETWEEN_NUDGES_FOR_ALL = 5  # for what was held back, and for a host who has gone
+_VISITS_AT_A_TIME = 25  # between these, the event loop sees to moves
+
+
+class _Told(NamedTuple):
+    """What a client has."""
+
+    stamp: str = ""
+    round: object = None  # a change to this is sent at once, whatever the allowance
+    figures: str = ""
+    own: Result | None = None
 
 
 class Feed:
@@ -40,49 +54,47 @@ class Feed:
         self.visits: set[Visit] = set()
         self._made: dict[object, str] = {}
 
-    def show(self, scene: Scene) -> None:
-        if scene.cast.version >= self.scene.cast.version:
-            self.scene, self._made = scene, self._made if scene == self.scene else {}
+    def show(self, scene: Scene) -> bool:
+        """Returns whether it is news."""
+        if scene.cast.version < self.scene.cast.version:
+            return False
+        is_news = scene != self.scene
+        self.scene, self._made = scene, {} if is_news else self._made
+        return is_news
 
     def shared(
-        self, make: Callable[[Scene, bulletin.Audience], str], audience: bulletin.Audience
+        self, make: Callable[[Scene, Audience], str], audience: Audience, language: str | None
     ) -> str:
-        key = (make, audience, get_language())
+        key = (make, audience, language)
         if key not in self._made:
             self._made[key] = make(self.scene, audience)
         return self._made[key]
 
     @property
     def watcher_count(self) -> int:
-        return sum(not access.is_insider(visit.viewer.member) for visit in self.visits)
+        return sum(not visit.viewer.audience.is_insider for visit in self.visits)
 
 
 class Visit:
     """One socket in one room."""
 
+    viewer: Viewer  # as of the last change to the room itself
+
     def __init__(self, request: HttpRequest, player: Player, code: str, nudge: Follower) -> None:
         self._player, self._code, self.nudge = player, code, nudge
+        self._language = get_language()
         self._feed: Feed | None = None
-        self.page = "room"
-        self._stamp = self._figures = ""  # as the client has them
-        self._own: object = None
-        self._round: object = None
+        self._attributes = ""
+        self._told = _Told()
         self._allowance, self._allowed_at = float(BYTES_IN_A_BURST), time.monotonic()
 
-    @property
-    def viewer(self) -> bulletin.Viewer:
-        assert self._feed is not None
-        scene = self._feed.scene
-        return bulletin.Viewer(
-            scene, scene.member_of(self._player), self.page, not self._player.user_id
-        )
-
     async def answer(self, fields: Mapping[str, str]) -> str:
-        self.page = bulletin.page_named(fields.get("page", "room"))
+        page = bulletin.page_named(fields.get("page", "room"))
         if self._feed is None:
             self._feed = _feeds.admit(self, *await REQUEST_THREADS.run(self._enter))
-        self._stamp = fields.get("version", "")
-        return self._tell(self._feed, self.viewer)
+        self._look(self._feed.scene, page)
+        self._told = _Told(stamp=fields.get("version", ""))
+        return self._tell(self._feed, self._now(self._feed), with_clock=True)
 
     def _enter(self) -> tuple[Scene, bool]:
         room, member = rooms.enter(self._player, self._code)
@@ -90,23 +102,43 @@ class Visit:
         is_known = feed is not None and feed.scene.cast.version >= room.version
         return feed.scene if feed and is_known else scene_of(room), access.is_insider(member)
 
+    def _look(self, scene: Scene, page: str) -> None:
+        self.viewer = Viewer(scene, scene.member_of(self._player), page, not self._player.user_id)
+        self._attributes = bulletin.attributes(self.viewer)
+
+    def _now(self, feed: Feed) -> _Told:
+        viewer, scene = self.viewer, feed.scene
+        figures = feed.shared(bulletin.figures, viewer.audience, self._language)
+        own = scene.results.get(viewer.number)
+        return _Told(viewer.stamp, (scene.status, viewer.game_path), figures, own)
+
     async def news(self) -> str | None:
-        if self._feed is None:
+        if (feed := self._feed) is None:
             return None
-        viewer, now = self.viewer, time.monotonic()
+        scene, viewer = feed.scene, self.viewer
+        may_start = access.may_start(scene.room, viewer.member, scene.round)  # which time changes
+        if scene.cast is not viewer.scene.cast or may_start != viewer.audience.may_start:
+            self._look(scene, viewer.page)
+        now = self._now(feed)
+        if now == self._told or not (self._has_allowance() or now.round != self._told.round):
+            return None
+        return self._tell(feed, now, with_clock=now.stamp != self._told.stamp)
+
+    def _has_allowance(self) -> bool:
+        now = time.monotonic()
         earned = (now - self._allowed_at) * BYTES_A_SECOND
         self._allowance, self._allowed_at = min(self._allowance + earned, BYTES_IN_A_BURST), now
-        figures = self._feed.shared(bulletin.figures, viewer.audience)
-        if (viewer.stamp, figures, _own(viewer)) == (self._stamp, self._figures, self._own):
-            return None
-        is_urgent = _round(viewer) != self._round
-        return self._tell(self._feed, viewer) if is_urgent or self._allowance > 0 else None
+        return self._allowance > 0
 
-    def _tell(self, feed: Feed, viewer: bulletin.Viewer) -> str:
-        panel = "" if viewer.stamp == self._stamp else feed.shared(bulletin.panel, viewer.audience)
-        self._stamp, self._figures = viewer.stamp, feed.shared(bulletin.figures, viewer.audience)
-        self._own, self._round = _own(viewer), _round(viewer)
-        message = bulletin.message(viewer, self._figures, panel)
+    def _tell(self, feed: Feed, now: _Told, *, with_clock: bool) -> str:
+        viewer, has_panel = self.viewer, now.stamp == self._told.stamp
+        message = bulletin.message(
+            self._attributes + (bulletin.time_left(feed.scene) if with_clock else ""),
+            now.figures,
+            bulletin.own_figures(feed.scene, viewer.number),
+            "" if has_panel else feed.shared(bulletin.panel, viewer.audience, self._language),
+        )
+        self._told = now
         self._allowance -= len(message.encode())
         return message
 
@@ -115,19 +147,12 @@ class Visit:
             _feeds.dismiss(self, self._feed)
 
 
-def _own(viewer: bulletin.Viewer) -> object:
-    return viewer.scene.results.get(viewer.number)
-
-
-def _round(viewer: bulletin.Viewer) -> object:
-    return viewer.scene.status, viewer.game_path
-
-
 class _Feeds(Rounds[Feed]):
     def __init__(self) -> None:
         super().__init__("rooms", SECONDS_BETWEEN_LOOKS, keep_connection=False)
         self.by_id: dict[int, Feed] = {}
         self._sighted_at = time.monotonic()
+        self._is_for_all = cycle([True] + [False] * (_LOOKS_BETWEEN_NUDGES_FOR_ALL - 1))
 
     def admit(self, visit: Visit, scene: Scene, is_insider: bool) -> Feed:
         feed = self.by_id.setdefault(scene.room.pk, Feed(scene))
@@ -150,21 +175,24 @@ class _Feeds(Rounds[Feed]):
         with_boards = [
             pk
             for pk, feed in feeds.items()
-            if any(each.page == "boards" and each.viewer.may_see_boards for each in feed.visits)
+            if any(
+                each.viewer.page == "boards" and each.viewer.may_see_boards for each in feed.visits
+            )
         ]
+        is_for_all, visits = next(self._is_for_all), list[Visit]()
         for scene in await self.thread.run(_read, list(feeds), with_boards):
-            feeds[scene.room.pk].show(scene)
+            if feeds[scene.room.pk].show(scene) or is_for_all:
+                visits += feeds[scene.room.pk].visits
             if scene.round and scene.is_due:
                 alarm = Alarm(scene.round.board_id or 0, scene.round.starts_at)
                 ALARMS.set(alarm, partial(timekeeping.keep_time, scene.round.pk))
-        visits = [visit for feed in feeds.values() for visit in feed.visits]
         for count, visit in enumerate(visits, 1):
             visit.nudge()
             if count % _VISITS_AT_A_TIME == 0:
                 await asyncio.sleep(0)
         if time.monotonic() - self._sighted_at >= rooms.BETWEEN_SIGHTINGS.total_seconds():
             self._sighted_at = time.monotonic()
-            await self._note_presence(visits)
+            await self._note_presence([visit for feed in feeds.values() for visit in feed.visits])
 
     async def _note_presence(self, visits: list[Visit]) -> None:
         viewers = [each.viewer for each in visits]

@@ -18,8 +18,9 @@ class InRoom(Mode):
 
     @cached_property
     def round(self) -> Round | None:
-        """None once the room itself has been pruned."""
-        return Round.objects.select_related("room").filter(board=self.game.board_id).first()
+        """None for the blank game at which players wait, and once the room has been pruned."""
+        rounds = Round.objects.select_related("room").filter(board=self.game.board_id)
+        return rounds.first() if self.game.pk else None
 
     @property
     def is_in_round(self) -> bool:

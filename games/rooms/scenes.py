@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
 from django.db.models import Count, Sum
@@ -23,6 +24,8 @@ POINTING_LASTS = timedelta(seconds=4)
 
 _MOST_CASTS = 500
 _MOST_ROUNDS_LINKED = 50
+
+_result_fields = attrgetter(*Result._fields)
 
 
 class Total(NamedTuple):
@@ -55,9 +58,22 @@ class Cast:
     def game_ids(self) -> dict[int, int]:
         return selectors.game_ids_by_member(self.entries.values())
 
+    @cached_property
+    def stored_results(self) -> dict[int, Result]:
+        """All are zero until the round has ended."""
+        in_order = sorted(
+            self.entries.items(), key=lambda each: (each[1].place or 0, -each[1].revealed)
+        )
+        return {number: Result._make(_result_fields(entry)) for number, entry in in_order}
+
     @property
     def is_running(self) -> bool:
         return self.round is not None and not self.round.has_ended
+
+    @property
+    def is_in_play(self) -> bool:
+        """Running, and past its countdown."""
+        return self.round is not None and self.round.is_opened and not self.round.has_ended
 
 
 class Pointer(NamedTuple):
@@ -137,29 +153,22 @@ def scene_of(room: Room, *, with_boards: bool = False) -> Scene:
 def scenes_of(rooms: Sequence[Room], with_boards: Collection[int]) -> list[Scene]:
     """In a few queries, however many rooms. `with_boards` holds ids of races whose boards show."""
     casts = [(room, _cast_of(room)) for room in rooms]
-    running = [cast for _room, cast in casts if cast.is_running]
-    progress = selectors.progress_of({pk for cast in running for pk in cast.game_ids.values()})
+    in_play = [cast for _room, cast in casts if cast.is_in_play]
+    progress = selectors.progress_of({pk for cast in in_play for pk in cast.game_ids.values()})
     co_op = {room.pk: cast for room, cast in casts if not room.is_race}
     shared = selectors.pictures_of({pk for cast in co_op.values() for pk in cast.game_ids.values()})
-    pointers = _pointers([pk for pk, cast in co_op.items() if cast.is_running])
+    pointers = _pointers([pk for pk, cast in co_op.items() if cast.is_in_play]) if co_op else {}
     scenes = []
     for room, cast in casts:
-        pictures = {pk: shared[pk] for pk in cast.game_ids.values() if pk in shared}
-        if cast.round and cast.is_running:
+        pictures = {pk: shared[pk] for pk in shared.keys() & cast.game_ids.values()}
+        if cast.round and cast.is_in_play:
             results = selectors.results_so_far(cast.round, cast.game_ids, progress, pictures)
         else:
-            results = stored_results(cast.entries.values())
+            results = cast.stored_results
         if room.is_race and room.pk in with_boards and cast.is_running:
             pictures = selectors.pictures_of([cast.game_ids[n] for n in results][:LEADING_BOARDS])
         scenes.append(Scene(room, cast, results, pictures, pointers.get(room.pk, [])))
     return scenes
-
-
-def stored_results(entries: Collection[Entry]) -> dict[int, Result]:
-    return {
-        entry.member.number: Result._make(getattr(entry, name) for name in Result._fields)
-        for entry in sorted(entries, key=lambda entry: (entry.place or 0, -entry.revealed))
-    }
 
 
 def _pointers(room_ids: Collection[int]) -> dict[int, list[Pointer]]:

@@ -53,12 +53,16 @@ def own_rooms(player: Player) -> QuerySet[Room]:
 
 
 def progress_of(game_ids: Collection[int]) -> dict[int, Progress]:
+    if not game_ids:
+        return {}  # even a query that is never sent takes time to build
     rows = Game.objects.filter(pk__in=game_ids).kept().values_list(*Progress._fields)
     return {row[0]: Progress._make(row) for row in rows}
 
 
 def pictures_of(game_ids: Collection[int]) -> dict[int, Picture]:
     """These give mines away: `games.rooms.access` says who may see them."""
+    if not game_ids:
+        return {}
     rows = Game.objects.filter(pk__in=game_ids).kept().values_list("pk", *Picture._fields)
     return {pk: Picture(*picture) for pk, *picture in rows}
 

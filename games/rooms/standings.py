@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import datetime, timedelta
+from operator import itemgetter
 from typing import NamedTuple, TypeVar
 
 from games.authors import author_of
@@ -56,16 +57,18 @@ def with_places(
 ) -> Iterator[tuple[int, T]]:
     """Lowest `merit` first. Equals share a place, and the places that they fill are skipped."""
     places: dict[tuple[int, ...], int] = {}
-    for position, item in enumerate(sorted(items, key=merit), 1):
-        yield places.setdefault(merit(item), position), item
+    in_order = sorted(((merit(item), item) for item in items), key=itemgetter(0))
+    for position, (rating, item) in enumerate(in_order, 1):
+        yield places.setdefault(rating, position), item
 
 
 def race_results(games: Mapping[int, Progress], starts_at: datetime) -> dict[int, Result]:
     """Both are by the members' numbers. The results are in order of place."""
+    won = Status.WON.value
 
     def merit(number: int) -> tuple[int, ...]:
         game = games[number]
-        if game.status == Status.WON:
+        if game.status == won:
             return 0, game.hits, game.ms_since(starts_at)
         return 1, -game.revealed, game.hits
 

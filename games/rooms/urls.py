@@ -10,6 +10,7 @@ member_routes = [
 
 room_routes: list[URLPattern | URLResolver] = [
     path("", pages.room, name="room"),
+    path("board/", pages.waiting_board, name="room_board"),
     path("screen/", pages.screen, name="room_screen"),
     path("join/", taking_part.join, name="room_join"),
     path("leave/", taking_part.leave, name="room_leave"),

@@ -54,11 +54,8 @@ def game_page(
     if has_loss_to_explain(game):
         with suppress(*SOLVER_REFUSALS):
             context["loss"] = loss_phrase(reviewed(player, game))
-    context |= {
-        "htmx_config": _HTMX_CONFIG,
-        "next_query": f"?next={game.get_absolute_url()}",  # signing in leads back here
-        "words": script_words.for_game(),
-    }
+    context |= {"htmx_config": _HTMX_CONFIG, "words": script_words.for_game()}
+    context.setdefault("next_query", f"?next={game.get_absolute_url()}")  # signing in leads back
     page = render_to_string(template_for(context["mode"], "game.html"), context, request)
     return HttpResponse(unindented(page), status=status)
 

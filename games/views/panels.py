@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from django.utils.functional import SimpleLazyObject
+
 from games import access
 from games.drawing import words
 from games.models import Game, Status
@@ -15,7 +17,7 @@ from games.selectors.wins import best_periods, placings_of
 
 def panel_context(player: Player, game: Game) -> dict[str, Any]:
     context = {"game": game, "mode": mode_of(game), "wins": wins_of(player)}
-    context["session"] = session_around(player, game)
+    context["session"] = SimpleLazyObject(lambda: session_around(player, game))  # if it is shown
     return context | _result_context(player, game) if game.has_ended else context
 
 

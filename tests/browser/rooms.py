@@ -33,11 +33,11 @@ def join_by_code(tab, room, name):
 
 
 def room_of(host, *guests, **terms):
-    """A room that all have joined, with each on its page. They are named Ann, Bo and Cy."""
+    """A room that all have joined, and wait in as they would. They are named Ann, Bo and Cy."""
     room = host.post("/rooms/new/", **{"kind": "race", "size": "medium", **terms})
     for tab, name in zip([host, *guests], ["Ann", "Bo", "Cy"], strict=False):
         tab.post(room + "join/", nickname=name)
-        tab.open(room)
+        tab.open(room if tab is host else room + "board/")
     return room
 
 

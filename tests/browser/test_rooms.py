@@ -52,8 +52,9 @@ def test_three_players_and_a_screen_play_two_races_and_co_op(own_site, visit):
     ann.choose("Use from the next round")
     screen.open(room + "screen/")
     join(ann, "Ann"), join(bo.open(room), "Bo"), join_by_code(cy, room, "Cy")
-    for tab in (ann, bo, cy, screen):
-        expect(tab.page.locator(".people bdi")).to_have_text(["Ann", "Bo", "Cy"])
+    expect(ann.page.locator(".people bdi")).to_have_text(["Ann", "Bo", "Cy"])
+    for tab in (bo, cy, screen):
+        expect(tab.page.locator(".people bdi")).to_have_text(["Cy", "Bo", "Ann"])
 
     # The first round, with a reload.
     ann.choose("Start")
@@ -236,8 +237,8 @@ def test_pointing_shows_a_cell_to_the_others_and_plays_nothing(tab, visit):
 def test_two_tabs_go_on_together_and_a_sign_in_in_one_keeps_the_other_playing(tab, visit):
     host = visit()
     tab.expected_failures = ("404",)
-    room_of(host, tab)
-    other = tab.beside()
+    room = room_of(host, tab)
+    other = tab.beside().open(room)
     host.choose("Start")
     reach_boards(host, tab, other)
     other.sign_up("racer-in-two-tabs")
@@ -303,8 +304,7 @@ def test_without_javascript_one_can_join_play_and_reload(tab, visit):
     room = room_of(tab)
     join_by_code(plain, room, "Bo")
     tab.choose("Start")
-    plain.page.reload()
-    plain.choose("Go to the board")
+    plain.choose("See whether it has begun")
     plain.has_status("playing")
     reach_boards(tab)
     plain.follow(plain.cell(*mines(plain)[0]).click)

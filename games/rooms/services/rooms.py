@@ -19,7 +19,7 @@ from games.rooms.services.changing import changing_room, locked_room, save_chang
 from games.services.owners import erase_games
 from games.services.pruning import GUEST_LIFETIME
 from minesweeper_site.common import limits
-from minesweeper_site.common.refusals import NotFoundError
+from minesweeper_site.common.refusals import ConflictError, NotFoundError
 
 BETWEEN_SIGHTINGS = timedelta(seconds=10)  # so that being in a room is seldom a write
 
@@ -73,10 +73,11 @@ def note_presence(room_ids: Collection[int], hosted: Collection[int]) -> None:
 
 
 def change_settings(player: Player, room: Room, **fields: Any) -> None:
-    """New terms hold from the next round. A running one has its own board and times."""
     with changing_room(room.pk) as room:
         access.require_host(member_of(room, player))
         access.require_open(room)
+        if "size" in fields and running_round(room):
+            raise ConflictError(_("The size and rules can be changed only between rounds."))
         for name, value in fields.items():
             setattr(room, name, value)
 

@@ -1,6 +1,6 @@
 """Starting and ending a round."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from random import SystemRandom
 
 from django.utils import timezone
@@ -13,7 +13,7 @@ from games.engine.layout import Layout
 from games.engine.minefield import Minefield
 from games.engine.moves import Action, Move
 from games.engine.rules import Rules
-from games.models import Game
+from games.models import Board, Game
 from games.players import Player
 from games.rooms import access
 from games.rooms.models import COUNTDOWN, Entry, Member, Role, Room, Round
@@ -68,13 +68,9 @@ def _can_start(player: Player, room: Room) -> bool:
 
 def _lay(player: Player, room: Room) -> tuple[Layout, int]:
     grid, random = room.grid, SystemRandom()
+    first = Point((grid.width + 1) // 2, (grid.height + 1) // 2)  # which the page brings into view
+    terms = (grid, room.mine_count, grid.index(first), Start(room.start), random)
     for _try in range(_TRIES_FOR_A_BOARD):
-        # Near the middle, which a phone shows first.
-        x, y = (
-            random.randint(side // 3 + 1, side - side // 3) for side in (grid.width, grid.height)
-        )
-        first = Point(x, y)
-        terms = (grid, room.mine_count, grid.index(first), Start(room.start), random)
         try:
             layout = (
                 solve(player, grid, lay, *terms) if room.start == Start.NO_GUESS else lay(*terms)
@@ -93,22 +89,27 @@ def _lay(player: Player, room: Room) -> tuple[Layout, int]:
 def _create_games(room: Room, round: Round, members: list[Member]) -> list[Game]:
     """One for each member, which in co-op is the same one."""
     assert round.board is not None
-    board, now = round.board, timezone.now()
-    terms = {"size": room.size, "due_at": round.starts_at}
-
-    def game_for(owner: Player) -> Game:
-        mode = Race if room.is_race else CoOp
-        return unsaved_game(
-            owner, mode, board, now, rules=room.rules, health=room.full_health, **terms
-        )
-
+    board, due_at = round.board, round.starts_at
     if room.is_race:
-        return Game.objects.bulk_create(game_for(member.player) for member in members)
-    shared = game_for(Player(guest_key=f"room {room.code}"))  # which is no cookie's key
+        return Game.objects.bulk_create(
+            blank_game(room, each.player, board, due_at) for each in members
+        )
+    shared = blank_game(
+        room, Player(guest_key=f"room {room.code}"), board, due_at
+    )  # no cookie's key
     shared.crew = {member.player.key: member.number for member in members}
     shared.authors = authors.unsigned(board.grid.area)
     shared.save()
     return [shared] * len(members)
+
+
+def blank_game(room: Room, owner: Player, board: Board, due_at: datetime | None = None) -> Game:
+    """On the room's terms, and not saved."""
+    mode = Race if room.is_race else CoOp
+    terms = {"size": room.size, "due_at": due_at}
+    return unsaved_game(
+        owner, mode, board, timezone.now(), rules=room.rules, health=room.full_health, **terms
+    )
 
 
 def end_round(player: Player, room: Room, number: int | None = None) -> None:

@@ -6,17 +6,18 @@ from django import template
 from django.template import Context
 from django.utils.safestring import SafeString
 
-from games.authors import author_of
-from games.drawing.cells import board_rows, signature
+from games.drawing.cells import board_rows
+from games.drawing.overlays import signatures
 from games.models import Board
-from games.rooms import records, selectors
+from games.rooms import bulletin, records, selectors
 from games.rooms.modes import InRoom
 from games.rooms.scenes import Scene
 from games.rooms.standings import Picture, Result
-from games.rooms.views.common import live_context, script_words, viewer_of
-from minesweeper_site.common.refusals import RefusedError
+from games.rooms.views.common import live_context, script_words, viewer_in
+from games.views.common import player_of
 
 register = template.Library()
+register.filter(bulletin.terms_key)
 register.simple_tag(records.races_of)
 register.simple_tag(selectors.listed_rooms)
 
@@ -25,10 +26,9 @@ register.simple_tag(selectors.listed_rooms)
 def room_around(context: Context, mode: InRoom) -> dict[str, Any] | None:
     """The live panel beside a game, unless the room has gone on without it."""
     request, round = context["request"], mode.round
-    try:
-        viewer = round and viewer_of(request, round.room.code, "game")
-    except RefusedError:  # the game stays its player's, whatever becomes of the room
-        return None
+    if "live" in context:  # the board at which players wait has no round yet
+        return dict(context["live"])
+    viewer = round and viewer_in(round.room, player_of(request), "game")
     is_current = viewer and viewer.game_path == mode.game.get_absolute_url()
     return live_context(request, viewer) if viewer and is_current else None
 
@@ -50,6 +50,4 @@ def percent_of(revealed: int, board: Board | None) -> str:
 
 @register.filter
 def drawn_on(picture: Picture, board: Board) -> list[SafeString]:
-    signs = enumerate(picture.authors or "")
-    extras = {index: signature(sign) for index, sign in signs if author_of(sign)}
-    return board_rows("still", board.grid, picture.cells, extras)
+    return board_rows("still", board.grid, picture.cells, signatures(*picture))

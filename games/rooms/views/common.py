@@ -7,16 +7,21 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from games.drawing.cells import STATES
+from games.players import Player
 from games.rooms import bulletin
+from games.rooms.models import Room
 from games.rooms.scenes import scene_of
 from games.rooms.services import rooms, timekeeping
 from games.views.common import go_to, player_of
 
 
 def viewer_of(request: HttpRequest, code: str, page: str = "room") -> bulletin.Viewer:
-    """The room as it is now, with whatever had fallen due done."""
     player = player_of(request)
-    room, _member = rooms.enter(player, code)
+    return viewer_in(rooms.enter(player, code)[0], player, page)
+
+
+def viewer_in(room: Room, player: Player, page: str) -> bulletin.Viewer:
+    """The room as it is now, with whatever had fallen due done."""
     scene = scene_of(room, with_boards=page == "boards")
     if scene.round and scene.is_due:
         timekeeping.keep_time(scene.round.pk)
@@ -30,7 +35,7 @@ def live_context(request: HttpRequest, viewer: bulletin.Viewer, **context: Any) 
     return {
         "viewer": viewer,
         "room": viewer.scene.room,
-        "attributes": bulletin.attributes(viewer),
+        "attributes": bulletin.attributes(viewer) + bulletin.time_left(viewer.scene),
         "panel": bulletin.panel(viewer.scene, viewer.audience, request, you=viewer, **context),
         "words": script_words(),
     }

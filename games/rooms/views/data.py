@@ -77,4 +77,4 @@ def latest_news(request: HttpRequest, code: str) -> HttpResponse:
     viewer = viewer_of(request, code, bulletin.page_named(request.GET.get("page", "room")))
     scene, audience = viewer.scene, viewer.audience
     panel = "" if request.GET.get("version") == viewer.stamp else bulletin.panel(scene, audience)
-    return HttpResponse(bulletin.message(viewer, bulletin.figures(scene, audience), panel))
+    return HttpResponse(bulletin.whole_message(viewer, panel))

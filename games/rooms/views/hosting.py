@@ -36,7 +36,9 @@ def new_room(request: HttpRequest) -> HttpResponse:
 @private
 @require_http_methods(["GET", "HEAD", "POST"])
 def terms(request: HttpRequest, code: str) -> HttpResponse:
-    room = _hosted(request, code)
+    viewer = viewer_of(request, code)
+    access.require_host(viewer.member)
+    room = viewer.scene.room
     form = RoomForm(posted(request), room=room)
     if not form.is_valid():
         return form_page(request, "rooms/terms.html", form, room=room)

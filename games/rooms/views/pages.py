@@ -11,10 +11,13 @@ from games.rooms import selectors
 from games.rooms.forms import CodeForm, NicknameForm
 from games.rooms.invitations import invitation_to
 from games.rooms.services.rooms import enter
+from games.rooms.services.rounds import blank_game
 from games.rooms.views.common import live_context, viewer_of
 from games.views.common import player_of, private
+from games.views.game_page import game_page
 from minesweeper_site.accounts import cookies
 from minesweeper_site.common.refusals import ConflictError, ForbiddenError, NotFoundError
+from minesweeper_site.common.responses import is_htmx
 
 ROOMS_ON_A_PAGE = 12
 
@@ -57,6 +60,23 @@ def room_page(
         "next_query": f"?next={room.get_absolute_url()}",  # signing in leads back here
     }
     return render(request, "rooms/room.html", context, status=status)
+
+
+@private
+@require_safe
+@ensure_csrf_cookie
+def waiting_board(request: HttpRequest, code: str) -> HttpResponse:
+    """The game's screen, loaded ahead of the round, so that a countdown has no page to wait for."""
+    if is_htmx(request):
+        return HttpResponse()  # the page asks what has changed on its board, and nothing has
+    viewer, player = viewer_of(request, code, "game"), player_of(request)
+    room = viewer.scene.room
+    if viewer.scene.cast.is_running or room.is_closed or not viewer.audience.is_playing:
+        return redirect((viewer.scene.cast.is_running and viewer.game_path) or room)
+    game, live = blank_game(room, player, room.board), live_context(request, viewer)
+    return game_page(
+        request, player, game, room=room, live=live, next_query=f"?next={request.path}"
+    )
 
 
 @private

@@ -4,10 +4,11 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
 from games.rooms import access
+from games.rooms.bulletin import Viewer
 from games.rooms.forms import NicknameForm
 from games.rooms.services import members
 from games.rooms.services.rooms import enter
-from games.rooms.views.common import onward, viewer_of
+from games.rooms.views.common import viewer_of
 from games.rooms.views.pages import room_page
 from games.views.common import cleaned, go_to, keeps_guest, player_of, private
 from minesweeper_site.common.refusals import RefusedError
@@ -21,7 +22,7 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
     viewer, form = viewer_of(request, code), NicknameForm(request.POST)
     room = viewer.scene.room
     if viewer.audience.is_playing:
-        return onward(request, code)
+        return _after_joining(request, viewer)
     try:
         if refusal := access.refusal_to_join(room, viewer.member, len(viewer.scene.cast.players)):
             raise refusal
@@ -33,7 +34,14 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
         if isinstance(refusal, members.NameTakenError):
             form.add_error("nickname", str(refusal))
         return room_page(request, code, form, refusal.status)  # which says why
-    return onward(request, code)
+    return _after_joining(request, viewer)
+
+
+def _after_joining(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    """A host stays with the room's code and controls. Others go to wait at the board."""
+    if wants_page(request) and not viewer.audience.is_host:
+        return go_to(request, "room_board", viewer.scene.room.code)
+    return go_to(request, viewer.scene.room)
 
 
 @private

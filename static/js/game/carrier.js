@@ -57,8 +57,17 @@ export class Carrier {
     return this.#request("POST", `${this.page.game.dataset.url}next/`, { in_place: "on" });
   }
 
-  follow(oldGame) {
-    if (this.line.isOpen) this.line.send({ ...this.#whereWeAre, leave: oldGame });
+  goOnTo({ game: id, url, version }) {
+    const { dataset } = this.page.game;
+    const old = dataset.game;
+    Object.assign(dataset, { game: id, url, version });
+    history.replaceState(null, "", url);
+    for (const name of ["href", "action"]) {
+      for (const link of document.querySelectorAll(`[${name}*="${old}"]`)) {
+        link[name] = link[name].replace(old, id);
+      }
+    }
+    if (this.line.isOpen) this.line.send({ ...this.#whereWeAre, leave: old });
   }
 
   #overSocket(fields) {

@@ -23,12 +23,12 @@ import { Viewport } from "./viewport.js";
 
 const byId = (id) => document.getElementById(id);
 const game = byId("game");
-export const viewport = new Viewport(byId("field"), game.dataset);
+const viewport = new Viewport(byId("field"), game.dataset);
 const board = byId("board") && new Board(byId("board"), game.dataset); // a paused game has none
 export const aim = board && returnToPlace(game, board, viewport);
 const coach = board && new Coach(game, { board, aim, viewport });
 const parts = { board, aim, coach, viewport };
-const screen = new Screen(game, parts);
+export const screen = new Screen(game, parts);
 let isLost = false; // the server says that there is no such game for this browser
 
 function showWaitingMoves() {

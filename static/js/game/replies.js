@@ -8,24 +8,15 @@ import { say } from "./screen.js";
 export function listenToReplies(screen, { queue, carrier, menu, showWaitingMoves }) {
   const { game, board, coach } = screen;
 
-  // The server has made the next game, which the page has been showing.
-  function adopt({ game: id, url, version }) {
-    const old = game.dataset.game;
-    queue.passNextGame();
-    Object.assign(game.dataset, { game: id, url, version });
-    history.replaceState(null, "", url);
-    for (const form of ["play", "typing"]) document.getElementById(form).action = `${url}moves/`;
-    for (const link of document.querySelectorAll(".masthead a")) {
-      link.href = link.href.replace(old, id); // signing in leads back to the game
-    }
-    carrier.follow(old);
-  }
-
   // Returns whether the reply is about what is on the screen.
   function hearState(state) {
     const { ack, said, version, status, url } = state.dataset;
     if (ack) queue.acknowledge(Number(ack));
-    if (url) adopt(state.dataset);
+    // The server has made the next game, which the page has been showing.
+    if (url) {
+      queue.passNextGame();
+      carrier.goOnTo(state.dataset);
+    }
     // Replies to requests and messages on the socket can overtake each other.
     const isCurrent = Number(version) >= Number(game.dataset.version);
     if (queue.isAhead) {

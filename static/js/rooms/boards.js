@@ -23,9 +23,8 @@ export const authorsIn = (signs) => [...(signs ?? "")].map((sign) => sign.codePo
 export function drawBoard(figure, cells, authors) {
   figure.querySelectorAll("[data-state]").forEach((cell, index) => {
     const [state, text] = words.cells[cells[index]];
-    if (authors[index]) cell.dataset.by = authors[index];
-    else delete cell.dataset.by;
     if (cell.dataset.state === state) return;
+    cell.dataset.by = authors[index] ?? 0;
     cell.dataset.state = state;
     cell.textContent = text;
   });

@@ -1,6 +1,7 @@
 // Changes the room's panel in place: its regions, the rows of the standings and its clocks.
 
 import { clockText } from "../game/clock.js";
+import { fill, words } from "../words.js";
 
 const byId = (id) => document.getElementById(id);
 
@@ -14,10 +15,12 @@ export function replaceRegions(regions) {
 }
 
 // One panel serves everyone, so it does not say who is looking.
-export function markOwn({ you, play }) {
+export function markOwn({ you, play }, place) {
   for (const line of document.querySelectorAll(`#room [data-number="${you}"]`)) {
     line.classList.add("you");
   }
+  const ownPlace = document.querySelector("[data-own-place]");
+  if (ownPlace && place) setText(ownPlace, fill(words.ownPlace, { place }));
   byId("to-own-game")?.setAttribute("href", play);
 }
 

@@ -1,22 +1,50 @@
 // The room beside a game: it shares the game's socket, and leads on to the next round.
 
-import { cellOf } from "../game/cells.js";
-import { aim, carrier, queue } from "../game/main.js";
+import { cellAt, cellOf } from "../game/cells.js";
+import { aim, carrier, queue, screen } from "../game/main.js";
 import { listenToPointing } from "./pointing.js";
 import { isRunning, Room } from "./room.js";
 
 const game = document.getElementById("game");
 const root = document.getElementById("room"); // which an earlier round's game does not have
+const curtain = document.querySelector(".countdown");
+const { following } = carrier.line.pages[0];
+const isWaiting = () => "waiting" in curtain.dataset; // at a blank board, which is no game
+const ownTerms = curtain.dataset.terms;
 let isLeaving = false;
 
+function leaveFor(url) {
+  if (!isLeaving) location.replace(url);
+  isLeaving = true;
+}
+
+// The opening will be in the middle.
+function centre() {
+  const { width, height } = game.dataset;
+  const middle = cellAt(Math.ceil(width / 2), Math.ceil(height / 2));
+  middle.scrollIntoView({ block: "center", inline: "center" });
+  aim.focus(middle);
+}
+
+// In place, because a full room that loads its pages at once would take longer than the countdown.
+function goOnTo(url) {
+  delete curtain.dataset.waiting;
+  screen.blank();
+  game.dataset.laid = 1;
+  carrier.goOnTo({ game: url.split("/")[2], url, version: 0 });
+  centre();
+}
+
 function changed(state) {
-  if (state.play === game.dataset.url) {
-    // With no socket, nothing else brings the opening, the others' moves or the round's end.
-    if (!carrier.line.isOpen) queue.resync();
-  } else if (!isLeaving) {
-    isLeaving = true;
-    location.replace(state.play && isRunning(state) ? state.play : state.roomUrl);
+  if (state.play !== game.dataset.url) {
+    if (state.play && isRunning(state)) {
+      if (state.terms !== ownTerms || queue.busy) return leaveFor(state.play);
+      goOnTo(state.play);
+    } else if (!isWaiting() || state.playing !== "1") return leaveFor(state.roomUrl);
+    else if (state.terms !== ownTerms) return leaveFor(location.pathname);
   }
+  // With no socket, nothing else brings the opening, the others' moves or the round's end.
+  if (!carrier.line.isOpen && !isWaiting()) queue.resync();
 }
 
 // The countdown covers the board for the pointer. This does the same for keys.
@@ -28,9 +56,12 @@ function holdBack(event) {
 }
 
 addEventListener("keydown", holdBack, true);
+if (game.dataset.status === "ready") centre();
+if (isWaiting()) game.dataset.url = location.pathname;
+carrier.line.pages[0].following = () => (isWaiting() ? [] : following());
 if (root) {
-  const cellAt = (index) => document.querySelectorAll("#board [data-state]")[index];
-  const room = new Room(root, { changed, cellAt });
+  const cells = game.querySelectorAll("#board [data-state]");
+  const room = new Room(root, { changed, cellAt: (index) => cells[index] });
   carrier.line.pages.push(room);
   room.listenOn(carrier.line);
   if (carrier.line.isOpen) carrier.line.check();

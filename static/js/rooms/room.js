@@ -22,6 +22,7 @@ export class Room {
     Object.assign(this, { root, page, state: root.dataset });
     dressCrew();
     fitBoards();
+    markOwn(this.state);
     countDown(Number(this.state.msLeft));
   }
 
@@ -85,8 +86,8 @@ export class Room {
     }
     const ownRow = JSON.parse(own.textContent);
     this.#showFigures(JSON.parse(figures.textContent), ownRow);
-    markOwn(this.state);
-    countDown(Number(message.dataset.msLeft));
+    markOwn(this.state, ownRow?.[1]);
+    if (message.dataset.msLeft) countDown(Number(message.dataset.msLeft));
     if (this.state.status !== before.status) this.#announceRound(ownRow);
     else if (headline() !== saidBefore) mention(headline());
     this.page.changed(this.state, before);

@@ -31,28 +31,24 @@ def attribute(name, message):
 
 class Racer(Player):
     async def join(self, room, place):
-        self.room, self.place = room, place
+        self.place = place
         await self.request("GET", room)
         if place % 2 == 0:
             await self.arrive(with_account=True)
         await self.request("POST", room + "join/", {"nickname": f"Guest number {place}"})
+        await self.request("GET", room + "board/")
         self.socket = await self.open_socket()
-        self.socket.send(json.dumps({"room": room.split("/")[2], "page": "room"}))
+        self.socket.send(json.dumps({"room": room.split("/")[2], "page": "game"}))
         self.member = int(attribute("you", await self.socket.receive()))
 
     async def await_opening(self):
-        """As the pages do it: leave the lobby, load the game, and follow it and the room."""
+        """As the page does it: hear of the round, and follow its game."""
         while not attribute("play", message := await self.socket.receive()):
             pass
-        self.url, self.number = attribute("play", message), 1
-        self.game = self.url.split("/")[2]
-        self.socket.close()
-        await self.request("GET", self.url)
-        self.socket = await self.open_socket()
+        self.game, self.number = attribute("play", message).split("/")[2], 1
         self.socket.set_aside = lambda message: message.startswith(b"<div data-room")
+        self.socket.arrived.clear()
         self.socket.send(json.dumps({"game": self.game, "version": 0}))
-        room = {"room": self.room.split("/")[2], "page": "game"}
-        self.socket.send(json.dumps(room | {"version": attribute("version", message)}))
         while attribute("status", patch := await self.socket.receive()) != "playing":
             pass
         self.version = int(attribute("version", patch))
@@ -144,9 +140,8 @@ async def race(stage):
     yield Row.timed(
         "The oldest standings that a watcher had", max(ages), "their p99", p99(ages), 500
     )
-    spread, late = 1000 * (max(arrivals) - min(arrivals)), 1000 * (min(arrivals) - started - 3)
+    spread = 1000 * (max(arrivals) - min(arrivals))
     yield Row.timed("From the first opening to the last", spread, "a bare request's p99", bare, 300)
-    yield Row("From the countdown's end to the first opening", f"{late:.0f} ms", "", "", True)
     ratio = cpu_with_many / cpu_with_few
     beside = f"{ratio:.2f}× with {WATCHERS // 10} ({cpu_with_few:.2f})"
     yield Row(

@@ -1,0 +1,128 @@
+"""Where rooms meet signing in, deleting an account, the download and pruning."""
+
+import json
+
+import pytest
+from django.core.management import call_command
+
+from games.models import Game
+from games.rooms.models import Room
+from tests.rooms.party import Party, reveal
+from tests.views.reading import everything_stored, words
+from tests.visitors import PASSWORD, Visitor
+
+pytestmark = pytest.mark.usefixtures("time", "db")
+
+both_kinds = pytest.mark.parametrize("kind", ["race", "co_op"])
+
+
+def delete_account(visitor):
+    assert visitor.post("/accounts/delete/", {"password": PASSWORD}).status_code == 302
+
+
+@both_kinds
+def test_a_host_who_signs_up_in_mid_round_plays_on_and_hosts_under_the_new_name(request, kind):
+    room = request.getfixturevalue(kind).begin()
+    game, as_guest = reveal(room.game("Ann"), 1), room.host.other_tab()
+    room.host.sign_up("annabel")
+    assert reveal(game, 1).url == room.game("Ann").url
+    assert room.table("guest", "host")[0] == ("annabel", False, True)
+    assert game.seen_by(as_guest).get().status_code == 404
+    assert room.post("end/", as_guest).status_code == 403
+    assert room.do("end/").csv()[0]["name"] == "annabel"
+
+
+@both_kinds
+def test_a_guest_who_signs_in_to_an_account_in_the_same_round_becomes_one_player(
+    request, kind, member
+):
+    room = request.getfixturevalue(kind)
+    room.join("member", member)
+    own = room.begin().game("member")
+    room["Bo"].sign_in("member")
+    assert reveal(room.game("Bo"), 2).url == own.url
+    assert room.table()[0] == ("member",)
+    assert room.do("end/").begin().table() == [("Ann",), ("Cy",), ("member",)]
+
+
+@both_kinds
+def test_a_guest_who_signs_in_to_the_hosts_account_plays_on(time, kind, member):
+    room = Party(time, kind.replace("_", "-"), host=member).joined_by("Bo", "Cy").begin()
+    game = room.game("Bo")
+    room["Bo"].sign_in("member")
+    assert reveal(room.game("Bo"), 2).url == game.url
+    assert room.table("host")[0] == ("member", True)
+
+
+def test_signing_in_does_not_undo_a_removal(race):
+    race.do(race.about("Bo", "remove/"))["Bo"].sign_up("robert")
+    assert race.post("join/", race["Bo"]).status_code == 403
+
+
+@both_kinds
+def test_a_host_deletes_their_account_in_mid_round(time, kind):
+    host = Visitor.signed_in("vanishing")
+    room = Party(time, kind.replace("_", "-"), host=host)
+    room.join("vanishing", host), room.joined_by("Bo", "Cy")
+    reveal(room.begin().game("vanishing"), 3), reveal(room.game("Bo"), 1)
+    before = room.do("end/").csv()
+    reveal(room.begin().game("vanishing"), 1)
+    delete_account(host)
+    room.host = room["Bo"]
+    assert "vanishing" not in str(everything_stored())
+    assert f"user {host.user.pk}" not in str(everything_stored())
+    room.game("Bo").win()
+    assert room.do("end/").csv()[:3] == [before[0] | {"name": "A former player"}, *before[1:]]
+    for route in ("", "screen/", "rounds/1/", "rounds/2/"):
+        assert "Bo" in words(room.host.text(room.url + route))
+    assert room.begin().table() == [("Bo",), ("Cy",)]
+
+
+def test_a_round_whose_only_player_deleted_their_account_ends(time, member):
+    race = Party(time)
+    race.join("member", member)
+    race.do("start/")
+    delete_account(member)
+    time.passes(seconds=3)
+    assert (race.state()["status"], race.table()) == ("ended", [])
+    for route in ("", "screen/", "rounds/1/"):
+        race.host.text(race.url + route)
+
+
+def test_the_download_holds_the_accounts_rooms_and_nobody_elses_results(race, co_op, member):
+    for room in (race, co_op):
+        room.join("member", member)
+        game = reveal(room.begin().game("member"), 2)
+        room.do("end/")
+    text = member.get("/accounts/data.json").getvalue().decode()
+    raced, shared = json.loads(text)["rooms"]
+    assert (raced["code"], raced["rounds"][0]["points"]) == (race.code, 4)
+    assert (shared["rounds"][0]["game"], shared["rounds"][0]["revealed"]) == (game.id, 2)
+    assert '"Bo"' not in text
+
+
+def test_prune_closes_an_idle_room_whose_members_keep_their_games_and_results(time, race, capsys):
+    game = race.begin().game("Bo").win()
+    visited, played = Party(time).joined_by("Bo"), Party(time, "co-op").joined_by("Bo").begin()
+    shared = played.game("Bo")
+    time.passes(days=20)
+    visited.state(visited["Bo"]), reveal(shared, 1)
+    time.passes(days=11)
+    call_command("prune")
+    assert "Idle rooms closed: 1." in capsys.readouterr().err
+    assert [room.stored.is_closed for room in (race, visited, played)] == [True, False, False]
+    assert game.get("replay/").status_code == 200
+    assert race.csv(race["Bo"])[0]["points"] == "3"
+    assert "This room is closed." in race["Bo"].text(race.url)
+
+
+def test_prune_erases_a_closed_room_only_when_nobody_can_come_back_to_it(time, co_op, member):
+    kept = Party(time, "co-op")
+    kept.join("member", member)
+    game = kept.begin().game("member").win()
+    co_op.begin().game("Bo").win()
+    for days in (31, 373):
+        time.passes(days=days)
+        call_command("prune")
+    assert [room.code for room in Room.objects.all()] == [kept.code]
+    assert [each.public_id for each in Game.objects.all()] == [game.id]
