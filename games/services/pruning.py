@@ -1,5 +1,6 @@
 """Removing the games of guests who cannot, or plainly will not, come back for them."""
 
+from collections.abc import Iterable
 from datetime import timedelta
 
 from django.db.models import Exists, OuterRef, QuerySet
@@ -16,10 +17,14 @@ UNPLAYED_GAME_LIFETIME = timedelta(days=30)
 GUEST_LIFETIME = cookies.LIFETIME + timedelta(days=7)
 
 
-def prune_guest_games() -> int:
-    """Returns how many games it removed."""
+def prune_guest_games(seen_elsewhere: Iterable[str] = ()) -> int:
+    """Returns how many games it removed.
+
+    `seen_elsewhere` holds the keys of guests whose cookies a feature app may have renewed.
+    """
     _finish_deleting()
-    return erase_games(_of_lapsed_guests()) + erase_games(_never_played())
+    lapsed = _of_lapsed_guests().exclude(guest_key__in=seen_elsewhere)
+    return erase_games(lapsed) + erase_games(_never_played())
 
 
 def _finish_deleting() -> None:

@@ -183,7 +183,10 @@ def test_nothing_is_played_during_the_countdown_and_no_key_leaves_the_round(tab)
     for key in ("F2", "n", "p", "Shift+R", "Shift+H"):
         tab.page.keyboard.press(key)
     tab.page.click("#face")
-    assert tab.moves_made()[1:] == []
+    x, y = mines(tab)[0]
+    tab.type_move(f"{x} {y} q")
+    tab.shows(x, y, "question")
+    assert tab.stored_moves == ["8 8 r", f"{x} {y} q"]
     assert tab.page.url.endswith(tab.url)
 
 
@@ -246,6 +249,20 @@ def test_two_tabs_go_on_together_and_a_sign_in_in_one_keeps_the_other_playing(ta
     expect(row(tab, "racer-in-two-tabs")).to_have_class("playing you")
     reveal(tab, safe_cells(tab)[:1])
     assert tab.page.url.endswith(other.url)
+
+
+def test_new_terms_reach_those_who_wait_and_those_who_have_played(tab, visit):
+    waiting = visit()
+    room = room_of(tab, waiting)
+    tab.post(room + "terms/", size="expert")
+    expect(waiting.cell(30, 16)).to_be_attached()
+    tab.choose("Start")
+    reach_boards(tab, waiting)
+    tab.post(room + "end/"), tab.post(room + "terms/", size="small", rules="classic")
+    tab.choose("Next round")
+    reach_boards(tab, waiting, number=2)
+    expect(waiting.page.locator("#board button")).to_have_count(64)
+    waiting.equals_server()
 
 
 def test_a_player_who_was_offline_catches_up_with_the_next_round(tab, visit):

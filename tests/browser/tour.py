@@ -5,7 +5,9 @@ from playwright.sync_api import expect
 
 from minesweeper_site.hosting.error_pages import server_error
 from tests.boards import A, T
+from tests.browser.rooms import mines, reach_boards, reveal
 from tests.browser.tabs import A_PLUS
+from tests.servers import Caller
 from tests.visitors import BROWSER
 
 LONG_NAME = "W" * 30
@@ -110,6 +112,27 @@ def results(tab):
     yield from _look(tab, "/games/history/", f"/players/{LONG_NAME}/")
 
 
+def rooms(tab):
+    tab.expected_failures = ["404"]
+    yield from _look(tab, "/rooms/new/", "/rooms/?code=CCCCCC")
+    for kind in ("race", "co-op"):
+        room = tab.post("/rooms/new/", kind=kind, size="medium")
+        tab.post(room + "list/")
+        Caller(tab.server).begin(room + "join/", nickname="W" * 20)
+        yield from _look(tab, room, room + "screen/")
+        tab.post(room + "join/", nickname="Ann")
+        yield from _look(tab, room + "players/2/", room + "board/")
+        tab.choose("Start")
+        reach_boards(tab)
+        reveal(tab, mines(tab)[:1])
+        yield f"a round of {kind}"
+        yield from _look(tab, room + "screen/")
+        for route in ("end/", "start/", "end/"):
+            game = tab.post(room + route, back="game")
+        yield from _look(tab, game, room, room + "screen/", room + "rounds/1/")
+    yield from _look(tab, "/", "/rooms/")
+
+
 def errors(tab):
     tab.expected_failures = ["400", "403", "404", "429", "500"]
     yield from _look(tab, "/nowhere/")
@@ -133,4 +156,4 @@ def errors(tab):
     yield from _look(tab, "/broken/")
 
 
-TOURS = [empty_pages, forms, games, results, errors]
+TOURS = [empty_pages, forms, games, results, rooms, errors]

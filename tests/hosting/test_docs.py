@@ -9,6 +9,7 @@ from django.core.management import get_commands
 from games.formats.boards import MAX_FILE_BYTES
 from games.formats.moves import MAX_MOVES
 from games.live import guards
+from games.rooms.live import MOST_WATCHERS
 from games.services import pruning, solver_calls
 from games.services.step import MAX_MOVES_IN_A_GAME
 from minesweeper_site import environment
@@ -71,6 +72,7 @@ def test_the_limits_are_the_documented_ones():
             "429",
         ],
         "Open sockets, in each worker": [f"{guards.MOST_SOCKETS:,}", "429"],
+        "Watchers of one room, in each worker": [f"{MOST_WATCHERS:,}", "429"],
         "Calls waiting for the solver, in each worker": [f"{solver_calls.MOST_WAITING}", "503"],
         "Moves in a request or message": [f"{MAX_MOVES:,}", "400"],
         "Moves in a game": [f"{MAX_MOVES_IN_A_GAME:,}", "400"],

@@ -6,12 +6,14 @@ import re
 import pytest
 from django.utils import translation
 
+from games.rooms import codes
 from games.services import results
 from games.urls import game_routes
 from minesweeper_site.accounts.services import reset_link
 from minesweeper_site.common import limits
 from tests.boards import A, B, T
 from tests.language.pseudo import english_in, english_on_page
+from tests.rooms.party import Party
 from tests.visitors import BROWSER, HTMX, JSON, PASSWORD, Visitor
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("time", "db", "in_pseudo_language")]
@@ -46,8 +48,10 @@ PAGES = [
     ],
     f"/players/{NAME}/",
 ]
-# Names in the HTTP interface, which a refusal can quote and no language changes.
-INTERFACE = re.compile(r"\b(text, mbf, tatham|version|show|public)\b")
+# Names in the HTTP interface, and rooms' codes, which a page can quote and no language changes.
+INTERFACE = re.compile(
+    rf"\b(text, mbf, tatham|version|show|public|testserver/rooms|[{codes.ALPHABET}]{{6}})\b"
+)
 
 
 def english_in_answer(response):
@@ -157,6 +161,32 @@ def test_a_games_pages_and_the_answers_to_its_menu(guest, begin):
         for headers in (JSON, HTMX, BROWSER):
             url = f"{game.url}{route}/"
             assert_translated(guest.post(url, {"move": 99}, headers=headers, follow=True))
+
+
+@pytest.mark.parametrize("kind", ["race", "co-op"])
+def test_a_room_from_its_lobby_to_its_closing(time, guest, member, kind):
+    room = Party(time, kind)
+
+    def look_around(*visitors):
+        routes = ["", "board/", "screen/", "screen/?boards=on", "rounds/1/", "terms/", "players/2/"]
+        for visitor in visitors:
+            look(visitor, "/", "/rooms/", *(room.url + route for route in routes))
+            for route in ("join/", "point/", "players/1/remove/", "players/9/host/", "terms/"):
+                assert_translated(room.post(route, visitor, JSON, size="ж"))
+
+    look(guest, "/rooms/new/", "/rooms/?code=ж")
+    look_around(room.do("list/").host, guest)
+    room.join(NAME, member), room.join("гость"), room.join("хозяин", room.host)
+    for _ in range(2):
+        look_at_game(room.do("start/").game(NAME))
+        time.passes(seconds=3)
+        look_at_game(room.game(NAME).lose())
+        look_around(room.host, member)
+        look_at_game(room.do("end/").game("гость"))
+    room.do("lock/").do(room.about("гость", "remove/"))
+    look_around(room.host, room["гость"], guest)
+    time.passes(days=31)
+    look_around(room.host, guest)
 
 
 def test_what_is_said_of_moves_and_hints(guest):

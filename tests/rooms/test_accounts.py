@@ -126,3 +126,12 @@ def test_prune_erases_a_closed_room_only_when_nobody_can_come_back_to_it(time, c
         call_command("prune")
     assert [room.code for room in Room.objects.all()] == [kept.code]
     assert [each.public_id for each in Game.objects.all()] == [game.id]
+
+
+def test_prune_keeps_the_saves_of_a_guest_who_has_since_only_played_co_op(time, guest):
+    save = guest.started().then("save/")
+    time.passes(days=300)
+    Party(time, "co-op").join("Bo", guest)
+    time.passes(days=100)
+    call_command("prune")
+    assert save.score["status"] == "paused"

@@ -46,7 +46,7 @@ def everything_told(race, visitor):
     told = {}
     for path in paths:
         for headers in (BROWSER, HTMX, JSON):
-            response = visitor.get(path, headers=headers)
+            response = visitor.get(path, headers=headers | {"Host": "localhost"})  # so no QR code
             text = re.sub(f"{ids}|[a-zA-Z0-9]{{64}}", "", response.getvalue().decode())
             told[len(told), re.sub(ids, "", path)] = response.status_code, text
     return told

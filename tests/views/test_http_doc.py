@@ -6,6 +6,7 @@ from pathlib import Path
 from django.urls import URLResolver, get_resolver
 
 from tests.boards import A
+from tests.rooms.party import Party
 from tests.views.test_access import RULES
 from tests.visitors import JSON
 
@@ -46,3 +47,9 @@ def test_every_key_of_the_json_answers_is_listed(guest):
     for route, keys in answers.items():
         listed = re.findall(r'[`"](\w+)[`"]', ROWS[f"/games/ID/{route}"][1])
         assert set(keys) <= set(listed)
+
+
+def test_every_key_of_a_rooms_state_is_listed(time, db):
+    state = Party(time).joined_by("Ann").state()
+    listed = re.findall(r"`(\w+)`", ROWS["/rooms/CODE/state.json"][1])
+    assert {*state, *state["players"][0]} <= set(listed)

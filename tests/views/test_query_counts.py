@@ -2,6 +2,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from tests.rooms.party import Party
 from tests.visitors import Visitor
 
 PAGES = [
@@ -15,6 +16,7 @@ PAGES = [
     "/leaderboard/?period=today",
     "/leaderboard/wins/",
     "/daily/",
+    "/rooms/",
     "/accounts/data.json",
 ]
 
@@ -32,7 +34,10 @@ def queries_for(visitor, url):
 def test_no_list_asks_more_of_the_database_as_it_grows(request, time, member, who):
     viewer = request.getfixturevalue(who)
     link = member.won(time).post("challenge/").url
-    pages = [link, *(PAGES if who == "member" else PAGES[:-1])]
+    race = Party(time)
+    race.join("own", viewer)
+    in_room = [race.url + route for route in ("", "screen/", "state.json", "results.csv")]
+    pages = [link, *in_room, *(PAGES if who == "member" else PAGES[:-1])]
 
     def grow(number):
         for player in (viewer, Visitor.signed_in(f"rival{number}")):
@@ -45,6 +50,10 @@ def test_no_list_asks_more_of_the_database_as_it_grows(request, time, member, wh
         viewer.begin(f"/daily/2031-03-0{number + 1}/").lose()
         viewer.started().then("save/")
         viewer.imported()
+        race.join(f"racer{number}")
+        Party(time, host=Visitor()).do("list/").joined_by("Bo")
+        race.begin().game("own").win()
+        race.do("end/").state()
 
     grow(0)
     few = {url: queries_for(viewer, url) for url in pages}

@@ -9,15 +9,12 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from games.models import Game
 from games.players import Player
 from games.rooms import access, codes
 from games.rooms.models import IDLE_LIFETIME, Member, Role, Room, Round
 from games.rooms.selectors import member_of, running_round
 from games.rooms.services import timekeeping
 from games.rooms.services.changing import changing_room, locked_room, save_change
-from games.services.owners import erase_games
-from games.services.pruning import GUEST_LIFETIME
 from minesweeper_site.common import limits
 from minesweeper_site.common.refusals import ConflictError, NotFoundError
 
@@ -47,7 +44,7 @@ def enter(player: Player, typed_code: str) -> tuple[Room, Member | None]:
     if member is None:  # a classmate's guessing locks nobody out of their own room
         limits.WRONG_CODES.require_some_left(player.client)
     now = timezone.now()
-    if now - room.active_at > IDLE_LIFETIME and _idle_rooms(now).filter(pk=room.pk).exists():
+    if now - room.active_at > IDLE_LIFETIME and idle_rooms(now).filter(pk=room.pk).exists():
         close_room(room.pk)
         room.refresh_from_db()
     if not access.is_insider(member):
@@ -97,25 +94,9 @@ def close_room(room_id: int) -> bool:
     return True
 
 
-def _idle_rooms(now: datetime) -> QuerySet[Room]:
+def idle_rooms(now: datetime) -> QuerySet[Room]:
     since = now - IDLE_LIFETIME
     is_played = Round.objects.filter(room=OuterRef("pk"), has_ended=False, ends_at=None).filter(
         entries__game__updated_at__gt=since
     )
     return Room.objects.filter(closed_at=None, active_at__lt=since).exclude(Exists(is_played))
-
-
-def prune_rooms() -> int:
-    """Settle forgotten rounds, and close idle rooms. Returns how many it closed.
-
-    A closed room goes for good when no account is in it and its guests' cookies have lapsed.
-    """
-    now = timezone.now()
-    for round in list(Round.objects.filter(has_ended=False)):
-        timekeeping.keep_time(round.pk)
-    closed = sum(map(close_room, list(_idle_rooms(now).values_list("pk", flat=True))))
-    has_account = Exists(Member.objects.filter(room=OuterRef("pk"), user__isnull=False))
-    for room in list(Room.objects.filter(closed_at__lt=now - GUEST_LIFETIME).exclude(has_account)):
-        erase_games(Game.objects.filter(crew__isnull=False, board__round__room=room))
-        room.delete()
-    return closed

@@ -43,7 +43,7 @@ def live_context(request: HttpRequest, viewer: bulletin.Viewer, **context: Any) 
 
 def script_words() -> dict[str, object]:
     return {
-        "cells": {cell: [state.name, state.text] for cell, state in STATES.items()},
+        "cells": {state.name: [cell, state.text] for cell, state in STATES.items()},
         "finished": _("%(name)s has cleared the board."),
         "ownPlace": _("Your place: %(place)s."),
         "points": _("%(name)s points at column %(x)s, row %(y)s."),

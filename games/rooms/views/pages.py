@@ -41,7 +41,7 @@ def rooms(request: HttpRequest) -> HttpResponse:
 @require_safe
 @ensure_csrf_cookie
 def room(request: HttpRequest, code: str) -> HttpResponse:
-    if request.user.is_authenticated:
+    if request.user.is_authenticated or cookies.guest_key(request):
         return room_page(request, code, NicknameForm())
     # Given before they join, so that their socket knows them, and a double click makes one guest.
     cookies.ensure_guest(request)

@@ -3,6 +3,9 @@
 import { words } from "../words.js";
 
 const NOBODY = "0".codePointAt(0); // in a string of authors
+const STATES = new Map(
+  Object.entries(words.cells).map(([name, [cell, text]]) => [cell, [name, text]]),
+);
 const colours = new CSSStyleSheet();
 document.adoptedStyleSheets = [colours];
 
@@ -22,7 +25,7 @@ export const authorsIn = (signs) => [...(signs ?? "")].map((sign) => sign.codePo
 
 export function drawBoard(figure, cells, authors) {
   figure.querySelectorAll("[data-state]").forEach((cell, index) => {
-    const [state, text] = words.cells[cells[index]];
+    const [state, text] = STATES.get(cells[index]);
     if (cell.dataset.state === state) return;
     cell.dataset.by = authors[index] ?? 0;
     cell.dataset.state = state;

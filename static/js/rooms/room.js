@@ -7,6 +7,7 @@ import { announce, mention } from "./voice.js";
 
 const BETWEEN_ASKING_MS = 1000;
 const LONGEST_ANSWER_MS = 8000;
+const LONGEST_SIGN_IN_MS = 5000;
 
 const byId = (id) => document.getElementById(id);
 const headline = () => document.querySelector("#room [data-said]").textContent.trim();
@@ -14,7 +15,7 @@ const headline = () => document.querySelector("#room [data-said]").textContent.t
 export class Room {
   subject = "room";
   #isRefused = false;
-  #doubtsCookies = true;
+  #strangerSince = null;
   #pointed = new Set();
 
   // `page` is told of each message by changed(state, before), and has cellAt(index) for pointing.
@@ -36,13 +37,17 @@ export class Room {
     return this.#isRefused ? [] : [{ room, page, version }];
   }
 
-  hear(html, { refused, reason, you }) {
-    if (refused) return this.#hearRefusal(Number(refused), reason);
-    // The socket has the cookies that it opened with, and another tab may have signed in since.
-    const isStranger = you !== this.state.you && this.#doubtsCookies;
-    this.#doubtsCookies = !isStranger;
-    if (isStranger) this.line.drop();
+  hear(html, { refused, reason }) {
+    if (refused) this.#hearRefusal(Number(refused), reason);
     else this.#show(html);
+  }
+
+  // Another tab may be signing in. The socket keeps the cookies that it opened with, and the new
+  // ones take a moment to arrive.
+  #isSigningIn({ you }) {
+    const isStranger = you === "0" && this.state.you !== "0";
+    this.#strangerSince = isStranger ? (this.#strangerSince ?? performance.now()) : null;
+    return isStranger && performance.now() - this.#strangerSince < LONGEST_SIGN_IN_MS;
   }
 
   #hearRefusal(status, reason) {
@@ -75,6 +80,7 @@ export class Room {
     const holder = document.createElement("template");
     holder.innerHTML = html;
     const message = holder.content.firstElementChild;
+    if (this.#isSigningIn(message.dataset)) return this.line.drop();
     const [figures, own, ...regions] = message.children;
     const [before, saidBefore] = [{ ...this.state }, headline()];
     Object.assign(this.state, message.dataset);

@@ -107,7 +107,7 @@ def test_eight_players_on_two_servers_end_on_one_board_that_replays(sites):
 
 
 def test_until_a_race_ends_the_socket_tells_only_counts_and_ones_own_cells(server):
-    host, loser, winner, watcher = callers = [Caller(server) for _ in range(4)]
+    host, loser, winner, _watcher = callers = [Caller(server) for _ in range(4)]
     room, pages = room_of(callers[:3], rules="classic"), ("room", "game", "screen", "boards")
     with ExitStack() as stack:
         lines = [(stack.enter_context(each.socket()), page) for each in callers for page in pages]
@@ -148,9 +148,8 @@ def test_the_opening_and_the_limit_reach_a_socket_with_nobody_asking(server):
     room = room_of([caller])
     game = caller.begin(room + "start/")
     with connect(server) as database:  # the shortest limit is a minute
-        database.execute(
-            f"UPDATE rooms_round SET ends_at = starts_at WHERE room_id = (SELECT id FROM rooms_room WHERE code = '{room[7:-1]}')"
-        )
+        latest = "(SELECT max(id) FROM rooms_round)"
+        database.execute(f"UPDATE rooms_round SET ends_at = starts_at WHERE id = {latest}")
     with caller.socket() as line:
         assert line.ask(game)["status"] == "ready"
         assert until(line, lambda each: each["status"] == "given-up")

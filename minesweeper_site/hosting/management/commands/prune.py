@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management import call_command
 
-from games.rooms.services.rooms import prune_rooms
+from games.rooms.services.pruning import prune_rooms, recent_guests
 from games.services.pruning import prune_guest_games
 from minesweeper_site.common import limits
 from minesweeper_site.common.commands import StandaloneCommand
@@ -13,7 +13,7 @@ class Command(StandaloneCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         rooms = prune_rooms()
-        games = prune_guest_games()
+        games = prune_guest_games(recent_guests())
         call_command("clearsessions")
         limits.forget_past_usage()
         self.stderr.write(f"Stale guest games removed: {games}.", style_func=str)
