@@ -3,15 +3,21 @@
 Nothing depends on this: a request that finds the work undone does it first.
 """
 
+import asyncio
+import logging
 from collections.abc import Callable
 from datetime import datetime
 from typing import NamedTuple
 
 from django.utils import timezone
 
-from games.live.rounds import Rounds
+from minesweeper_site.common.failures import refusal_behind
+from minesweeper_site.common.threads import Threads
 
-SECONDS_BETWEEN_LOOKS = 0.02
+_MOST_TRIES = 30
+_SECONDS_AFTER_A_FAILURE = 1
+
+logger = logging.getLogger(__name__)
 
 
 class Alarm(NamedTuple):
@@ -19,21 +25,26 @@ class Alarm(NamedTuple):
     at: datetime
 
 
-class _Alarms(Rounds[Alarm]):
-    def __init__(self) -> None:
-        super().__init__("alarms", SECONDS_BETWEEN_LOOKS, keep_connection=False)
-        self._work: dict[Alarm, Callable[[], None]] = {}
-
-    def set(self, alarm: Alarm, work: Callable[[], None]) -> None:
-        self._work[alarm] = work
-        self.add(alarm)
-
-    async def go_round(self) -> None:
-        now = timezone.now()
-        for alarm in [each for each in self.members if each.at <= now]:
-            await self.thread.run(self._work[alarm])  # after a failure it is tried again
-            self.discard(alarm)
-            del self._work[alarm]
+# Two, so that the end of a large round does not hold up the opening of another.
+_threads = Threads("alarms", 2)
+_set: dict[Alarm, asyncio.Task[None]] = {}
 
 
-ALARMS = _Alarms()
+def set_alarm(alarm: Alarm, work: Callable[[], None]) -> None:
+    """Setting the same one again changes nothing."""
+    if alarm not in _set:
+        _set[alarm] = asyncio.create_task(_ring(alarm, work))
+        _set[alarm].add_done_callback(lambda _task: _set.pop(alarm))
+
+
+async def _ring(alarm: Alarm, work: Callable[[], None]) -> None:
+    # The loop's clock is not the one that the work goes by.
+    while (seconds := (alarm.at - timezone.now()).total_seconds()) > 0:
+        await asyncio.sleep(seconds)
+    for _try in range(_MOST_TRIES):
+        try:
+            return await _threads.run(work)
+        except Exception as error:
+            if not refusal_behind(error):
+                logger.exception("An alarm failed")
+            await asyncio.sleep(_SECONDS_AFTER_A_FAILURE)

@@ -8,7 +8,7 @@ import asyncio
 from itertools import cycle
 from weakref import WeakValueDictionary
 
-from games.live.alarms import ALARMS, Alarm
+from games.live.alarms import Alarm, set_alarm
 from games.live.rounds import Rounds
 from games.live.subjects import Follower
 from games.models import Game
@@ -35,7 +35,7 @@ class Copy:
             _followed.note(self, game, has_had_news=self._has_had_news)
             if game.due_at:
                 alarm = Alarm(game.board_id, game.ended_at or game.due_at)
-                ALARMS.set(alarm, mode_of(game).catch_up)
+                set_alarm(alarm, mode_of(game).catch_up)
         elif self.game:
             _followed.forget(self, self.game)
         self.game, self.patches = game, {}

@@ -5,7 +5,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from games.engine.laying import Start
-from games.engine.rules import Rules
+from games.engine.rules import DEFAULT_HEALTH, Rules, RuleSet
 from games.engine.sizes import Bounds
 from games.forms import NewGameForm, Option
 from games.models import Size
@@ -45,7 +45,8 @@ class RoomForm(NewGameForm):
         self.fields["size"].required = False
         if room:
             self.initial = vars(room) | {"mines": room.mine_count, "side": room.width}
-            self.initial["health"] = room.full_health
+            has_health = room.rules == RuleSet.HEALTH
+            self.initial["health"] = room.full_health if has_health else DEFAULT_HEALTH
             self.fields["kind"].disabled = True
 
     def clean_size(self) -> str:

@@ -5,17 +5,18 @@ Its cost follows the number of rooms and not of moves, and a watcher adds only o
 
 import asyncio
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Mapping
 from functools import partial
 from itertools import cycle
 from typing import NamedTuple
 
 from django.conf import settings
 from django.http import HttpRequest
+from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from games.live.alarms import ALARMS, Alarm
+from games.live.alarms import Alarm, set_alarm
 from games.live.rounds import Rounds
 from games.live.subjects import Follower
 from games.players import Player
@@ -26,7 +27,7 @@ from games.rooms.scenes import Scene, scene_of, scenes_of
 from games.rooms.services import rooms, timekeeping
 from games.rooms.standings import Result
 from minesweeper_site.common.limits import too_many
-from minesweeper_site.common.threads import REQUEST_THREADS
+from minesweeper_site.common.threads import REQUEST_THREADS, Threads
 
 SECONDS_BETWEEN_LOOKS = 0.2
 MOST_WATCHERS = 1000  # of one room, in one worker
@@ -35,6 +36,8 @@ BYTES_IN_A_BURST = 32_000
 
 _LOOKS_BETWEEN_NUDGES_FOR_ALL = 5  # for what was held back, and for a host who has gone
 _VISITS_AT_A_TIME = 25  # between these, the event loop sees to moves
+
+_drawing = Threads("panels")
 
 
 class _Told(NamedTuple):
@@ -52,23 +55,34 @@ class Feed:
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
         self.visits: set[Visit] = set()
-        self._made: dict[object, str] = {}
+        # Each is made once, for an audience and a language.
+        self._figures: dict[object, str] = {}
+        self._panels: dict[object, asyncio.Future[SafeString]] = {}
 
     def show(self, scene: Scene) -> bool:
         """Returns whether it is news."""
         if scene.cast.version < self.scene.cast.version:
             return False
-        is_news = scene != self.scene
-        self.scene, self._made = scene, {} if is_news else self._made
+        if scene.cast.version > self.scene.cast.version:
+            self._panels = {}
+        if is_news := scene != self.scene:
+            self._figures = {}
+        self.scene = scene
         return is_news
 
-    def shared(
-        self, make: Callable[[Scene, Audience], str], audience: Audience, language: str | None
-    ) -> str:
-        key = (make, audience, language)
-        if key not in self._made:
-            self._made[key] = make(self.scene, audience)
-        return self._made[key]
+    def figures(self, audience: Audience, language: str | None) -> str:
+        if (audience, language) not in self._figures:
+            self._figures[audience, language] = bulletin.figures(self.scene, audience)
+        return self._figures[audience, language]
+
+    def panel(self, audience: Audience, language: str | None) -> Awaitable[str]:
+        """In a thread, because a full room's tables would hold up every move in this process."""
+        drawn = self._panels.get((audience, language))
+        if drawn is None or (drawn.done() and drawn.exception()):
+            drawn = self._panels[audience, language] = _drawing.run(
+                bulletin.panel, self.scene, audience
+            )
+        return asyncio.shield(drawn)  # a socket that closes must not cancel it for the others
 
     @property
     def watcher_count(self) -> int:
@@ -91,16 +105,19 @@ class Visit:
     async def answer(self, fields: Mapping[str, str]) -> str:
         page = bulletin.page_named(fields.get("page", "room"))
         if self._feed is None:
-            self._feed = _feeds.admit(self, *await REQUEST_THREADS.run(self._enter))
+            self._feed = _feeds.admit(self, *await REQUEST_THREADS.run(self._enter, page))
         self._look(self._feed.scene, page)
         self._told = _Told(stamp=fields.get("version", ""))
-        return self._tell(self._feed, self._now(self._feed), with_clock=True)
+        return await self._tell(self._feed, self._now(self._feed), with_clock=True)
 
-    def _enter(self) -> tuple[Scene, bool]:
+    def _enter(self, page: str) -> tuple[Scene, bool]:
+        """The room as it is now, and whether this is one of its members."""
         room, member = rooms.enter(self._player, self._code)
-        feed = _feeds.by_id.get(room.pk)
-        is_known = feed is not None and feed.scene.cast.version >= room.version
-        return feed.scene if feed and is_known else scene_of(room), access.is_insider(member)
+        feed, is_insider = _feeds.by_id.get(room.pk), access.is_insider(member)
+        if feed and feed.scene.cast.version >= room.version and page != "boards":
+            return feed.scene, is_insider
+        # The feed may have another viewer who needs the boards. `bulletin` says who gets them.
+        return scene_of(room, with_boards=True), is_insider
 
     def _look(self, scene: Scene, page: str) -> None:
         self.viewer = Viewer(scene, scene.member_of(self._player), page, not self._player.user_id)
@@ -108,7 +125,7 @@ class Visit:
 
     def _now(self, feed: Feed) -> _Told:
         viewer, scene = self.viewer, feed.scene
-        figures = feed.shared(bulletin.figures, viewer.audience, self._language)
+        figures = feed.figures(viewer.audience, self._language)
         own = scene.results.get(viewer.number)
         return _Told(viewer.stamp, (scene.status, viewer.game_path), figures, own)
 
@@ -122,7 +139,7 @@ class Visit:
         now = self._now(feed)
         if now == self._told or not (self._has_allowance() or now.round != self._told.round):
             return None
-        return self._tell(feed, now, with_clock=now.stamp != self._told.stamp)
+        return await self._tell(feed, now, with_clock=now.stamp != self._told.stamp)
 
     def _has_allowance(self) -> bool:
         now = time.monotonic()
@@ -130,13 +147,13 @@ class Visit:
         self._allowance, self._allowed_at = min(self._allowance + earned, BYTES_IN_A_BURST), now
         return self._allowance > 0
 
-    def _tell(self, feed: Feed, now: _Told, *, with_clock: bool) -> str:
-        viewer, has_panel = self.viewer, now.stamp == self._told.stamp
+    async def _tell(self, feed: Feed, now: _Told, *, with_clock: bool) -> str:
+        scene, viewer, panel = feed.scene, self.viewer, ""
+        if now.stamp != self._told.stamp:
+            panel = await feed.panel(viewer.audience, self._language)
+        head = self._attributes + (bulletin.time_left(scene) if with_clock else "")
         message = bulletin.message(
-            self._attributes + (bulletin.time_left(feed.scene) if with_clock else ""),
-            now.figures,
-            bulletin.own_figures(feed.scene, viewer.number),
-            "" if has_panel else feed.shared(bulletin.panel, viewer.audience, self._language),
+            head, now.figures, bulletin.own_figures(scene, viewer.number), panel
         )
         self._told = now
         self._allowance -= len(message.encode())
@@ -175,9 +192,7 @@ class _Feeds(Rounds[Feed]):
         with_boards = [
             pk
             for pk, feed in feeds.items()
-            if any(
-                each.viewer.page == "boards" and each.viewer.may_see_boards for each in feed.visits
-            )
+            if any(each.viewer.page == "boards" for each in feed.visits)
         ]
         is_for_all, visits = next(self._is_for_all), list[Visit]()
         for scene in await self.thread.run(_read, list(feeds), with_boards):
@@ -185,7 +200,7 @@ class _Feeds(Rounds[Feed]):
                 visits += feeds[scene.room.pk].visits
             if scene.round and scene.is_due:
                 alarm = Alarm(scene.round.board_id or 0, scene.round.starts_at)
-                ALARMS.set(alarm, partial(timekeeping.keep_time, scene.round.pk))
+                set_alarm(alarm, partial(timekeeping.keep_time, scene.round.pk))
         for count, visit in enumerate(visits, 1):
             visit.nudge()
             if count % _VISITS_AT_A_TIME == 0:

@@ -119,7 +119,10 @@ class Scene:
             return False
         if not round.is_opened:
             return round.starts_at <= now
-        return round.is_out_of_time(now) or self.finished == len(self.results)
+        return round.is_out_of_time(now) or not any(
+            result.status not in ENDED and self.cast.members[number].is_playing
+            for number, result in self.results.items()
+        )
 
     @cached_property
     def finished(self) -> int:

@@ -30,7 +30,7 @@ from minesweeper_site.common import limits
 from minesweeper_site.common.pages import form_page, posted
 from minesweeper_site.common.refusals import RefusedError
 
-_DEFAULT_CHOICE = {
+DEFAULT_CHOICE = {
     "rules": RuleSet.HEALTH.value,
     "health": DEFAULT_HEALTH,
     "start": Start.OPENING.value,
@@ -42,7 +42,7 @@ _DEFAULT_CHOICE = {
 
 
 def _last_choice(request: HttpRequest) -> dict[str, Any]:
-    return {**_DEFAULT_CHOICE, **preferences.read(request).new_game}
+    return {**DEFAULT_CHOICE, **preferences.read(request).new_game}
 
 
 @private

@@ -42,7 +42,10 @@ def test_a_guest_who_signs_in_to_an_account_in_the_same_round_becomes_one_player
     room["Bo"].sign_in("member")
     assert reveal(room.game("Bo"), 2).url == own.url
     assert room.table()[0] == ("member",)
-    assert room.do("end/").begin().table() == [("Ann",), ("Cy",), ("member",)]
+    for name in ("Ann", "Cy", "member"):
+        room.game(name).post("moves/", moves=";".join(f"{mine} r" for mine in own.mines))
+    assert room.state()["status"] == "ended"
+    assert room.begin().table() == [("Ann",), ("Cy",), ("member",)]
 
 
 @both_kinds

@@ -45,7 +45,7 @@ def test_the_result_and_the_replay_show_who_did_what(time, co_op, guest):
     assert [co_op.csv()[0][key] for key in ("name", "revealed", "place")] == ["Bo", "4", ""]
 
     def frames(page):
-        return json.loads(re.search(r'id="frames"[^>]*>(.*?)</script>', page)[1])
+        return json.loads(re.search(r'id="(?:frames|playback)"[^>]*>(.*?)</script>', page)[1])
 
     (together,) = frames(guest.text(co_op.url + "rounds/1/"))
     assert [author for _at, author, _cells in together] == [None, 2, 2, 2, 2, 3, 3, 1, 1, 2, 3]

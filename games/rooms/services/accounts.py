@@ -5,13 +5,15 @@ from games.rooms.models import Entry, Member, Role, Room
 from games.rooms.selectors import member_of, memberships
 from games.rooms.services.changing import changing_room
 from games.rooms.services.members import give_name, make_host, update_crews
+from games.services.owners import claim_guest_games
 from minesweeper_site.accounts.models import User
 
 
 def sign_in(guest_key: str, user: User) -> None:
     """A guest's places become the account's. Where the account has one already, it keeps that."""
     guest = Player(guest_key=guest_key)
-    for room_id in list(memberships(guest).values_list("room", flat=True)):
+    room_ids = list(memberships(guest).values_list("room", flat=True))
+    for room_id in room_ids:
         with changing_room(room_id) as room:
             if (member := member_of(room, guest)) is None:
                 continue
@@ -23,6 +25,8 @@ def sign_in(guest_key: str, user: User) -> None:
                     give_name(member, user.username, insists=True)
                 member.save()
                 update_crews(member)
+    if room_ids:  # a round may have begun since the guest's other games were moved
+        claim_guest_games(guest_key, user)
 
 
 def _merge(room: Room, guest: Member, own: Member, name: str) -> None:

@@ -12,7 +12,7 @@ from django.utils import timezone
 from games.engine.minefield import Minefield
 from games.models import Game, GameQuerySet, Status, StoredMove
 from games.rooms import selectors
-from games.rooms.models import Entry, Round
+from games.rooms.models import Entry, Role, Round
 from games.rooms.services.changing import locked_room, save_change
 from games.rooms.standings import Result
 from games.services import locking
@@ -37,9 +37,8 @@ def keep_time(round_id: int) -> None:
         if now < round.starts_at:
             return
         _open(round)
-    is_played = selectors.standing_entries(round).filter(
-        game__is_deleted=False, game__ended_at=None
-    )
+    in_room = round.entries.filter(member__role=Role.PLAYER)
+    is_played = in_room.filter(game__is_deleted=False, game__ended_at=None)
     if round.is_out_of_time(now) or not is_played.exists():
         stop_games(selectors.games_of(round), min(round.ends_at or now, now))
         _record(round)

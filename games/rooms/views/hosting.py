@@ -5,16 +5,16 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
+from games.engine.laying import Start
 from games.rooms import access
 from games.rooms.forms import NicknameForm, RoomForm
 from games.rooms.models import Room
 from games.rooms.services import members, rooms, rounds
 from games.rooms.views.common import onward, viewer_of
 from games.views.common import go_to, keeps_guest, player_of, private, switched_on
+from games.views.menu import DEFAULT_CHOICE
 from games.views.move_fields import whole_number
 from minesweeper_site.common.pages import form_page, posted
-
-_FIRST_CHOICE = {"health": 3, "width": 20, "height": 12, "side": 12, "mines": 25}
 
 
 def _hosted(request: HttpRequest, code: str) -> Room:
@@ -27,7 +27,7 @@ def _hosted(request: HttpRequest, code: str) -> Room:
 @require_http_methods(["GET", "HEAD", "POST"])
 @keeps_guest
 def new_room(request: HttpRequest) -> HttpResponse:
-    form = RoomForm(posted(request), initial=_FIRST_CHOICE)
+    form = RoomForm(posted(request), initial=DEFAULT_CHOICE | {"start": Start.NO_GUESS.value})
     if not form.is_valid():
         return form_page(request, "rooms/terms.html", form)
     return go_to(request, rooms.open_room(player_of(request), **form.terms()))

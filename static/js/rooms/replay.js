@@ -8,7 +8,7 @@ const COVERED = "#";
 
 const byId = (id) => document.getElementById(id);
 const scrubber = byId("scrubber");
-const boards = JSON.parse(byId("frames").textContent).map((frames, place) => ({
+const boards = JSON.parse(byId("playback").textContent).map((frames, place) => ({
   frames,
   figure: byId("room-boards").children[place],
   shown: -1,
