@@ -43,7 +43,8 @@ async def _ring(alarm: Alarm, work: Callable[[], None]) -> None:
         await asyncio.sleep(seconds)
     for _try in range(_MOST_TRIES):
         try:
-            return await _threads.run(work)
+            await _threads.run(work)
+            break
         except Exception as error:
             if not refusal_behind(error):
                 logger.exception("An alarm failed")

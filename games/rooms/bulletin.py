@@ -4,9 +4,7 @@ Neither uses the database, and viewers of one kind get the same, so each is made
 """
 
 import json
-from dataclasses import dataclass
 from datetime import timedelta
-from functools import cached_property
 from html import escape
 from itertools import islice
 from typing import Any, NamedTuple
@@ -20,10 +18,10 @@ from django.utils.translation import gettext as _
 from games.drawing.markup import unindented
 from games.drawing.words import duration
 from games.models import Game, Status
-from games.rooms import access
-from games.rooms.models import Member, Room
+from games.rooms.models import Room
 from games.rooms.scenes import Scene
 from games.rooms.standings import Picture, Result
+from games.rooms.viewers import Audience, Viewer
 from minesweeper_site.common.refusals import RefusedError
 
 ROWS_ON_EACH_PAGE = {"room": 30, "game": 8, "screen": 30, "boards": 30}
@@ -44,77 +42,6 @@ class Row(NamedTuple):
     figure: str
 
 
-class Audience(NamedTuple):
-    """All that a panel depends on, beside the room."""
-
-    page: str
-    is_host: bool
-    is_playing: bool
-    is_insider: bool
-    may_start: bool
-    has_game: bool
-    is_guest: bool
-    shows_boards: bool
-    why_no_joining: str
-
-
-@dataclass(frozen=True)
-class Viewer:
-    scene: Scene
-    member: Member | None
-    page: str
-    is_guest: bool
-
-    @cached_property
-    def audience(self) -> Audience:
-        scene, member = self.scene, self.member
-        refusal = access.refusal_to_join(scene.room, member, len(scene.cast.players))
-        return Audience(
-            page=self.page,
-            is_host=access.is_host(member),
-            is_playing=member is not None and member.is_playing,
-            is_insider=access.is_insider(member),
-            may_start=access.may_start(scene.room, member, scene.round),
-            has_game=bool(self.game_path),
-            is_guest=self.is_guest,
-            shows_boards=self.may_see_boards if self.page == "boards" else self._watches_co_op,
-            why_no_joining=str(refusal or ""),
-        )
-
-    @property
-    def may_see_boards(self) -> bool:
-        is_in_round = self.scene.cast.is_running and self.number in self.scene.cast.entries
-        return self.scene.room.is_race and access.may_see_race_boards(
-            self.member, is_in_round=is_in_round
-        )
-
-    @property
-    def _watches_co_op(self) -> bool:
-        return not self.scene.room.is_race and self.page != "game"
-
-    @property
-    def number(self) -> int:
-        return self.member.number if self.member else 0
-
-    @property
-    def game_path(self) -> str:
-        """The viewer's game in the latest round."""
-        is_out = self.member is None or self.member.is_removed
-        if is_out or not (self.scene.room.is_race or (self.member and self.member.is_playing)):
-            return ""
-        return self.scene.cast.game_paths.get(self.number, "")
-
-    @cached_property
-    def stamp(self) -> str:
-        """Another stamp means another panel."""
-        flags = "".join(str(int(bool(each))) for each in self.audience[1:])
-        return f"{self.scene.cast.version}.{flags}"
-
-    @property
-    def own_row(self) -> Row | None:
-        return row_of(self.scene, self.number) if self.number in self.scene.results else None
-
-
 def page_named(name: str) -> str:
     if name not in ROWS_ON_EACH_PAGE:
         raise RefusedError(
@@ -123,7 +50,9 @@ def page_named(name: str) -> str:
     return name
 
 
-def row_of(scene: Scene, number: int) -> Row:
+def row_of(scene: Scene, number: int) -> Row | None:
+    if number not in scene.results:
+        return None
     member, result = scene.cast.members[number], scene.results[number]
     percent = 100 * result.revealed // scene.safe_count
     return Row(
@@ -144,7 +73,7 @@ def _figure(result: Result, percent: int) -> str:
     return duration(result.elapsed_ms) if result.status == Status.WON else f"{percent}%"
 
 
-def _leading_rows(scene: Scene, audience: Audience) -> list[Row]:
+def _leading_rows(scene: Scene, audience: Audience) -> list[Row | None]:
     if scene.status != "playing":
         return []
     return [row_of(scene, n) for n in islice(scene.results, ROWS_ON_EACH_PAGE[audience.page])]
@@ -166,8 +95,9 @@ def figures(scene: Scene, audience: Audience) -> str:
     return _as_text(
         {
             "rows": _leading_rows(scene, audience),
-            "finished": scene.finished,
             "boards": _boards(scene, audience),
+            "width": scene.board and scene.board.width,
+            "health": scene.shared_health,
             "pointers": scene.pointers,
         }
     )
@@ -180,14 +110,14 @@ def _as_text(value: object) -> str:
 def panel(
     scene: Scene, audience: Audience, request: HttpRequest | None = None, **context: Any
 ) -> SafeString:
-    """Without `request` its forms have no CSRF token, which the page's script then fills in."""
+    """Without `request` it has no CSRF token and no boards. The page's script supplies both."""
     context |= audience._asdict() | {
         "scene": scene,
         "room": scene.room,
         "round": scene.round,
         "status": scene.status,
         "rows": _leading_rows(scene, audience),
-        "boards": _boards(scene, audience),
+        "boards": _boards(scene, audience) if request else [],
     }
     name = "screen" if audience.page == "boards" else audience.page
     return SafeString(unindented(render_to_string(f"rooms/panels/{name}.html", context, request)))
@@ -222,7 +152,7 @@ def time_left(scene: Scene) -> SafeString:
 
 
 def own_figures(scene: Scene, number: int) -> str:
-    return _as_text(row_of(scene, number) if number in scene.results else None)
+    return _as_text(row_of(scene, number))
 
 
 def message(attributes: str, figures: str, own_figures: str, panel: str = "") -> str:

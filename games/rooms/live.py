@@ -21,11 +21,11 @@ from games.live.rounds import Rounds
 from games.live.subjects import Follower
 from games.players import Player
 from games.rooms import access, bulletin
-from games.rooms.bulletin import Audience, Viewer
 from games.rooms.models import Room
 from games.rooms.scenes import Scene, scene_of, scenes_of
 from games.rooms.services import rooms, timekeeping
 from games.rooms.standings import Result
+from games.rooms.viewers import Audience, Viewer
 from minesweeper_site.common.limits import too_many
 from minesweeper_site.common.threads import REQUEST_THREADS, Threads
 

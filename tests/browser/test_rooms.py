@@ -237,6 +237,20 @@ def test_pointing_shows_a_cell_to_the_others_and_plays_nothing(tab, visit):
     assert len(tab.stored_moves) == 1
 
 
+def test_a_cell_that_is_pointed_at_out_of_sight_is_one_tap_away(tab, visit):
+    phone = visit(**SHORT_PHONE)
+    room_of(tab, phone, kind="co-op", size="expert")
+    tab.choose("Start")
+    reach_boards(tab, phone)
+    expect(phone.cell(15, 8)).to_be_in_viewport(ratio=1)
+    tab.cell(30, 2).click(modifiers=["Alt"])
+    offer = phone.button("Ann points at column 30, row 2.")
+    expect(offer).to_be_in_viewport(ratio=1)
+    expect(phone.cell(30, 2)).not_to_be_in_viewport()
+    offer.tap()
+    expect(phone.cell(30, 2)).to_be_in_viewport()
+
+
 def test_two_tabs_go_on_together_and_a_sign_in_in_one_keeps_the_other_playing(tab, visit):
     host = visit()
     tab.expected_failures = ("404",)

@@ -72,6 +72,9 @@ def test_anyone_with_the_link_watches_but_sees_no_mine(co_op, guest):
         states = set(re.findall(r'data-state="(\w+)"', guest.text(co_op.url + route)))
         assert "hit" in states
         assert "mine" not in states
+    assert "Health 2" in words(guest.text(co_op.url + "screen/"))
+    news = guest.text(co_op.url + "news/?page=screen")
+    assert len(news) < 4000, "a board's HTML would use up the socket's allowance for seconds"
 
 
 def test_it_counts_in_nobodys_record(co_op, member):

@@ -104,7 +104,7 @@ def sees_boards(race, visitor):
     page, news = (
         visitor.get(race.url + each) for each in ("screen/?boards=on", "news/?page=boards")
     )
-    assert ("data-state" in page.text) == ("data-state" in news.text) == ("##" in news.text)
+    assert ("data-state" in page.text) == ("##" in news.text)
     return "data-state" in page.text
 
 

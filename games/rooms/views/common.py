@@ -12,31 +12,33 @@ from games.rooms import bulletin
 from games.rooms.models import Room
 from games.rooms.scenes import scene_of
 from games.rooms.services import rooms, timekeeping
+from games.rooms.viewers import Viewer
 from games.views.common import go_to, player_of
 
 
-def viewer_of(request: HttpRequest, code: str, page: str = "room") -> bulletin.Viewer:
+def viewer_of(request: HttpRequest, code: str, page: str = "room") -> Viewer:
     player = player_of(request)
     return viewer_in(rooms.enter(player, code)[0], player, page)
 
 
-def viewer_in(room: Room, player: Player, page: str) -> bulletin.Viewer:
+def viewer_in(room: Room, player: Player, page: str) -> Viewer:
     """The room as it is now, with whatever had fallen due done."""
     scene = scene_of(room, with_boards=page == "boards")
     if scene.round and scene.is_due:
         timekeeping.keep_time(scene.round.pk)
         room.refresh_from_db()
         scene = scene_of(room, with_boards=page == "boards")
-    return bulletin.Viewer(scene, scene.member_of(player), page, is_guest=not player.user_id)
+    return Viewer(scene, scene.member_of(player), page, is_guest=not player.user_id)
 
 
-def live_context(request: HttpRequest, viewer: bulletin.Viewer, **context: Any) -> dict[str, Any]:
+def live_context(request: HttpRequest, viewer: Viewer, **context: Any) -> dict[str, Any]:
     """For `rooms/partials/live.html`."""
+    context |= {"you": viewer, "own_row": bulletin.row_of(viewer.scene, viewer.number)}
     return {
         "viewer": viewer,
         "room": viewer.scene.room,
         "attributes": bulletin.attributes(viewer) + bulletin.time_left(viewer.scene),
-        "panel": bulletin.panel(viewer.scene, viewer.audience, request, you=viewer, **context),
+        "panel": bulletin.panel(viewer.scene, viewer.audience, request, **context),
         "words": script_words(),
     }
 

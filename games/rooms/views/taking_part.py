@@ -4,10 +4,10 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
 from games.rooms import access
-from games.rooms.bulletin import Viewer
 from games.rooms.forms import NicknameForm
 from games.rooms.services import members
 from games.rooms.services.rooms import enter
+from games.rooms.viewers import Viewer
 from games.rooms.views.common import viewer_of
 from games.rooms.views.pages import room_page
 from games.views.common import cleaned, go_to, keeps_guest, player_of, private

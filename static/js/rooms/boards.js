@@ -6,8 +6,8 @@ const NOBODY = "0".codePointAt(0); // in a string of authors
 const STATES = new Map(
   Object.entries(words.cells).map(([name, [cell, text]]) => [cell, [name, text]]),
 );
-const colours = new CSSStyleSheet();
-document.adoptedStyleSheets = [colours];
+const sheet = [...document.styleSheets].at(-1); // a style element is forbidden, but this is not
+const ownRule = sheet.insertRule("@media all {}", sheet.cssRules.length);
 
 // Marks then need only name their author's number, and a new name shows on all of them at once.
 export function dressCrew() {
@@ -15,13 +15,14 @@ export function dressCrew() {
     const initial = `"${CSS.escape(dataset.initial)}"`;
     return `[data-by="${dataset.number}"] { --initial: ${initial}; --own: var(--colour-${dataset.colour}) }`;
   });
-  colours.replaceSync(rules.join(""));
+  sheet.deleteRule(ownRule);
+  sheet.insertRule(`@media all {${rules.join("")}}`, ownRule);
 }
 
 export const nameOf = (number) =>
   document.querySelector(`#room-crew [data-number="${number}"]`)?.textContent;
 
-export const authorsIn = (signs) => [...(signs ?? "")].map((sign) => sign.codePointAt(0) - NOBODY);
+const authorsIn = (signs) => [...(signs ?? "")].map((sign) => sign.codePointAt(0) - NOBODY);
 
 export function drawBoard(figure, cells, authors) {
   figure.querySelectorAll("[data-state]").forEach((cell, index) => {
@@ -30,6 +31,30 @@ export function drawBoard(figure, cells, authors) {
     cell.dataset.by = authors[index] ?? 0;
     cell.dataset.state = state;
     cell.textContent = text;
+  });
+}
+
+function blankBoard(width, height) {
+  const figure = document.getElementById("board-pattern").content.firstElementChild.cloneNode(true);
+  const row = `<div>${'<span data-state="covered"></span>'.repeat(width)}</div>`;
+  figure.firstElementChild.innerHTML = row.repeat(height);
+  return figure;
+}
+
+// Boards travel as one character for each cell, which is a fortieth of their HTML.
+export function showBoards(holder, boards, width) {
+  for (const spare of [...holder.children].slice(boards.length)) spare.remove();
+  boards.forEach(([caption, [cells, authors]], place) => {
+    const old = holder.children[place];
+    const rows = old?.firstElementChild.children;
+    const height = cells.length / width;
+    if (rows?.length !== height || rows[0].children.length !== width) {
+      if (old) old.replaceWith(blankBoard(width, height));
+      else holder.append(blankBoard(width, height));
+      fitBoards();
+    }
+    holder.children[place].querySelector("bdi").textContent = caption;
+    drawBoard(holder.children[place], cells, authorsIn(authors));
   });
 }
 

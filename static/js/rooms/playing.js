@@ -2,7 +2,7 @@
 
 import { cellAt, cellOf } from "../game/cells.js";
 import { aim, carrier, queue, screen } from "../game/main.js";
-import { listenToPointing } from "./pointing.js";
+import { listenToPointing, offerIfUnseen } from "./pointing.js";
 import { isRunning, Room } from "./room.js";
 
 const game = document.getElementById("game");
@@ -61,7 +61,11 @@ if (isWaiting()) game.dataset.url = location.pathname;
 carrier.line.pages[0].following = () => (isWaiting() ? [] : following());
 if (root) {
   const cells = game.querySelectorAll("#board [data-state]");
-  const room = new Room(root, { changed, cellAt: (index) => cells[index] });
+  const room = new Room(root, {
+    changed,
+    cellAt: (index) => cells[index],
+    pointedAt: offerIfUnseen,
+  });
   carrier.line.pages.push(room);
   room.listenOn(carrier.line);
   if (carrier.line.isOpen) carrier.line.check();

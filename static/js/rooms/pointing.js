@@ -7,10 +7,33 @@ import { notify } from "../game/notice.js";
 import { words } from "../words.js";
 import { announce } from "./voice.js";
 
+const OFFER_MS = 10000;
 const ECHO_MS = 600; // the second half of a double click must not reveal the cell
 
 const button = () => document.getElementById("point");
 const isArmed = () => button()?.getAttribute("aria-pressed") === "true";
+
+let offerTimer = null;
+
+// The board never moves by itself under a finger, so a cell that is out of sight is only offered.
+export function offerIfUnseen(cell, text) {
+  const offer = document.getElementById("to-pointer");
+  const [box, view] = [cell, cell.closest(".window")].map((each) => each.getBoundingClientRect());
+  const isSeen =
+    box.left >= view.left &&
+    box.right <= view.right &&
+    box.top >= view.top &&
+    box.bottom <= view.bottom;
+  if (!offer) return;
+  Object.assign(offer, { hidden: isSeen, textContent: text });
+  offer.onclick = () => {
+    cell.scrollIntoView({ block: "center", inline: "center" });
+    cell.focus({ preventScroll: true });
+    offer.hidden = true;
+  };
+  clearTimeout(offerTimer);
+  offerTimer = setTimeout(() => (offer.hidden = true), OFFER_MS);
+}
 
 export function listenToPointing(aim) {
   let last = { cell: null, at: 0 };

@@ -1,7 +1,7 @@
 // Keeps a page up to date with its room: over the socket, or by asking while that is not open.
 
 import { fill, words } from "../words.js";
-import { authorsIn, drawBoard, dressCrew, fitBoards, nameOf } from "./boards.js";
+import { dressCrew, fitBoards, nameOf, showBoards } from "./boards.js";
 import { countDown, markOwn, replaceRegions, showRows } from "./panel.js";
 import { announce, mention } from "./voice.js";
 
@@ -10,7 +10,7 @@ const LONGEST_ANSWER_MS = 8000;
 const LONGEST_SIGN_IN_MS = 5000;
 
 const byId = (id) => document.getElementById(id);
-const headline = () => document.querySelector("#room [data-said]").textContent.trim();
+const headline = () => document.querySelector("#room [data-headline]").textContent.trim();
 
 export class Room {
   subject = "room";
@@ -18,7 +18,8 @@ export class Room {
   #strangerSince = null;
   #pointed = new Set();
 
-  // `page` is told of each message by changed(state, before), and has cellAt(index) for pointing.
+  // `page` is told of each message by changed(state, before). For pointing it has cellAt(index),
+  // and perhaps pointedAt(cell, text).
   constructor(root, page) {
     Object.assign(this, { root, page, state: root.dataset });
     dressCrew();
@@ -88,7 +89,6 @@ export class Room {
     if (regions.length) {
       replaceRegions(regions);
       dressCrew();
-      fitBoards();
     }
     const ownRow = JSON.parse(own.textContent);
     this.#showFigures(JSON.parse(figures.textContent), ownRow);
@@ -105,17 +105,12 @@ export class Room {
     announce([headline(), isPlaced && fill(words.ownPlace, { place })].filter(Boolean).join(". "));
   }
 
-  #showFigures({ rows, boards, pointers }, ownRow) {
+  #showFigures({ rows, boards, width, health, pointers }, ownRow) {
     const isBehind = rows.length && ownRow && !rows.some(([number]) => number === ownRow[0]);
     const [winner] = showRows(isBehind ? [...rows, ownRow] : rows);
     if (winner && this.root.matches(".race")) mention(fill(words.finished, { name: winner }));
-    [...(byId("room-boards")?.children ?? [])].forEach((figure, place) => {
-      figure.hidden = !boards[place];
-      if (figure.hidden) return;
-      const [caption, [cells, authors]] = boards[place];
-      figure.querySelector("bdi").textContent = caption;
-      drawBoard(figure, cells, authorsIn(authors));
-    });
+    if (byId("room-boards")) showBoards(byId("room-boards"), boards, width);
+    this.root.querySelector("[data-team-health]")?.replaceChildren(health);
     this.#showPointers(pointers);
   }
 
@@ -133,7 +128,9 @@ export class Room {
       if (this.#pointed.has(`${pointer}`) || String(number) === this.state.you) continue;
       const width = cell.parentElement.children.length;
       const [x, y] = [(index % width) + 1, Math.floor(index / width) + 1];
-      mention(fill(words.points, { name: nameOf(number), x, y }));
+      const text = fill(words.points, { name: nameOf(number), x, y });
+      mention(text);
+      this.page.pointedAt?.(cell, text);
     }
     this.#pointed = new Set(pointers.map(String));
   }

@@ -125,7 +125,9 @@ def test_until_a_race_ends_the_socket_tells_only_counts_and_ones_own_cells(serve
         assert (ending["status"], ending.cells) == ("lost", {mine: "hit"})
         winner.begin(won + "moves/", moves=";".join(winning_moves(layout)))
         for line, _page in lines:
-            heard += until(line, lambda each: figures(each)["finished"] == 2)
+            heard += until(
+                line, lambda each: {"won", "lost"} <= {row[4] for row in figures(each)["rows"]}
+            )
         everything = own.ask(lost)
         assert {at for at, shown in everything.cells.items() if shown != "covered"} == {
             *opening.cells,
@@ -136,7 +138,7 @@ def test_until_a_race_ends_the_socket_tells_only_counts_and_ones_own_cells(serve
         for message in heard:
             assert "data-state" not in message
             assert figures(message)["boards"] == figures(message)["pointers"] == []
-            assert set(figures(message)) == {"rows", "finished", "boards", "pointers"}
+            assert set(figures(message)) == {"rows", "boards", "width", "health", "pointers"}
             assert all(len(row) == len(COUNTS) for row in figures(message)["rows"])
             assert set(re.findall(r"/games/\w+/", message)) <= {message["play"]}
         host.begin(room + "end/")
