@@ -172,14 +172,20 @@ def test_double_clicks_make_one_player_and_one_round(tab):
     assert len(tab.stored_moves) == 1
 
 
-def test_nothing_is_played_during_the_countdown_and_no_key_leaves_the_round(tab):
-    room_of(tab)
-    tab.choose("Start")
-    expect(tab.page.get_by_text("Get ready")).to_be_visible()
+def test_nothing_is_played_before_the_opening_and_no_key_leaves_the_round(tab, visit):
+    room_of(host := visit(), tab)
     tab.page.mouse.click(*tab.centre(1, 1))
     for key in ("ArrowRight", "Enter", "m"):
         tab.page.keyboard.press(key)
+    tab.page.evaluate("""() => {
+        window.counted = [];
+        const count = document.querySelector("[data-count]");
+        const note = () => count.checkVisibility() && counted.push(count.textContent);
+        new MutationObserver(note).observe(count, {childList: true});
+    }""")
+    host.choose("Start")
     reach_boards(tab)
+    assert tab.page.evaluate("counted") in (["3", "2", "1"], ["2", "1"], ["1"])
     for key in ("F2", "n", "p", "Shift+R", "Shift+H"):
         tab.page.keyboard.press(key)
     tab.page.click("#face")

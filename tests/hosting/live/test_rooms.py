@@ -4,7 +4,7 @@ import asyncio
 import json
 import re
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from threading import Barrier
 
 from games.engine.grid import Grid
@@ -21,6 +21,7 @@ from tests.hosting.playing import eventually, score
 from tests.servers import Caller
 
 MEDIUM = Grid(16, 16)
+LATEST = "id = (SELECT max(id) FROM rooms_round)"
 COUNTS = {"number", "place", "name", "is_guest", "status", "percent", "hits", "figure"}
 
 
@@ -53,6 +54,16 @@ def until(line, condition):
     while not condition(heard[-1]):
         heard.append(line.hear())
     return heard
+
+
+@contextmanager
+def countdown_held(server):
+    """So that a slow machine is still in it."""
+    ((starts_at,),) = query(server, f"SELECT starts_at FROM rooms_round WHERE {LATEST}")
+    with connect(server) as database:
+        database.execute(f"UPDATE rooms_round SET starts_at = ends_at WHERE {LATEST}")
+        yield
+        database.execute(f"UPDATE rooms_round SET starts_at = '{starts_at}' WHERE {LATEST}")
 
 
 def figures(message):
@@ -111,13 +122,14 @@ def test_until_a_race_ends_the_socket_tells_only_counts_and_ones_own_cells(serve
     room, pages = room_of(callers[:3], rules="classic"), ("room", "game", "screen", "boards")
     with ExitStack() as stack:
         lines = [(stack.enter_context(each.socket()), page) for each in callers for page in pages]
-        heard = [follow(line, room, page=page) for line, page in lines]
         host.begin(room + "start/")
-        lost, won = (state(each, room)["game"] for each in (loser, winner))
-        own = stack.enter_context(loser.socket())
-        assert set(own.ask(lost).cells.values()) == {"covered"}
-        assert own.ask(lost, moves="1 1 r")["refused"] == "409"
-        assert own.ask(won)["refused"] == "404"
+        with countdown_held(server):
+            heard = [follow(line, room, page=page) for line, page in lines]
+            lost, won = (state(each, room)["game"] for each in (loser, winner))
+            own = stack.enter_context(loser.socket())
+            assert set(own.ask(lost).cells.values()) == {"covered"}
+            assert own.ask(lost, moves="1 1 r")["refused"] == "409"
+            assert own.ask(won)["refused"] == "404"
         opening = own.hear()
         layout = layout_of(server, lost)
         mine = MEDIUM.point(layout.mines[0])
@@ -150,8 +162,7 @@ def test_the_opening_and_the_limit_reach_a_socket_with_nobody_asking(server):
     room = room_of([caller])
     game = caller.begin(room + "start/")
     with connect(server) as database:  # the shortest limit is a minute
-        latest = "(SELECT max(id) FROM rooms_round)"
-        database.execute(f"UPDATE rooms_round SET ends_at = starts_at WHERE id = {latest}")
+        database.execute(f"UPDATE rooms_round SET ends_at = starts_at WHERE {LATEST}")
     with caller.socket() as line:
         assert line.ask(game)["status"] == "ready"
         assert until(line, lambda each: each["status"] == "given-up")

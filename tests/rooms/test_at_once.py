@@ -1,0 +1,60 @@
+"""Requests for one room that arrive together."""
+
+from functools import partial
+
+import pytest
+
+from games.services import stats
+from tests.rooms.party import Party, single_reveals
+from tests.visitors import PASSWORD, Visitor, at_once
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def statuses(actions):
+    return sorted(response.status_code for response in at_once(actions))
+
+
+def test_of_those_who_choose_one_nickname_one_gets_it(time):
+    room = Party(time)
+    joins = [partial(room.post, "join/", Visitor(), nickname="Sam") for _ in range(6)]
+    assert statuses(joins) == [302, *[409] * 5]
+
+
+def test_many_starts_make_one_round_which_many_servers_open_once(time, race):
+    tabs = [race.host.other_tab() for _ in range(6)]
+    assert statuses([partial(race.post, "start/", tab) for tab in tabs]) == [302] * 6
+    game = race.game("Ann")
+    time.passes(seconds=3)
+    looks = [
+        partial(tab.get, each) for tab, each in zip(tabs, [race.url, game.url] * 3, strict=True)
+    ]
+    assert statuses(looks) == [200] * 6
+    assert (race.state()["round"], game.score["clicks"]) == (1, 1)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", ["race", "co-op"])
+def test_a_round_ends_whole_among_moves_a_sign_in_a_deletion_and_a_newcomer(time, kind):
+    room = Party(time, kind).joined_by("Ann", "Bo")
+    accounts = [room.join(name, Visitor.signed_in(name)) for name in ("di", "ed", "flo", "gone")]
+    games = [room.begin().game(name) for name in ("di", "ed", "flo")]
+    moves = [partial(game.send, single_reveals(game)[n]) for n, game in enumerate(games)]
+    others = [
+        partial(room.post, "end/"),
+        partial(room.post, "end/", room.host.other_tab()),
+        partial(room["Bo"].sign_up, "robert"),
+        partial(accounts[-1].post, "/accounts/delete/", {"password": PASSWORD}),
+        partial(room.post, "join/", Visitor(), nickname="Late"),
+    ]
+    answers = [response.status_code for response in at_once(moves + others)]
+    assert set(answers[:3]) <= {200, 409}
+    assert set(answers[3:]) == {302}
+    assert room.state()["status"] == "ended"
+    assert {"Ann", "robert", "di", "ed", "flo", "Late"} <= {name for (name,) in room.table()}
+    if kind == "race":
+        revealed = dict(room.table("revealed"))
+        assert [revealed[name] for name in ("di", "ed", "flo")] == [
+            g.score["revealed"] for g in games
+        ]
+        assert [stats.rebuild(each.user.pk) for each in accounts[:3]] == [[], [], []]
