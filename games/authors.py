@@ -12,8 +12,12 @@ def unsigned(area: int) -> str:
 def signed(authors: str, cells: Iterable[int], author: int) -> str:
     signs = list(authors)
     for index in cells:
-        signs[index] = chr(ord(_NOBODY) + author)
+        signs[index] = sign_of(author)
     return "".join(signs)
+
+
+def sign_of(author: int) -> str:
+    return chr(ord(_NOBODY) + author)
 
 
 def author_of(sign: str) -> int:

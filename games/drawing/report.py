@@ -27,29 +27,29 @@ def headline(site: Statistics) -> dict[str, str]:
     }
 
 
-def _by_day(site: Statistics, title: str, **series: Sequence[int]) -> Chart:
+def chart_by_day(site: Statistics, title: str, **series: Sequence[int]) -> Chart:
     return Chart(title, "Day", [day.isoformat() for day in site.dates], series)
 
 
 def _games(site: Statistics) -> Chart:
     wins = [day.wins for day in site.days]
     losses = [day.games - day.wins for day in site.days]
-    return _by_day(site, "Games a day", Wins=wins, Losses=losses)
+    return chart_by_day(site, "Games a day", Wins=wins, Losses=losses)
 
 
 def _games_by_owner(site: Statistics) -> Chart:
     accounts = [day.games - day.guest_games for day in site.days]
     guests = [day.guest_games for day in site.days]
-    return _by_day(site, "Games by accounts and by guests", Accounts=accounts, Guests=guests)
+    return chart_by_day(site, "Games by accounts and by guests", Accounts=accounts, Guests=guests)
 
 
 def _active_players(site: Statistics) -> Chart:
     accounts, guests = [day.accounts for day in site.days], [day.guests for day in site.days]
-    return _by_day(site, "Active players", Accounts=accounts, Guests=guests)
+    return chart_by_day(site, "Active players", Accounts=accounts, Guests=guests)
 
 
 def _new_players(site: Statistics) -> Chart:
-    return _by_day(site, "New players", Accounts=site.new_accounts)
+    return chart_by_day(site, "New players", Accounts=site.new_accounts)
 
 
 def _win_rates(site: Statistics) -> Sheet:

@@ -1,14 +1,13 @@
 """Rooms in the site's records: a profile, an account's download, a CSV file and the statistics."""
 
 from collections.abc import Iterator
-from datetime import UTC, datetime, time
 from typing import Any
 
-from django.db.models import Count, DateField, QuerySet
-from django.db.models.functions import Cast
+from django.db.models import Count
 from django.utils.translation import gettext as _
 
 from games.drawing.charts import Chart
+from games.drawing.report import chart_by_day
 from games.drawing.sheets import Sheet
 from games.rooms.models import Entry, Kind, Member, Role, Room, Round
 from games.rooms.selectors import WINS
@@ -63,14 +62,9 @@ def results_sheet(room: Room) -> Sheet:
 
 
 def daily_use(site: Statistics) -> Chart:
-    def by_day(rows: QuerySet[Any], moment: str) -> list[int]:
-        rows = rows.filter(**{f"{moment}__gte": datetime.combine(site.first_day, time(), UTC)})
-        found = dict(rows.values_list(Cast(moment, DateField())).annotate(Count("pk")))
-        return [found.get(day, 0) for day in site.dates]
-
     series = {
-        "Rooms opened": by_day(Room.objects.all(), "created_at"),
-        "Races": by_day(Round.objects.filter(room__kind=Kind.RACE), "starts_at"),
-        "Co-op games": by_day(Round.objects.filter(room__kind=Kind.CO_OP), "starts_at"),
+        "Rooms opened": site.count_by_day(Room.objects.all(), "created_at"),
+        "Races": site.count_by_day(Round.objects.filter(room__kind=Kind.RACE), "starts_at"),
+        "Co-op games": site.count_by_day(Round.objects.filter(room__kind=Kind.CO_OP), "starts_at"),
     }
-    return Chart("Rooms and their rounds", "Day", [day.isoformat() for day in site.dates], series)
+    return chart_by_day(site, "Rooms and their rounds", **series)

@@ -103,13 +103,16 @@ class Statistics:
         found = {day: Day(*counts, *guests.get(day, ())) for day, *counts in totals}
         return [found.get(day, Day()) for day in self.dates]
 
+    def count_by_day(self, rows: QuerySet[Any], moment: str) -> list[int]:
+        """One count for each of `dates`. `moment` names the field that dates a row."""
+        rows = rows.filter(**{f"{moment}__gte": datetime.combine(self.first_day, time(), UTC)})
+        # Not TruncDate, which SQLite works out in Python, row by row.
+        found = dict(rows.values_list(Cast(moment, DateField())).annotate(Count("pk")))
+        return [found.get(day, 0) for day in self.dates]
+
     @cached_property
     def new_accounts(self) -> list[int]:
-        """One for each of `dates`."""
-        users = User.objects.filter(date_joined__gte=datetime.combine(self.first_day, time(), UTC))
-        # Not TruncDate, which SQLite works out in Python, row by row.
-        found = dict(users.values_list(Cast("date_joined", DateField())).annotate(Count("pk")))
-        return [found.get(day, 0) for day in self.dates]
+        return self.count_by_day(User.objects.all(), "date_joined")
 
     @cached_property
     def guest_count(self) -> int:

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Mapping
 from datetime import datetime
-from random import SystemRandom
 from typing import NamedTuple
 
 from django.db import InterfaceError, OperationalError, transaction
@@ -20,10 +19,9 @@ from games.selectors.moves import moves_of
 from games.services import statements
 from games.services.locking import locked_game
 from games.services.results import end_game
-from games.services.solver_calls import solve, solve_for_the_site
+from games.services.solver_calls import lay_for, solve_for_the_site
 from games.services.step import Batch, FreshMines, MinesNeeded, PlayState, Setup, Step, take_step
 from games.solver.errors import NoBoardError
-from games.solver.generation import lay
 from games.solver.luck import luck_of
 from minesweeper_site.common import limits
 from minesweeper_site.common.refusals import ConflictError
@@ -175,10 +173,10 @@ def store_step(game: Game, step: Step, now: datetime | None = None) -> None:
 
 
 def _lay(player: Player, board: Board, needed: MinesNeeded) -> FreshMines:
-    start = Start(needed.start)
-    terms = (board.grid, board.mine_count, needed.first_cell, start, SystemRandom())
     try:
-        layout = solve(player, board.grid, lay, *terms) if start is Start.NO_GUESS else lay(*terms)
+        layout = lay_for(
+            player, board.grid, board.mine_count, needed.first_cell, Start(needed.start)
+        )
     except NoBoardError:
         raise NoGuessRefusedError(
             _(

@@ -11,8 +11,11 @@ from django.db import connection
 from django.utils.translation import gettext as _
 
 from games.engine.grid import Grid
+from games.engine.laying import Start
+from games.engine.layout import Layout
 from games.players import Player
 from games.solver.errors import NoBoardError
+from games.solver.generation import lay
 from games.solver.timing import timed
 from minesweeper_site.common import limits
 from minesweeper_site.common.processes import BusyError, ChildProcess
@@ -53,6 +56,12 @@ def solve(player: Player, grid: Grid, function: Callable[..., T], *arguments: An
     if isinstance(answer, NoBoardError):
         raise answer
     return answer
+
+
+def lay_for(player: Player, grid: Grid, mine_count: int, first: int, start: Start) -> Layout:
+    """Only a no-guess board needs the solver, and only it can raise `NoBoardError`."""
+    terms = (grid, mine_count, first, start, SystemRandom())
+    return solve(player, grid, lay, *terms) if start is Start.NO_GUESS else lay(*terms)
 
 
 def solve_for_the_site(function: Callable[..., T], *arguments: Any) -> T:

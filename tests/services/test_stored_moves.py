@@ -62,7 +62,7 @@ def play_at_random(game, random, time):
 @pytest.mark.parametrize("rules", ["health", "classic", "flag-all"])
 def test_stored_moves_replay_to_the_stored_state(time, member, monkeypatch, rules):
     random = Random(rules)
-    monkeypatch.setattr("games.services.play.SystemRandom", lambda: random)
+    monkeypatch.setattr("games.services.solver_calls.SystemRandom", lambda: random)
     for start in ("random", "safe", "opening", "safe"):
         game = member.new("square", side=5, mines=8, rules=rules, health=2, start=start)
         game.play("1 1 m; 2 2 q; 3 3 m").then("start-over/").play("5 5 m; 1 1 r")

@@ -233,7 +233,7 @@ def test_the_solver_never_runs_inside_a_transaction(guest, monkeypatch):
         "games.services.coaching.analyse",
         "games.services.coaching.review",
         "games.services.daily.lay_no_guess",
-        "games.services.play.lay",
+        "games.services.solver_calls.lay",
     ]
     for path in entries:
         watch(path)

@@ -51,7 +51,7 @@ def test_a_safe_start_never_loses_at_the_first_click(member):
 
 def test_a_one_click_win_is_not_ranked(member, monkeypatch):
     all_in_a_corner = Layout.of(Grid(8, 8), [0, 1, 2, 3, 4, 8, 9, 10, 11, 12])
-    monkeypatch.setattr("games.services.play.lay", lambda *_: all_in_a_corner)
+    monkeypatch.setattr("games.services.solver_calls.lay", lambda *_: all_in_a_corner)
     game = member.new("small", start="safe").play("8 8 r")
     assert [game.score[name] for name in ("status", "bbbv", "ranked")] == ["won", 1, False]
     assert "too easy" in words(game.page)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from games.services import play
+from games.services import solver_calls
 from games.services.solver_calls import SolverBusyError
 from tests.views.reading import everything_stored, words
 from tests.visitors import cell_states
@@ -32,7 +32,7 @@ def test_a_first_reveal_that_is_refused_leaves_the_game_ready_and_says_why(guest
     def busy(*_):
         raise SolverBusyError("The solver is busy.")
 
-    monkeypatch.setattr(play, "solve", busy)
+    monkeypatch.setattr(solver_calls, "solve", busy)
     game = guest.new(start="no-guess", cell="4 4")
     assert ("The solver is busy." in words(game.page), game.score["status"]) == (True, "ready")
 

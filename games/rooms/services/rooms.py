@@ -49,15 +49,11 @@ def enter(player: Player, typed_code: str) -> tuple[Room, Member | None]:
         room.refresh_from_db()
     if not access.is_insider(member):
         access.require_open(room)
-    elif now - room.active_at >= BETWEEN_SIGHTINGS or access.is_host(member):
-        _note_visit(room, now, by_host=access.is_host(member))
+    elif not room.is_closed:
+        by_host = access.is_host(member)
+        if now - (room.host_seen_at if by_host else room.active_at) >= BETWEEN_SIGHTINGS:
+            note_presence([room.pk], hosted=[room.pk] if by_host else [])
     return room, member
-
-
-def _note_visit(room: Room, now: datetime, *, by_host: bool) -> None:
-    if not room.is_closed and (not by_host or now - room.host_seen_at >= BETWEEN_SIGHTINGS):
-        note_presence([room.pk], hosted=[room.pk] if by_host else [])
-        room.host_seen_at = now if by_host else room.host_seen_at
 
 
 @transaction.atomic

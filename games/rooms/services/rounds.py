@@ -1,7 +1,6 @@
 """Starting and ending a round."""
 
 from datetime import datetime, timedelta
-from random import SystemRandom
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -21,10 +20,9 @@ from games.rooms.modes import CoOp, Race
 from games.rooms.selectors import member_of, running_round
 from games.rooms.services import timekeeping
 from games.rooms.services.changing import changing_room
-from games.services.solver_calls import solve
+from games.services.solver_calls import lay_for
 from games.services.starting import unsaved_game
 from games.solver.errors import NoBoardError
-from games.solver.generation import lay
 from minesweeper_site.common import limits
 from minesweeper_site.common.refusals import ConflictError
 
@@ -67,14 +65,11 @@ def _can_start(player: Player, room: Room) -> bool:
 
 
 def _lay(player: Player, room: Room) -> tuple[Layout, int]:
-    grid, random = room.grid, SystemRandom()
+    grid = room.grid
     first = Point((grid.width + 1) // 2, (grid.height + 1) // 2)  # which the page brings into view
-    terms = (grid, room.mine_count, grid.index(first), Start(room.start), random)
     for _try in range(_TRIES_FOR_A_BOARD):
         try:
-            layout = (
-                solve(player, grid, lay, *terms) if room.start == Start.NO_GUESS else lay(*terms)
-            )
+            layout = lay_for(player, grid, room.mine_count, grid.index(first), Start(room.start))
         except NoBoardError:
             raise ConflictError(
                 _("No board that needs no guess was found. Try again, or choose fewer mines.")
@@ -94,9 +89,8 @@ def _create_games(room: Room, round: Round, members: list[Member]) -> list[Game]
         return Game.objects.bulk_create(
             blank_game(room, each.player, board, due_at) for each in members
         )
-    shared = blank_game(
-        room, Player(guest_key=f"room {room.code}"), board, due_at
-    )  # no cookie's key
+    owner = Player(guest_key=f"room {room.code}")  # which is no cookie's key
+    shared = blank_game(room, owner, board, due_at)
     shared.crew = {member.player.key: member.number for member in members}
     shared.authors = authors.unsigned(board.grid.area)
     shared.save()

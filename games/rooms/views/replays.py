@@ -9,7 +9,7 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from games import authors
+from games.authors import sign_of
 from games.models import Game
 from games.rooms import access, selectors
 from games.rooms.models import Entry
@@ -70,13 +70,10 @@ def _replay(request: HttpRequest, game: Game, entry: Entry, at: int) -> dict[str
     charge_for_reading(player_of(request), game)
     frames = list(frames_of(game))
     so_far = list(takewhile(lambda frame: frame.at_ms <= at, frames))
-    signs = None
-    if game.is_shared:
-        signs = authors.unsigned(game.board.grid.area)
-        for frame in so_far:
-            signs = authors.signed(signs, frame.changes, frame.author or 0)
+    last = {index: frame.author or 0 for frame in so_far for index in frame.changes}
+    signs = "".join(sign_of(last.get(index, 0)) for index in range(game.board.grid.area))
     return {
         "caption": "" if game.is_shared else f"{entry.place}. {entry.member}",
-        "picture": Picture(board_after(game, so_far)[0], signs),
+        "picture": Picture(board_after(game, so_far)[0], signs if game.is_shared else None),
         "frames": [[frame.at_ms, frame.author, frame.changes] for frame in frames],
     }

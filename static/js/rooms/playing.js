@@ -1,6 +1,7 @@
 // The room beside a game: it shares the game's socket, and leads on to the next round.
 
 import { cellAt, cellOf } from "../game/cells.js";
+import { keyOf } from "../game/keyboard.js";
 import { aim, carrier, queue, screen } from "../game/main.js";
 import { listenToPointing, offerIfUnseen } from "./pointing.js";
 import { isRunning, Room } from "./room.js";
@@ -49,7 +50,7 @@ function changed(state) {
 
 // The countdown covers the board for the pointer. This does the same for keys.
 function holdBack(event) {
-  const plays = cellOf(event.target) && ["Enter", " ", "m", "f"].includes(event.key);
+  const plays = cellOf(event.target) && ["enter", " ", "m", "f"].includes(keyOf(event));
   if (!plays || game.dataset.status !== "ready") return;
   event.preventDefault();
   event.stopPropagation();
