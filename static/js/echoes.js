@@ -1,6 +1,7 @@
 // The second press of a double click often lands on something that the first one put there: a cell
-// where a button was, a button where a cell was, or the button that confirms a loss. Nobody means
-// that press, so it does nothing. Nor does a second Enter, when the first has moved the focus.
+// where a button was, a button where a cell was, a flipped switch, or the button that confirms a
+// loss. Nobody means that press, so it does nothing. Nor does a second Enter, when the first has
+// moved the focus.
 
 import { recall, remember } from "./memory.js";
 
@@ -35,7 +36,9 @@ function isEcho({ clientX, clientY, pointerType, target, timeStamp }) {
   const isOnSameBoard = last.name && last.wasCell && isCell(target);
   if (isOnSameBoard && pointerType === "mouse") return false;
   const hasChanged = nameOf(document.elementFromPoint(last.x, last.y)) !== last.name;
-  return hasChanged && (last.wasCell || isCell(target) || target.matches(".danger"));
+  return (
+    hasChanged && (last.wasCell || isCell(target) || target.matches(".danger, [aria-pressed]"))
+  );
 }
 
 function swallow(event) {

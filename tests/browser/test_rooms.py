@@ -172,6 +172,19 @@ def test_double_clicks_make_one_player_and_one_round(tab):
     assert len(tab.stored_moves) == 1
 
 
+def test_a_slow_double_click_does_not_unlock_the_room_again(tab):
+    room = room_of(tab)
+    box = tab.button("Lock the room").bounding_box()
+    spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    tab.page.clock.set_fixed_time(1e9)  # so that a slow machine's second click is still one
+    tab.follow(lambda: tab.page.mouse.click(*spot))
+    expect(tab.button("Lock the room")).to_have_attribute("aria-pressed", "true")
+    tab.page.evaluate("addEventListener('submit', () => (window.wasSent = true))")
+    tab.page.mouse.click(*spot)
+    assert tab.page.evaluate("window.wasSent") is None
+    assert tab.page.request.get(room + "state.json").json()["locked"]
+
+
 def test_nothing_is_played_before_the_opening_and_no_key_leaves_the_round(tab, visit):
     room_of(host := visit(), tab)
     tab.page.mouse.click(*tab.centre(1, 1))
