@@ -1,8 +1,11 @@
 from datetime import UTC, datetime, timedelta
+from itertools import cycle
+from types import SimpleNamespace
 
 import pytest
 from django.utils import timezone, translation
 
+from games.solver import timing
 from tests.language import pseudo
 from tests.visitors import Visitor
 
@@ -28,6 +31,18 @@ def no_moves_owed():
     from minesweeper_site.common.limits import MOVES_TAB
 
     MOVES_TAB.unpaid.clear()
+
+
+@pytest.fixture(autouse=True)
+def solver_takes(monkeypatch):
+    """Calls are charged for their CPU time, which the machine must not decide in a test."""
+
+    def takes(*, seconds):
+        stopwatch = SimpleNamespace(thread_time=cycle([0, seconds]).__next__)
+        monkeypatch.setattr(timing, "time", stopwatch)
+
+    takes(seconds=0)
+    return takes
 
 
 class Time:

@@ -311,8 +311,9 @@ def test_a_limit_holds_across_workers(sites):
     ],
 )
 def test_the_last_pupil_of_a_tireless_school_behind_one_address_is_served(
-    db, time, limit, use, seconds_between_uses
+    db, time, solver_takes, limit, use, seconds_between_uses
 ):
+    solver_takes(seconds=0.01)  # a slow hint on an expert board
     attempts = count()
 
     def play_for_a_window(pupil):

@@ -94,11 +94,21 @@ def test_pages_open_without_a_busy_solver(guest, busy_solver):
     assert "solver is busy" in words(with_risks.page)
 
 
-def test_a_long_search_is_charged_for_its_time_even_if_it_finds_no_board(guest, monkeypatch):
-    def timed(_function, *_arguments):
-        return solver_calls.NoBoardError("None found."), 1.2
+@pytest.mark.parametrize(("seconds", "calls"), [(0, 1), (0.01, 1), (0.011, 3), (0.25, 481)])
+def test_each_millisecond_past_the_tenth_counts_as_two_calls(guest, solver_takes, seconds, calls):
+    solver_takes(seconds=seconds)
+    guest.imported(A, "8 1 r").post("hint/", JSON)
+    assert Usage.objects.get(key="solver calls:127.0.0.1").used == calls
 
-    monkeypatch.setattr(solver_calls, "timed", timed)
+
+def test_a_long_search_is_charged_for_its_time_even_if_it_finds_no_board(
+    guest, time, solver_takes, monkeypatch
+):
+    def lay(*_terms):
+        raise solver_calls.NoBoardError("None found.")
+
+    solver_takes(seconds=1.2)
+    monkeypatch.setattr(solver_calls, "lay", lay)
     game = guest.new("square", side=100, mines=4900, start="no-guess")
     statuses = [game.send("50 50 r").status_code for _ in range(20)]
     assert Usage.objects.get(key="solver calls:127.0.0.1").used >= limits.SOLVER_CALLS.most
