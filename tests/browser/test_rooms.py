@@ -172,6 +172,32 @@ def test_double_clicks_make_one_player_and_one_round(tab):
     assert len(tab.stored_moves) == 1
 
 
+@pytest.mark.parametrize(
+    ("path", "name"),
+    [("/", "Open a race"), ("/rooms/", "Open co-op"), ("/rooms/new/", "Open the room")],
+)
+def test_a_second_tap_opens_no_room_while_the_first_is_on_its_way(visit, path, name):
+    phone = visit(**SHORT_PHONE).open(path)
+    phone.page.route("/rooms/new/", lambda route: route.fulfill(status=204))  # so the page stays
+    phone.page.evaluate("""() => {
+        window.sent = 0;
+        addEventListener("submit", (event) => event.defaultPrevented || sent++);
+    }""")
+    button = phone.page.get_by_role("button", name=name)
+    for seconds, sent in [(0, 1), (1, 1), (6, 2)]:
+        phone.page.clock.set_fixed_time(1e9 + seconds)
+        button.tap()
+        assert phone.page.evaluate("sent") == sent
+
+
+@pytest.mark.parametrize(("kind", "own_keys"), [("race", []), ("co-op", ["O"])])
+def test_the_list_of_keys_has_those_that_work_in_the_room(tab, kind, own_keys):
+    tab.open(room_of(tab, kind=kind) + "board/").page.keyboard.press("?")
+    keys = tab.page.locator("#keys[open] dt")
+    expect(keys.last).to_be_visible()
+    assert keys.all_inner_texts()[4:] == ["M F", "A", "T", *own_keys, "?"]
+
+
 def test_a_slow_double_click_does_not_unlock_the_room_again(tab):
     room = room_of(tab)
     box = tab.button("Lock the room").bounding_box()
