@@ -6,3 +6,7 @@ export const words = JSON.parse(document.getElementById("words").textContent);
 export function fill(message, values) {
   return message.replace(/%\((\w+)\)s|%%/g, (_, name) => (name ? values[name] : "%"));
 }
+
+export function setText(element, text) {
+  if (element.textContent !== String(text)) element.textContent = text;
+}

@@ -1,14 +1,10 @@
 // The counters above the board, drawn from the figures that the server put on the game.
 
-import { fill, words } from "../words.js";
+import { fill, setText, words } from "../words.js";
 import { Clock } from "./clock.js";
 
 const byId = (id) => document.getElementById(id);
 const clock = new Clock(byId("clock"));
-
-function setText(element, text) {
-  if (element.textContent !== String(text)) element.textContent = text;
-}
 
 export function showMinesLeft(count) {
   setText(byId("mines-left"), count);

@@ -1,7 +1,7 @@
 // Changes the room's panel in place: its regions, the rows of the standings and its clocks.
 
 import { clockText } from "../game/clock.js";
-import { fill, words } from "../words.js";
+import { fill, setText, words } from "../words.js";
 
 const byId = (id) => document.getElementById(id);
 
@@ -22,10 +22,6 @@ export function markOwn({ you, play }, place) {
   const ownPlace = document.querySelector("[data-own-place]");
   if (ownPlace && place) setText(ownPlace, fill(words.ownPlace, { place }));
   byId("to-own-game")?.setAttribute("href", play);
-}
-
-function setText(element, text) {
-  if (element.textContent !== String(text)) element.textContent = text;
 }
 
 // Returns the names of those who have just cleared their boards.
