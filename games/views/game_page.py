@@ -1,7 +1,7 @@
 """The game's page."""
 
 import json
-from contextlib import suppress
+from functools import cache
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -52,12 +52,18 @@ def game_page(
         attributes = overlays.cell_attributes(game, context.get("hint"), context.get("risks"))
         context["rows"] = board_rows("button", game.board.grid, shown_cells(game), attributes)
     if has_loss_to_explain(game):
-        with suppress(*SOLVER_REFUSALS):
-            context["loss"] = loss_phrase(reviewed(player, game))
+        context["loss"] = cache(lambda: _loss_or_nothing(player, game))  # if it is shown
     context |= {"htmx_config": _HTMX_CONFIG, "words": script_words.for_game()}
     context.setdefault("next_query", f"?next={game.get_absolute_url()}")  # signing in leads back
     page = render_to_string(template_for(context["mode"], "game.html"), context, request)
     return HttpResponse(unindented(page), status=status)
+
+
+def _loss_or_nothing(player: Player, game: Game) -> str:
+    try:
+        return loss_phrase(reviewed(player, game))
+    except SOLVER_REFUSALS:
+        return ""
 
 
 def _help_context(player: Player, game: Game, with_hint: bool) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from games.models import StoredReview
 from games.rooms.services import timekeeping
 from games.services import stats
 from tests.rooms.party import Party, reveal, single_reveals
@@ -149,6 +150,13 @@ def test_after_the_round_a_race_game_is_like_any_other(race):
     assert game.post("challenge/").status_code == game.post("delete/").status_code == 302
     assert race.table("hits")[-1] == ("Bo", 3)
     assert "Bo" in race.host.text(race.url + "rounds/1/")
+
+
+def test_a_lost_race_game_is_reviewed_for_its_replay_and_not_for_its_page(race):
+    game = race.begin().game("Bo").lose()
+    race.do("end/")
+    assert (game.get().status_code, StoredReview.objects.count()) == (200, 0)
+    assert 'class="loss"' in game.get("replay/").text
 
 
 def test_a_race_counts_in_wins_and_losses_but_in_no_streak_or_leaderboard(time, race, member):
