@@ -1,7 +1,7 @@
 from django.apps import AppConfig
 from django.contrib.auth.signals import user_logged_in
 
-from minesweeper_site.accounts.signals import deleting_account
+from minesweeper_site.accounts.signals import account_renamed, deleting_account
 
 
 class RoomsConfig(AppConfig):
@@ -14,6 +14,7 @@ class RoomsConfig(AppConfig):
         from games.selectors import download
 
         user_logged_in.connect(receivers.bring_guest_along)
+        account_renamed.connect(receivers.rename_account)
         deleting_account.connect(receivers.forget_account)
         SUBJECTS["room"] = live.Visit
         download.SECTIONS["rooms"] = records.rooms_of

@@ -10,5 +10,9 @@ def bring_guest_along(request: HttpRequest, user: User, **signal: object) -> Non
         accounts.sign_in(key, user)
 
 
+def rename_account(user: User, old_name: str, **signal: object) -> None:
+    accounts.rename(user, old_name)
+
+
 def forget_account(user: User, **signal: object) -> None:
     accounts.forget(user)

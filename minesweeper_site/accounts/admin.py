@@ -5,6 +5,7 @@ from axes.models import AccessFailureLog, AccessLog
 from django.apps import apps
 from django.contrib import admin, messages
 from django.contrib.auth import admin as auth_admin
+from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
@@ -12,6 +13,7 @@ from django.urls import URLPattern
 
 from minesweeper_site.accounts import services
 from minesweeper_site.accounts.models import User, fold_name
+from minesweeper_site.accounts.signals import account_renamed
 from minesweeper_site.accounts.staff import in_care_of, set_active
 from minesweeper_site.common.admin.display import moment
 from minesweeper_site.common.admin.filters import ConditionFilter
@@ -98,6 +100,12 @@ class UserAdmin(ListAdmin[User], auth_admin.UserAdmin[User]):
     ) -> HttpResponse:
         """Without Django's transaction around it, which would keep every player waiting."""
         return self._delete_view(request, object_id, extra_context)  # type: ignore[attr-defined,no-any-return]
+
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        if change and "username" in form.changed_data:
+            old_name = form.initial["username"]
+            transaction.on_commit(lambda: account_renamed.send(User, user=obj, old_name=old_name))
 
     def delete_model(self, request: HttpRequest, obj: User) -> None:
         services.delete_account(obj)

@@ -4,3 +4,6 @@ from django.dispatch import Signal
 # cascade would remove erases it here. It is sent twice: first outside any transaction, for the bulk
 # of the work, and then inside the one that deletes the account, for whatever came meanwhile.
 deleting_account = Signal()
+
+# Sent with `user` and `old_name` once a change of name is stored, for apps that keep a copy of it.
+account_renamed = Signal()

@@ -119,6 +119,17 @@ def test_staff_rename_a_player(race, staff):
     assert race.table() == [("Ann",), ("Robert",), ("Cy",)]
 
 
+def test_an_account_that_staff_rename_loses_its_old_name_in_rooms(
+    race, co_op, member, staff, django_capture_on_commit_callbacks
+):
+    race.join("member", member), co_op.join("member", member)
+    race.begin().do("end/"), co_op.do(co_op.about("member"), nickname="Captain")
+    with django_capture_on_commit_callbacks(execute=True):
+        staff.post(page_of(member.user), {"username": "bo", "is_active": "on"})
+    assert race.table() == [("Ann",), ("Bo 2",), ("Cy",), ("bo",)]
+    assert co_op.table() == [("Ann",), ("Bo",), ("Cy",), ("Captain",)]
+
+
 def test_staff_who_may_only_look_change_nothing(race):
     clerk, before = staff_with("view_room", "view_member"), race.table()
     act(clerk, ROOMS, "close_rooms", race.stored)

@@ -1,4 +1,4 @@
-"""What a sign-in or a deletion does to someone's places in rooms."""
+"""What a sign-in, a new name or a deletion does to someone's places in rooms."""
 
 from games.players import Player
 from games.rooms.models import Entry, Member, Role, Room
@@ -52,6 +52,16 @@ def _merge(room: Room, guest: Member, own: Member, name: str) -> None:
             for entry in alone.filter(round__has_ended=False)
         )
         update_crews(own)
+
+
+def rename(user: User, old_name: str) -> None:
+    """A name that a room's host gave them stays."""
+    named = memberships(Player(user.pk)).filter(name=old_name)
+    for room_id in list(named.values_list("room", flat=True)):
+        with changing_room(room_id):
+            if member := named.filter(room=room_id).first():
+                give_name(member, user.username, insists=True)
+                member.save()
 
 
 def forget(user: User) -> None:
