@@ -6,6 +6,7 @@ from games.rooms.models import Member
 from tests.admin.pages import act, listed, page_of, staff_with, table
 from tests.rooms.party import Party, reveal
 from tests.views.reading import everything_stored, words
+from tests.visitors import BROWSER
 
 pytestmark = pytest.mark.usefixtures("time", "db")
 
@@ -71,6 +72,13 @@ def test_the_host_hands_the_room_over(race):
     assert race.table("host") == [("Ann", False), ("Bo", True), ("Cy", False)]
     assert race.post("start/").status_code == 403
     race.do("start/", race["Bo"])
+
+
+def test_terms_that_are_sent_during_a_round_stay_in_their_form(race):
+    page = race.begin().post("terms/", headers=BROWSER, size="small", minutes=37)
+    assert (page.status_code, race.stored.minutes) == (409, 10)
+    assert "only between rounds" in words(page.text)
+    assert 'name="minutes" value="37"' in page.text
 
 
 def test_the_host_changes_the_terms_between_rounds(race):

@@ -2,6 +2,7 @@
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
@@ -15,6 +16,8 @@ from games.views.common import go_to, keeps_guest, player_of, private, switched_
 from games.views.menu import DEFAULT_CHOICE
 from games.views.move_fields import whole_number
 from minesweeper_site.common.pages import form_page, posted
+from minesweeper_site.common.refusals import ConflictError
+from minesweeper_site.common.responses import wants_page
 
 
 def _hosted(request: HttpRequest, code: str) -> Room:
@@ -42,7 +45,14 @@ def terms(request: HttpRequest, code: str) -> HttpResponse:
     form = RoomForm(posted(request), room=room)
     if not form.is_valid():
         return form_page(request, "rooms/terms.html", form, room=room)
-    rooms.change_settings(player_of(request), room, **form.terms())
+    try:
+        rooms.change_settings(player_of(request), room, **form.terms())
+    except ConflictError as refusal:
+        if not wants_page(request):
+            raise
+        form.add_error(None, str(refusal))  # so that the choices can be sent again after the round
+        context = {"form": form, "room": room}
+        return render(request, "rooms/terms.html", context, status=refusal.status)
     return go_to(request, room)
 
 
