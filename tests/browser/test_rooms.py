@@ -225,6 +225,9 @@ def test_nothing_is_played_before_the_opening_and_no_key_leaves_the_round(tab, v
     host.choose("Start")
     reach_boards(tab)
     assert tab.page.evaluate("counted") in (["3", "2", "1"], ["2", "1"], ["1"])
+    # The time limit may come before the opening, while the count is still in view.
+    expect(tab.page.locator("[data-time-left]")).to_be_visible()
+    expect(tab.page.locator("[data-count]")).to_have_text("1")
     for key in ("F2", "n", "p", "Shift+R", "Shift+H"):
         tab.page.keyboard.press(key)
     tab.page.click("#face")

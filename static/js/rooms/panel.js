@@ -51,15 +51,14 @@ export function showRows(rows) {
 let timer = null;
 
 // The server says how long is left, so that a phone whose own clock is wrong counts rightly.
-export function countDown(millisecondsLeft) {
-  const end = performance.now() + millisecondsLeft;
+export function countDown({ status, msLeft }) {
+  const end = performance.now() + Number(msLeft);
+  const isBeforeStart = status === "countdown";
   const tick = () => {
     const left = Math.max(end - performance.now(), 0);
     const seconds = Math.ceil(left / 1000);
-    for (const count of document.querySelectorAll("[data-count]")) setText(count, seconds || 1);
-    for (const clock of document.querySelectorAll("[data-time-left]")) {
-      setText(clock, clockText(1000 * seconds));
-    }
+    const display = document.querySelector(isBeforeStart ? "[data-count]" : "[data-time-left]");
+    if (display) setText(display, isBeforeStart ? seconds || 1 : clockText(1000 * seconds));
     if (left) timer = setTimeout(tick, (left % 1000) + 1);
   };
   clearTimeout(timer);

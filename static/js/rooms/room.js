@@ -25,7 +25,7 @@ export class Room {
     dressCrew();
     fitBoards();
     markOwn(this.state);
-    countDown(Number(this.state.msLeft));
+    countDown(this.state);
   }
 
   listenOn(line) {
@@ -93,7 +93,7 @@ export class Room {
     const ownRow = JSON.parse(own.textContent);
     this.#showFigures(JSON.parse(figures.textContent), ownRow);
     markOwn(this.state, ownRow?.[1]);
-    if (message.dataset.msLeft) countDown(Number(message.dataset.msLeft));
+    if (message.dataset.msLeft) countDown(this.state);
     if (this.state.status !== before.status) this.#announceRound(ownRow);
     else if (headline() !== saidBefore) mention(headline());
     this.page.changed(this.state, before);
