@@ -40,6 +40,15 @@ class Bitboard:
         across = cells | cells << 1 | cells >> 1
         return (across | across << self.stride | across >> self.stride) & self.everything
 
+    def beside_several(self, cells: int) -> int:
+        """All that touch two or more of the cells."""
+        once = twice = 0
+        for step in (1, self.stride - 1, self.stride, self.stride + 1):
+            for moved in (cells << step, cells >> step):
+                twice |= once & moved
+                once |= moved
+        return twice & self.everything
+
     def count_beside(self, place: int, cells: int) -> int:
         return (cells << self.stride + 1 >> place & self._block).bit_count()
 

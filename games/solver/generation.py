@@ -1,5 +1,6 @@
 """Laying boards that follow from their first cell by logic alone."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from random import Random
 
@@ -13,13 +14,16 @@ from games.solver.coin_tosses import has_coin_toss
 from games.solver.errors import NoBoardError
 from games.solver.sweep import Sweep
 
-REPAIR_STEPS = 1_000_000
+REPAIR_STEPS = 1_200_000
 
 # Fresh layouts have no bias, but beyond these limits hardly any of them is solvable.
 _FRESH_STEPS = 100_000
 _FRESH_DENSITY = 0.25
 # A board that this many passes of repair have not cured is dropped for a new one.
 _REPAIR_PASSES = 60
+# Repair first tries to wall in no mine. By the last of these rounds it allows that share of them.
+_SPREADING_ROUNDS = 50_000
+_MOST_WALLED_IN = 0.25
 
 
 def lay(grid: Grid, mine_count: int, first: int, start: Start, random: Random) -> Layout:
@@ -51,7 +55,7 @@ def lay_no_guess(grid: Grid, mine_count: int, first: int, random: Random) -> Lay
         )
     search = _Search(grid, mine_count, first, random)
     try:
-        return search.board.layout(search.fresh() or search.repaired())
+        return search.board.layout(search.fresh() or search.spread() or search.packed())
     except OutOfBudgetError:
         raise NoBoardError(
             _(
@@ -87,18 +91,38 @@ class _Search:
                     return mines
         return None
 
-    def repaired(self) -> int:
-        """Move a mine wherever logic gets stuck, until a pass from the start needs no move."""
+    def spread(self) -> int | None:
+        """Repair a layout and keep its mines apart, if that is likely to be soon."""
+        self._budget = Budget(min(_SPREADING_ROUNDS * self._round_price, REPAIR_STEPS))
+        with suppress(OutOfBudgetError):
+            return self._repaired(self._roomy)
+        return None
+
+    def packed(self) -> int:
+        """Repair a layout, and let the last corner to be solved fill up with mines."""
         self._budget = Budget(REPAIR_STEPS)
+        return self._repaired(lambda mines: self.board.everything)
+
+    def _roomy(self, mines: int) -> int:
+        """Where a mine may go: while too many are walled in, only where it walls in no more."""
+        board, safe = self.board, self.board.everything ^ mines
+        share = _MOST_WALLED_IN * (self._budget.spent / self._budget.limit) ** 2
+        if (mines & ~board.around(safe)).bit_count() < share * self._mine_count:
+            return board.everything
+        has_room = board.beside_several(safe)
+        return has_room & ~board.around(mines & ~has_room)
+
+    def _repaired(self, preferred: Callable[[int], int]) -> int:
+        """Move a mine wherever logic gets stuck, until a pass from the start needs no move."""
         while True:
             mines = self._draw()
             for _pass in range(_REPAIR_PASSES):
                 sweep = self._open(mines)
                 if self._solve(sweep, mines):
                     return mines
-                mines = self._move_a_mine(sweep, mines)
+                mines = self._move_a_mine(sweep, mines, preferred(mines))
                 while not self._solve(sweep, mines):
-                    mines = self._move_a_mine(sweep, mines)
+                    mines = self._move_a_mine(sweep, mines, preferred(mines))
 
     def _draw(self) -> int:
         self._budget.spend(15 * self._round_price)
@@ -129,7 +153,7 @@ class _Search:
                     return False
         return True
 
-    def _move_a_mine(self, sweep: Sweep, mines: int) -> int:
+    def _move_a_mine(self, sweep: Sweep, mines: int, preferred: int) -> int:
         """Take a mine from where logic is stuck, and put it where it does least harm."""
         board, random = self.board, self._random
         self._budget.spend(10 * self._round_price)
@@ -141,8 +165,10 @@ class _Search:
         source = board.pick(sweep.hidden_mines & in_sight or wall or sweep.hidden_mines, random)
         # Out of sight, a mine cannot spoil what has been deduced. In solved ground it may,
         # which the next pass finds out.
+        unseen, solved = sweep.hidden_safe & ~in_sight, revealed & self._allowed
         target = board.pick(
-            sweep.hidden_safe & ~in_sight or revealed & self._allowed or sweep.hidden_safe, random
+            unseen & preferred or solved & preferred or unseen or solved or sweep.hidden_safe,
+            random,
         )
         sweep.hidden_mines &= ~source
         sweep.hidden_safe |= source

@@ -77,6 +77,16 @@ def test_an_independent_solver_clears_generated_boards(grid, mine_count, count):
         assert_no_guess(grid, mine_count, random.randrange(grid.area), random)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(("grid", "mine_count"), [(Grid(9, 18), 72), (Grid(30, 16), 170)])
+def test_repair_spreads_the_mines(grid, mine_count):
+    random, walled_in = Random(7), 0
+    for _ in range(40):
+        layout = lay_no_guess(grid, mine_count, random.randrange(grid.area), random)
+        walled_in += sum(layout.number(m) == len(grid.neighbours(m)) for m in layout.mines)
+    assert walled_in / 40 < 5
+
+
 def test_the_largest_board_at_expert_density():
     assert_no_guess(Grid(100, 100), 2060, 5050, Random(3))
 
