@@ -28,6 +28,10 @@ CUSTOM_MINES = Bounds(10, 668)
 SQUARE_SIDE = Bounds(MIN_SIDE, MAX_SIDE)
 
 
+def preset_of(grid: Grid, mine_count: int) -> str | None:
+    return next((name for name, each in PRESETS.items() if each[:2] == (grid, mine_count)), None)
+
+
 def custom_mines(grid: Grid) -> Bounds:
     return Bounds(CUSTOM_MINES.low, min(CUSTOM_MINES.high, grid.area - 1))
 

@@ -5,18 +5,27 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from games.engine.layout import Layout
+from games.formats import errors
 from games.formats.decoding import decode, tidy
 from games.formats.errors import FileTooLargeError, FormatError
-from games.formats.lines import filled_lines
+from games.formats.lines import Line, filled_lines
 from games.formats.maps import write_layout
 from games.formats.mbf import read_mbf, resembles_mbf, write_mbf
 from games.formats.mbf_hex import read_mbf_hex, resembles_mbf_hex
+from games.formats.metasweeper import read_metasweeper, resembles_metasweeper
+from games.formats.minegauler import read_minegauler, resembles_minegauler
+from games.formats.positions import resembles_mine_file
 from games.formats.rawvf import read_rawvf, resembles_rawvf
+from games.formats.replays.reading import read_replay_board
+from games.formats.replays.signatures import binary_format_of
+from games.formats.tables import read_table
 from games.formats.tatham import read_tatham, resembles_tatham, write_tatham
-from games.formats.text_grid import read_text_grid, resembles_text_grid
+from games.formats.tatham_save import read_tatham_save, resembles_tatham_save
+from games.formats.text_grid import resembles_text_grid
+from games.formats.zini_link import read_zini_link, resembles_zini_link
 from games.phrases import gettext as _
 
-MAX_FILE_BYTES = 4 * 1024 * 1024
+MAX_FILE_BYTES = errors.MAX_FILE_BYTES
 TOO_LARGE = _("That is over %(size)s MB, too large for a board.", size=MAX_FILE_BYTES >> 20)
 
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x1f]")
@@ -73,6 +82,8 @@ def read_board(data: bytes | str) -> BoardFile:
     try:
         return _read_text(decode(data))
     except FormatError as text_error:
+        if replay_format := binary_format_of(data):
+            return BoardFile(read_replay_board(replay_format, data))
         raise (mbf_error if resembles_mbf(data) else text_error) from None
 
 
@@ -90,11 +101,31 @@ def _read_text(text: str) -> BoardFile:
     lines = filled_lines(text)
     if not lines:
         raise FormatError(_("There is no board: the text is empty."))
+    if resembles_metasweeper(lines):
+        return BoardFile(read_metasweeper(lines))
+    if resembles_tatham_save(lines):
+        return BoardFile(*read_tatham_save(lines))
+    if resembles_minegauler(lines):
+        return BoardFile(read_minegauler(lines))
+    if resembles_mine_file(lines):
+        raise FormatError(
+            _(
+                "This is a position, which does not say where its mines are. "
+                "Open it on the analysis board."
+            )
+        )
+    return _read_unsigned(text, lines)
+
+
+def _read_unsigned(text: str, lines: list[Line]) -> BoardFile:
+    """These can stand anywhere in a message, so one text may hold several of them."""
     has_grid = resembles_text_grid(lines)
     if resembles_tatham(lines):
         if has_grid:
             raise FormatError(_("The text holds both a game ID and a grid. Keep only one of them."))
         return BoardFile(*read_tatham(lines))
+    if not has_grid and resembles_zini_link(lines):
+        return BoardFile(read_zini_link(lines))
     if not has_grid and resembles_mbf_hex(lines):
         return BoardFile(read_mbf_hex(lines))
-    return BoardFile(read_text_grid(lines))
+    return BoardFile(read_table(text, lines))

@@ -1,9 +1,16 @@
+MAX_FILE_BYTES = 4 * 1024 * 1024
+
+
 class FormatError(ValueError):
     """Input that cannot be read. The message is for the person who gave it, and says why."""
 
 
 class FileTooLargeError(FormatError):
     pass
+
+
+class ReaderBusyError(FormatError):
+    """Nothing is wrong with the file, and it can be given again in a moment."""
 
 
 def quoted(text: str, limit: int = 30) -> str:

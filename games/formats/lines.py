@@ -43,5 +43,10 @@ def filled_lines(text: str) -> list[Line]:
     text = text.rstrip("\n")
     if len(text) > MAX_CHARACTERS or text.count("\n") > MAX_LINES:
         raise FormatError(_("There is too much text for one board: sides are at most 100 cells."))
-    numbered = enumerate(text.translate(_PLAIN).split("\n"), 1)
+    return numbered_lines(text)
+
+
+def numbered_lines(text: str, first: int = 1) -> list[Line]:
+    """The same with no limit, for many positions or a replay's events."""
+    numbered = enumerate(text.translate(_PLAIN).split("\n"), first)
     return [Line(number, line) for number, line in numbered if line.strip(PADDING)]

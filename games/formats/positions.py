@@ -5,14 +5,18 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from games.engine.grid import Grid
-from games.engine.position import BLANK, HIT, NUMBERS, UNREVEALED, Position
+from games.engine.position import BLANK, COVERED, HIT, MARKED, NUMBERS, UNREVEALED, Position
 from games.formats.decoding import decode, tidy
 from games.formats.errors import FormatError, quoted
-from games.formats.lines import Line
+from games.formats.lines import Line, numbered_lines
+from games.formats.text_grid import SIZE_LIKE
 from games.phrases import gettext as _
 
 _SIZE = re.compile(r"([0-9]{1,9}) ?[x×] ?([0-9]{1,9}) ?[x×] ?([0-9]{1,9})", re.IGNORECASE)
 _STRAY = re.compile(f"[^{re.escape(UNREVEALED + HIT + NUMBERS)}]")
+
+# JSMinesweeper writes H and F. Spreadsheets put separators and quotes between the cells.
+_SPELLINGS = str.maketrans("0hf", BLANK + COVERED + MARKED, ',;|"')
 
 
 def read_positions(source: str | bytes) -> list[Position]:
@@ -23,11 +27,12 @@ def read_positions(source: str | bytes) -> list[Position]:
 def numbered_positions(source: str | bytes) -> Iterator[tuple[int, Position]]:
     """Each position, after the number of the line on which it starts."""
     text = decode(source) if isinstance(source, bytes) else tidy(source)
-    stripped = enumerate(map(str.strip, text.split("\n")), start=1)
-    lines = [Line(number, line) for number, line in stripped if line]
+    lines = [line._replace(text=line.content) for line in numbered_lines(text)]
     if not lines:
         raise FormatError(_("There is no position to read. Start with a line such as 9x9x10."))
-    start = 0
+    start = _next_heading(lines, 0)
+    if start == len(lines):
+        start = 0  # to say why the first line is no size
     while start < len(lines):
         heading = lines[start]
         grid, mine_count = _read_size(heading)
@@ -43,7 +48,7 @@ def numbered_positions(source: str | bytes) -> Iterator[tuple[int, Position]]:
                     rows=len(rows),
                 )
             )
-        if len(rows) > grid.height and not _STRAY.search(_cells(rows[-1])):
+        if len(rows) > grid.height and _could_be_row(rows[-1], grid.width):
             raise rows[-1].error(
                 _(
                     "this is row %(row)s, but line %(line)s says %(height)s rows.",
@@ -53,7 +58,41 @@ def numbered_positions(source: str | bytes) -> Iterator[tuple[int, Position]]:
                 )
             )
         yield heading.number, Position(grid, mine_count, cells)
-        start += 1 + grid.height
+        start = _next_heading(lines, start + 1 + grid.height)
+
+
+def resembles_mine_file(lines: list[Line]) -> bool:
+    """Whether this is a position as JSMinesweeper writes it."""
+    for index, line in enumerate(lines):
+        if size := _SIZE.fullmatch(line.content):
+            rows = lines[index + 1 : index + 1 + int(size[2])]
+            cells = "".join(row.content for row in rows).lower()
+            return "h" in cells and not cells.strip("hf012345678")
+    return False
+
+
+def _next_heading(lines: list[Line], start: int) -> int:
+    """Passes over titles and notes, but not over a position whose size is mistyped or missing."""
+    for index in range(start, len(lines)):
+        line, below = lines[index], lines[index + 1 : index + 2]
+        is_above_row = any(_is_row(each) for each in below)
+        if _SIZE.fullmatch(line.text) or (is_above_row and SIZE_LIKE.fullmatch(line.text)):
+            return index
+        if is_above_row and _is_row(line) and len(_cells(line)) == len(_cells(below[0])):
+            return index
+    return len(lines)
+
+
+def _is_row(line: Line) -> bool:
+    return not _STRAY.search(_cells(line))
+
+
+def _could_be_row(line: Line, width: int) -> bool:
+    """A number or a date below a position is a note, unless it is as wide as the rows."""
+    cells = _cells(line)
+    if len(cells) == width:
+        return 2 * len(_STRAY.findall(cells)) < width
+    return _is_row(line) and not set(cells).isdisjoint(UNREVEALED)
 
 
 def _read_size(line: Line) -> tuple[Grid, int]:
@@ -97,4 +136,4 @@ def _read_row(line: Line, grid: Grid, heading: Line) -> str:
 
 
 def _cells(line: Line) -> str:
-    return "".join(line.text.lower().split()).replace("0", BLANK).replace("…", BLANK * 3)
+    return "".join(line.text.lower().split()).translate(_SPELLINGS)

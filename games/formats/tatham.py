@@ -72,10 +72,13 @@ def write_tatham(layout: Layout, start: int | None) -> str:
     first = _xor(first, seed=second)
     second = _trimmed(_xor(second, seed=first), grid)
     digits = (first + second).hex()[: _digit_count(grid)]
+    # The count gives a mistyped digit away. But Mines refuses one that leaves no 3 × 3 opening.
+    count = f"n{layout.mine_count}" if layout.mine_count <= grid.area - 9 else ""
+    size = f"{grid.width}x{grid.height}{count}"
     if start is None or layout.mined[start]:
-        return f"{grid.width}x{grid.height}:m{digits}\n"
+        return f"{size}:m{digits}\n"
     y, x = divmod(start, grid.width)
-    return f"{grid.width}x{grid.height}:{x},{y},m{digits}\n"
+    return f"{size}:{x},{y},m{digits}\n"
 
 
 def _unescaped(line: Line) -> str:

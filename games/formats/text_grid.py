@@ -12,8 +12,11 @@ from games.formats.lines import Line
 from games.formats.text_rows import BLANKS, CLUES, MINES, Row
 from games.phrases import gettext as _
 
-_SIZE = re.compile(r"([0-9]{1,9}) ?[x×] ?([0-9]{1,9})(?: ?[x×] ?([0-9]{1,9}))?", re.IGNORECASE)
-_SIZE_LIKE = re.compile(r"-?[0-9]+ ?[x×][-0-9x× ]*", re.IGNORECASE)
+SIZE = re.compile(r"([0-9]{1,9}) ?[x×] ?([0-9]{1,9})(?: ?[x×] ?([0-9]{1,9}))?", re.IGNORECASE)
+SIZE_LIKE = re.compile(r"-?[0-9]+ ?[x×][-0-9x× ]*", re.IGNORECASE)
+MAY_BE_EMPTY = _(
+    "a cell may be empty. Write . in each safe cell, or put the size above the rows, as in 9x9x10."
+)
 
 
 class StatedSize(NamedTuple):
@@ -93,9 +96,9 @@ def read_rows(lines: list[Line], size: StatedSize) -> Layout:
 def _size_lines(rows: list[Row]) -> list[tuple[Line, re.Match[str]]]:
     sizes = []
     for index, row in enumerate(rows):
-        if not _SIZE_LIKE.fullmatch(row.line.content) or _is_row_of_x_mines(rows, index):
+        if not SIZE_LIKE.fullmatch(row.line.content) or _is_row_of_x_mines(rows, index):
             continue
-        found = _SIZE.fullmatch(row.line.content)
+        found = SIZE.fullmatch(row.line.content)
         if not found:
             raise row.line.error(
                 _(
@@ -132,7 +135,7 @@ def _read_unsized(candidates: list[Row]) -> Layout:
         raise FormatError(
             _(
                 "No board was found. Give rows of * for mines and . for safe cells, "
-                "an MBF or RAWVF file, or a game ID from Simon Tatham's Mines."
+                "another program's board file or replay, a game ID or a link that holds a board."
             )
         )
     width = widths.most_common(1)[0][0]
@@ -223,12 +226,7 @@ def _check_no_empty_border(rows: list[Row]) -> None:
     for row in rows:
         text = row.line.text.strip(' "')
         if text.startswith((",", ";")) or text.endswith((",", ";", "\t")):
-            raise row.line.error(
-                _(
-                    "a cell may be empty. Write . in each safe cell, "
-                    "or put the size above the rows, as in 9x9x10."
-                )
-            )
+            raise row.line.error(MAY_BE_EMPTY)
 
 
 def _layout(grid: Grid, rows: list[Row]) -> Layout:

@@ -34,14 +34,14 @@ class Row:
 
     @property
     def is_well_formed(self) -> bool:
-        return self.has_only_cells and len(self._fields) in (1, len(self.cells))
+        return self.has_only_cells and len(self.fields) in (1, len(self.cells))
 
     @property
     def is_mostly_cells(self) -> bool:
         return 2 * sum(cell in _CELLS or cell in _COVERED for cell in self.cells) > len(self.cells)
 
     @property
-    def _fields(self) -> list[str]:
+    def fields(self) -> list[str]:
         return _SEPARATOR.split(_plain(self.line))
 
     @property
@@ -55,7 +55,7 @@ class Row:
         # When in doubt it is a row: that ends in a refusal, where a dropped row ends in
         # a different board.
         known = symbols | _COVERED
-        fields = self._fields
+        fields = self.fields
         if (
             len(fields) >= max(width - 1, 2)
             and sum(field in known for field in fields) * 2 >= width

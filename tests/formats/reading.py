@@ -30,6 +30,23 @@ RAWVF = lines(
     "Events:",
     "0.000 lc 2 2 (24 18)",
 )
+SOLUTION = write_solution(BOARD).split()[1:]
+METASWEEPER = lines(
+    *["# MINESWEEPER-BOARD v0.1", "# Render: ascii", "", "author: Ann", "rows: 5", "columns: 7"],
+    *["mines: 6", "game_mode: classic", "", "[real]"],
+    *(row.replace(".", "0") for row in SOLUTION),
+    *["", "[view]", *["UUUUUUU"] * 5],
+)
+LINK = "https://example.org/zini/?b=75&m=g00901h"
+SAVE = lines(
+    "SAVEFILE:41:Simon Tatham's Portable Puzzle Collection",
+    *["VERSION :1:1", "GAME    :5:Mines", "PARAMS  :5:7x5n6", "CPARAMS :5:7x5n6"],
+    *["DESC    :14:3,1,mf47035674", "UI      :2:D0"],
+)
+MINEGAULER = (
+    '{"x_size": 7, "y_size": 5, "mine_coords": [[0, 0], [2, 2], [5, 2], [1, 4], [2, 4], [6, 4]], '
+    '"per_cell": 1}'
+)
 TEXT_FILES = {
     "sized": lines("7x5x6", *ROWS),
     "bare": lines(*ROWS),
@@ -38,6 +55,15 @@ TEXT_FILES = {
     "hex": lines(write_mbf(BOARD).hex(" ")),
     "rawvf": RAWVF,
     "tatham": write_tatham(BOARD, 10),
+    "metasweeper": METASWEEPER,
+    "link": lines(LINK),
+    "save": SAVE,
+    "minegauler": lines(MINEGAULER),
+    "markdown": lines(*(f"| {' | '.join(row)} |" for row in ROWS)).replace(
+        "\n", "\n" + "|-" * 7 + "|\n", 1
+    ),
+    "numbered": lines(",1,2,3,4,5,6,7", *(f"{n},{','.join(r)}" for n, r in enumerate(ROWS, 1))),
+    "gaps": lines("7x5x6,,,,,,", *(",".join(row).replace(".", "") for row in ROWS)),
 }
 
 

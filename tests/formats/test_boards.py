@@ -32,7 +32,17 @@ def test_files_from_other_programs():
         board = read_board(data)
         assert board.layout == layout(" ".join(rows)), name
         if name.startswith("tatham"):
-            assert EXPORTS["tatham"].write(board.layout, board.start) == data
+            counted = data.replace(b":", b"n%d:" % board.layout.mine_count)
+            assert EXPORTS["tatham"].write(board.layout, board.start) == counted
+
+
+@needs_samples
+def test_boards_that_players_share():
+    folder = SAMPLES / "more-boards"
+    expected = json.loads((folder / "expected.json").read_text())
+    tables = ["markdown-table.txt", "sheet-blank-safe.csv", "sheet-numbered.csv"]
+    for name, rows in (expected | dict.fromkeys(tables, expected["board-a.txt"])).items():
+        assert read((folder / name).read_bytes()) == layout(" ".join(rows)), name
 
 
 @pytest.mark.slow
@@ -60,9 +70,13 @@ def test_a_file_as_people_save_it(name, encoding):
             assert read(text.replace("\n", line_end).encode(encoding)) == BOARD
 
 
-@pytest.mark.parametrize("name", ["sized", "hex", "rawvf", "tatham"])
+@pytest.mark.parametrize(
+    "name", ["sized", "hex", "rawvf", "tatham", "metasweeper", "link", "save", "minegauler"]
+)
 def test_a_file_that_states_its_size_is_refused_wherever_it_is_cut(name):
-    text = TEXT_FILES[name].partition("Events")[0].rstrip()
+    text = (
+        TEXT_FILES[name].partition("Events")[0].partition("[view]")[0].partition("UI ")[0].rstrip()
+    )
     for length in range(len(text)):
         assert refusal(text[:length])
 
@@ -82,7 +96,24 @@ def test_other_binary_files_are_refused():
 
 
 @pytest.mark.parametrize(
-    "unit", ["\n", " ", ", ", "*\n", "1", "1x", "2x2:", "2x2:m0 ", "00 ", "a\n"]
+    "unit",
+    [
+        "\n",
+        " ",
+        ", ",
+        "*\n",
+        "1",
+        "1x",
+        "2x2:",
+        "2x2:m0 ",
+        "00 ",
+        "a\n",
+        "|-\n",
+        "1,*\n",
+        "&b=1&m=",
+        "2x2x1\n",
+        '"x_size"{',
+    ],
 )
 def test_repetitive_input_takes_linear_time(unit):
     # Quadratic work on the shorter of these would take minutes.

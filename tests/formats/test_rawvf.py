@@ -13,6 +13,10 @@ def test_events_and_version_are_optional():
     assert read(RAWVF[RAWVF.index("Width") : RAWVF.index("Events")]) == BOARD
 
 
+def test_the_count_of_mines_is_optional():
+    assert read(RAWVF.replace("Mines: 6\n", "")) == BOARD
+
+
 def test_a_name_in_any_code_page():
     assert read(RAWVF.encode().replace(b"Ann", "扫雷".encode("gbk") + b"\x81\0")) == BOARD
 

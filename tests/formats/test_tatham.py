@@ -1,5 +1,11 @@
+from random import Random
+
 import pytest
 
+from games.engine.grid import Grid
+from games.engine.laying import Start, lay_mines
+from games.engine.layout import Layout
+from games.engine.sizes import PRESETS
 from games.formats.boards import BoardFile, read_board
 from games.formats.tatham import write_tatham
 from tests.formats.reading import BOARD, ROWS, lines, refusal
@@ -17,7 +23,7 @@ def test_an_id_from_the_original_program():
     board = read_board(GENERATED)
     assert board.layout.mine_count == 60
     assert board.layout.number(board.start) == 0
-    assert write_tatham(board.layout, board.start).strip() == GENERATED
+    assert write_tatham(board.layout, board.start).strip() == GENERATED.replace(":", "n60:")
 
 
 @pytest.mark.parametrize(
@@ -35,10 +41,23 @@ def test_ways_to_write_an_id(text):
     assert read_board(text) == BoardFile(BOARD, start=10)
 
 
+def test_no_changed_digit_of_an_exported_id_gives_another_board():
+    grid, mine_count, _ = PRESETS["expert"]
+    text = write_tatham(lay_mines(grid, mine_count, 0, Start.SAFE, Random(1)), 0).strip()
+    for place in range(text.index("m") + 1, len(text)):
+        for digit in set("0123456789abcdef") - {text[place]}:
+            assert "mine count of 99" in refusal(text[:place] + digit + text[place + 1 :])
+
+
+def test_a_count_that_mines_itself_would_refuse_is_left_out():
+    assert write_tatham(Layout.of(Grid(4, 4), range(7)), None).startswith("4x4n7:")
+    assert write_tatham(Layout.of(Grid(4, 4), range(8)), None).startswith("4x4:")
+
+
 @pytest.mark.parametrize("start", [None, BOARD.mines[0]])
 def test_no_start_cell_is_named_unless_it_is_safe(start):
     text = write_tatham(BOARD, start)
-    assert text.startswith("7x5:m")
+    assert text.startswith("7x5n6:m")
     assert read_board(text) == BoardFile(BOARD, start=None)
 
 

@@ -4,9 +4,7 @@ from games.engine.grid import Grid
 from games.engine.layout import Layout
 from games.formats.maps import write_solution
 from tests.boards import layout
-from tests.formats.reading import BOARD, ROWS, lines, read, refusal
-
-SOLUTION = write_solution(BOARD).split()[1:]
+from tests.formats.reading import BOARD, ROWS, SOLUTION, lines, read, refusal
 
 
 @pytest.mark.parametrize("mine", "*xXMm💣")

@@ -16,14 +16,18 @@ from games.formats.errors import FormatError
 from games.formats.mbf import write_mbf
 from games.formats.moves import read_moves
 from games.formats.positions import read_positions
+from games.formats.replays.reading import replay_in
+from games.formats.replays.signatures import Format
 from games.phrases import ngettext, pieces, reason_of
 from games.solver.errors import NothingToRevealError
 from games.solver.hints import Kind, hint
 from games.solver.review import Verdict, review
 from games.solver.wording.losses import explain_way_out
+from tests.formats.fuzzing import BYTES, PIECES, mutated
 from tests.formats.reading import BOARD, TEXT_FILES
-from tests.formats.test_fuzzing import BYTES, PIECES, mutated
 from tests.language import pseudo
+from tests.replays import files
+from tests.replays.takes import LOST
 from tests.solver.positions import (
     drawn,
     random_layout,
@@ -78,11 +82,17 @@ def test_no_loss_is_left_in_english(english_left):
         pytest.param(read_board, write_mbf(BOARD), BYTES, id="mbf"),
         pytest.param(lambda text: read_moves(text, Grid(9, 9)), "3 4 r; m 9 9", PIECES, id="moves"),
         pytest.param(read_positions, "3x2x1\n.1m\n.1#\n", PIECES, id="positions"),
+        pytest.param(
+            lambda text: replay_in(Format.RAWVF, text.encode(errors="replace")),
+            files.rawvf_text(LOST),
+            PIECES,
+            id="events",
+        ),
     ],
 )
 def test_no_refusal_of_damaged_input_is_left_in_english(english_left, read, sample, noise):
     random, reasons = Random(1), set()
-    for _ in range(300):
+    for _ in range(600):
         try:
             read(mutated(sample, noise, random))
         except FormatError as error:

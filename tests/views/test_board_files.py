@@ -43,7 +43,7 @@ def test_a_board_in_each_text_format_imports_by_upload_and_by_paste(guest, name)
     for fields in ({"file": upload(TEXT_FILES[name].encode())}, {"text": TEXT_FILES[name]}):
         game = guest.begin("/games/import/", **fields)
         assert game.layout == BOARD
-        assert len(start_cells(game)) == (name == "tatham")
+        assert len(start_cells(game)) == (name in ("tatham", "save"))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

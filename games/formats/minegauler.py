@@ -1,0 +1,67 @@
+"""Minegauler's `.mgb`: JSON with `x_size`, `y_size` and `mine_coords`, counted from 0."""
+
+import json
+from typing import Any
+
+from games.engine.grid import Grid, Point
+from games.engine.layout import Layout
+from games.formats.errors import FormatError, quoted
+from games.formats.lines import Line
+from games.phrases import gettext as _
+from games.phrases import reason_of
+
+_KEYS = ('"x_size"', '"mine_coords"')
+
+
+def resembles_minegauler(lines: list[Line]) -> bool:
+    return any(key in line.text.lower() for line in lines for key in _KEYS)
+
+
+def read_minegauler(lines: list[Line]) -> Layout:
+    board = _the_object("\n".join(line.text.lower() for line in lines))
+    if board.get("per_cell", 1) != 1:
+        raise FormatError(
+            _("The Minegauler board allows several mines in one cell, which this site does not.")
+        )
+    width, height, places = map(board.get, ("x_size", "y_size", "mine_coords"))
+    if not (type(width) is type(height) is int and isinstance(places, list)):
+        raise FormatError(
+            _("A Minegauler board needs whole numbers for x_size and y_size, and mine_coords.")
+        )
+    try:
+        grid = Grid(width, height)
+        mines = [grid.index(_point(place)) for place in places]
+        layout = Layout.of(grid, mines)
+    except ValueError as error:
+        raise FormatError(
+            _("The Minegauler board cannot be played. %(reason)s", reason=reason_of(error))
+        ) from None
+    if layout.mine_count < len(mines):
+        raise FormatError(_("The Minegauler board lists a mine twice."))
+    return layout
+
+
+def _the_object(text: str) -> dict[str, Any]:
+    """It may have a title above it and notes below."""
+    text = text[max(text.find("{"), 0) :]
+    try:
+        found, end = json.JSONDecoder(parse_int=_small_number).raw_decode(text)
+    except (ValueError, RecursionError):
+        found = None
+    if not isinstance(found, dict):
+        raise FormatError(_("The Minegauler board is not valid JSON. It is damaged or cut short."))
+    if any(key in text[end:] for key in _KEYS):
+        raise FormatError(_("The text holds a second board. Import one board at a time."))
+    return found
+
+
+def _small_number(digits: str) -> int | None:
+    """A refusal quotes the number, so it must be short."""
+    return int(digits) if len(digits) <= 9 else None
+
+
+def _point(place: object) -> Point:
+    match place:
+        case [x, y] if type(x) is type(y) is int:
+            return Point(x + 1, y + 1)
+    raise ValueError(_("%(text)s is not a column and a row.", text=quoted(str(place))))

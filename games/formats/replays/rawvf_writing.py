@@ -1,0 +1,81 @@
+"""An ended game as a RAWVF replay, which other players' tools can open."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime
+
+from games.engine.figures import bbbv
+from games.engine.grid import Point
+from games.engine.layout import Layout
+from games.engine.minefield import Minefield
+from games.engine.moves import Action, Move
+from games.engine.position import UNREVEALED
+from games.engine.rules import Rules
+from games.engine.sizes import preset_of
+from games.formats.replays.rawvf_reading import SQUARE_SIZE
+
+_LEVELS = {"small": "Beginner", "medium": "Intermediate", "expert": "Expert", None: "Custom"}
+_BUTTONS = {Action.REVEAL: "l", Action.CHORD: "m"}
+_MINE_OR_ZERO = bytes.maketrans(b"\0\1", b"0*")
+
+
+def write_rawvf(
+    layout: Layout,
+    health: int,
+    timed_moves: Iterable[tuple[int, Move]],
+    *,
+    time_ms: int,
+    started_at: datetime | None = None,
+    was_known: bool = False,
+    was_hinted: bool = False,
+) -> str:
+    """The format has no flag-all rule, so such a game ends with its last safe cell."""
+    grid, field = layout.grid, Minefield.on(layout, Rules(health))
+    events, last, last_ms = [], Point(1, 1), 0
+    for ms, move in timed_moves:
+        if field.ended:
+            time_ms = last_ms
+            break
+        was_revealed, marks = field.cell(grid.index(move.point)) not in UNREVEALED, field.marks
+        field.apply(move)
+        last_ms, last = ms, move.point
+        # A right click can only switch a mark, so question marks are left out.
+        if move.action in _BUTTONS or field.marks != marks or was_revealed:
+            button = _BUTTONS.get(move.action, "r")
+            events += [_event(ms, kind, move.point) for kind in ("mv", f"{button}c", f"{button}r")]
+    if not field.ended:
+        events += [_event(time_ms, "mv", last), f"{_seconds(time_ms)} nonstandard"]
+    outlived_a_mine = field.hits > 0 and health > 1
+    header = {
+        "RawVF_Version": "Rev6.1",
+        "Program": "minesweeper-site",
+        "Timestamp": started_at and started_at.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+        "Level": _LEVELS[preset_of(grid, layout.mine_count)],
+        "Width": grid.width,
+        "Height": grid.height,
+        "Mines": layout.mine_count,
+        "Marks": "Off",
+        "Lives": outlived_a_mine and health,
+        "Time": _seconds(time_ms),
+        "Status": field.ended and ("won" if field.won else "lost"),
+        "BBBV": bbbv(layout).total,
+        "Mode": _mode(outlived_a_mine, was_hinted, was_known),
+    }
+    settings = [f"{key}: {value}" for key, value in header.items() if value]
+    rows = grid.rows(layout.mined.translate(_MINE_OR_ZERO).decode())
+    return "\n".join([*settings, "Board:", *rows, "Events:", *events, ""])
+
+
+def _mode(had_lives: bool, was_hinted: bool, was_known: bool) -> str:
+    """Some tools will not open a file whose mode is a bare “Cheat”."""
+    if had_lives or was_hinted:
+        return "Cheat (lives)" if had_lives else "Cheat (hinted)"
+    return "UPK" if was_known else "Classic"
+
+
+def _seconds(ms: int) -> str:
+    return f"{ms // 1000}.{ms % 1000:03}"
+
+
+def _event(ms: int, kind: str, cell: Point) -> str:
+    x, y = (SQUARE_SIZE * place - SQUARE_SIZE // 2 for place in cell)
+    return f"{_seconds(ms)} {kind} {cell} ({x} {y})"

@@ -1,0 +1,68 @@
+"""Which program's replay some bytes are, even if they are damaged or cut short."""
+
+import re
+import struct
+from contextlib import suppress
+from enum import StrEnum
+
+from games.engine.sizes import PRESETS
+from games.formats.decoding import decode
+from games.formats.errors import FormatError
+from games.formats.rawvf import resembles_rawvf
+
+
+class Format(StrEnum):
+    AVF = "AVF"  # Minesweeper Arbiter
+    EVF = "EVF"  # Metasweeper
+    RMV = "RMV"  # Viennasweeper
+    MVF = "MVF"  # Minesweeper Clone
+    RAWVF = "RAWVF"
+
+
+MVF_SIGNATURE = b"\x11Minesweeper Clone"
+# Below an AVF's mines: whether question marks are on, then the level and the dates in brackets.
+AVF_SUMMARY = re.compile(rb"([\x11\x7f]).\[[0-3]\|", re.DOTALL)
+
+_AVF_LEVELS = (b"\3", b"\4", b"\5", b"\6")
+_LAST_ARBITER = b"\x34"  # version 0.52
+_LONGEST_AVF_BOARD = 21_000
+_EVF_SIZE = struct.Struct(">BBHB")  # height, width, mines, and the pixels of a cell
+_SHORTEST_EVF = 32
+_OLD_MVF_BOARDS = {
+    struct.pack(">BBH", grid.width, grid.height, mine_count): 4 + 2 * mine_count
+    for grid, mine_count, _least_bbbv in PRESETS.values()
+}
+# Whether question marks are on, then an event in the first second with a button down.
+_OLD_MVF_EVENTS = re.compile(rb"[\x00\x01\xff].\x00[\x00-\x63][\x01-\x07].{13}", re.DOTALL)
+
+
+def format_of(data: bytes) -> Format | None:
+    with suppress(FormatError):
+        return binary_format_of(data) or (Format.RAWVF if resembles_rawvf(decode(data)) else None)
+    return None
+
+
+def binary_format_of(data: bytes) -> Format | None:
+    if data.startswith(b"*rmv\0"):
+        return Format.RMV
+    if data.startswith(MVF_SIGNATURE) or _is_old_mvf(data):
+        return Format.MVF
+    if data[5:6] in _AVF_LEVELS and (
+        AVF_SUMMARY.search(data, 0, _LONGEST_AVF_BOARD) or data.startswith(_LAST_ARBITER)
+    ):
+        return Format.AVF
+    return Format.EVF if _is_evf(data) else None
+
+
+def _is_old_mvf(data: bytes) -> bool:
+    """Up to version 0.96 it is an MBF board of a preset size, with the events after it."""
+    board_end = _OLD_MVF_BOARDS.get(data[:4])
+    return board_end is not None and bool(_OLD_MVF_EVENTS.match(data, board_end))
+
+
+def _is_evf(data: bytes) -> bool:
+    """It has no signature but a small version number, some unused bits and a possible board."""
+    if len(data) < _SHORTEST_EVF or data[0] > 5 or data[1] & 0b111:
+        return False
+    height, width, mine_count, pixels = _EVF_SIZE.unpack_from(data, 2 if data[0] < 3 else 3)
+    return bool(0 < mine_count < height * width and pixels)
