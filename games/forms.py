@@ -14,7 +14,7 @@ from games.engine.laying import Start
 from games.engine.rules import DEFAULT_HEALTH, MAX_HEALTH, RuleSet
 from games.engine.sizes import PRESETS, Bounds
 from games.formats.boards import BoardFile, read_board
-from games.formats.errors import FileTooLargeError, FormatError
+from games.formats.errors import FileTooLargeError, FormatError, ReaderBusyError
 from games.formats.lines import MAX_CHARACTERS
 from games.models import Board, Size, Span
 from games.models.board import START_CHOICES
@@ -22,10 +22,10 @@ from games.models.game import ENDED, MAX_NAME_LENGTH, RULE_CHOICES
 from games.phrases import reason_of
 from games.solver.generation import most_no_guess_mines
 from games.telling import told
-from minesweeper_site.common.refusals import TooLargeError
+from minesweeper_site.common.refusals import TooLargeError, UnavailableError
 
 _PRESET_CHOICES = [(size.value, size.label) for size in Size if size in PRESETS]
-_ANY = ("", _("Any"))
+ANY = ("", _("Any"))
 
 
 class Option(NamedTuple):
@@ -197,6 +197,8 @@ class ImportForm(RulesForm):
             self.board = read_board(file.read() if file else text)
         except FileTooLargeError as error:
             raise TooLargeError(told(reason_of(error))) from None
+        except ReaderBusyError as error:
+            raise UnavailableError(told(reason_of(error)), retry_after=1) from None
         except FormatError as error:
             self.add_error("file" if file else "text", told(reason_of(error)))
 
@@ -221,10 +223,10 @@ class HistoryForm(forms.Form):
     status = forms.ChoiceField(
         label=_("Result"),
         required=False,
-        choices=[_ANY, *((status.value, status.label) for status in ENDED)],
+        choices=[ANY, *((status.value, status.label) for status in ENDED)],
     )
-    size = SizeField(label=_("Size"), required=False, choices=[_ANY, *Size.choices])
-    rules = forms.ChoiceField(label=_("Rules"), required=False, choices=[_ANY, *RULE_CHOICES])
+    size = SizeField(label=_("Size"), required=False, choices=[ANY, *Size.choices])
+    rules = forms.ChoiceField(label=_("Rules"), required=False, choices=[ANY, *RULE_CHOICES])
     sort = forms.ChoiceField(
         label=_("Order"),
         required=False,

@@ -5,7 +5,7 @@ give the player, or None where nothing stands in the way.
 """
 
 from collections.abc import Callable
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import ClassVar
 
 from django.db.models import Q
@@ -30,6 +30,8 @@ class Mode:
     counts_in_record = True  # wins, losses and the site's statistics
     counts_in_streaks = True  # and in the figures by size
     is_reopened_by_link = False  # its own page leads back to it while it is unfinished
+    is_played_here = True  # or it is in no history or session, and deleting it leaves nothing
+    listed_at = "history"  # the name of the page that lists it once it has ended
 
     def __init_subclass__(cls) -> None:
         if hasattr(cls, "origin"):  # or it only holds what several kinds share
@@ -92,6 +94,15 @@ class Mode:
     def given_up_label(self) -> str:
         """The result of a game that ended unfinished."""
         return str(Status.GIVEN_UP.label)
+
+    @property
+    def started_at(self) -> datetime | None:
+        """When the clock would have started had there been no pause. None if that is not known."""
+        return (self.game.ended_at or self.now) - timedelta(milliseconds=self.game.elapsed_ms)
+
+    @property
+    def was_board_known(self) -> bool:
+        return not self.game.first_attempt or self.game.size == Size.IMPORTED
 
     @property
     def outlasts_next_game(self) -> bool:
@@ -259,3 +270,7 @@ def mode_of(game: Game, now: datetime | None = None) -> Mode:
 def games_whose_mode(condition: Callable[[type[Mode]], bool]) -> Q:
     """For a query to ask what `mode_of` would answer for each game."""
     return Q(origin__in=[origin for origin, mode in MODES.items() if condition(mode)])
+
+
+def played_here() -> Q:
+    return games_whose_mode(lambda mode: mode.is_played_here)

@@ -30,6 +30,7 @@ INSTALLED_APPS = [
     "games.demo",
     "games.rooms",
     "games.training",
+    "games.uploads",
     "minesweeper_site.accounts",
     "minesweeper_site.hosting",
     "django.contrib.admin",
@@ -64,6 +65,7 @@ ROOT_URLCONF = "minesweeper_site.urls"
 WSGI_APPLICATION = "minesweeper_site.wsgi.application"
 CSRF_FAILURE_VIEW = "minesweeper_site.hosting.error_pages.csrf_failure"
 DATA_UPLOAD_MAX_MEMORY_SIZE = None  # BodyLimitMiddleware has the limits, and counts files too
+DATA_UPLOAD_MAX_NUMBER_FILES = 500
 MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 
 TEMPLATES = [

@@ -8,6 +8,7 @@ urlpatterns = [
     path("", include("games.urls")),
     path("rooms/", include("games.rooms.urls")),
     path("", include("games.training.urls")),
+    path("replays/", include("games.uploads.urls")),
     path("live/", live, name="live"),
     path("", include("minesweeper_site.accounts.urls")),
     path("admin/", include("games.admin.pages")),

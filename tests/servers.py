@@ -33,8 +33,11 @@ def free_port():
 
 def children_of(pid):
     """Needs Linux."""
-    tasks = Path(f"/proc/{pid}/task").iterdir()
-    return [int(child) for task in tasks for child in (task / "children").read_text().split()]
+    children = []
+    for task in Path(f"/proc/{pid}/task").iterdir():
+        with suppress(FileNotFoundError, ProcessLookupError):  # a thread can end meanwhile
+            children += map(int, (task / "children").read_text().split())
+    return children
 
 
 class Server:
@@ -163,6 +166,19 @@ class Caller:
             "X-CSRFToken": self.cookies["csrftoken"],
         }
         return self.request("POST", path, urlencode(fields), {**form, **(headers or {})})
+
+    def upload(self, *contents):
+        if "csrftoken" not in self.cookies:
+            self.get("/")
+        part = b'--edge\r\nContent-Disposition: form-data; name="file"; filename="f"\r\n\r\n%b\r\n'
+        body = b"".join(part % content for content in contents) + b"--edge--\r\n"
+        headers = {
+            "Content-Type": "multipart/form-data; boundary=edge",
+            "Accept": "application/json",
+        }
+        return self.request(
+            "POST", "/replays/", body, {**headers, "X-CSRFToken": self.cookies["csrftoken"]}
+        )
 
     def begin(self, path, **fields):
         reply = self.post(path, **fields)

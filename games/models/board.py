@@ -7,6 +7,7 @@ from django.utils.translation import ngettext, pgettext_lazy
 from games.engine.grid import Grid
 from games.engine.laying import Start
 from games.engine.layout import Layout
+from games.engine.sizes import preset_of
 
 START_CHOICES = [
     (Start.OPENING.value, _("Opening")),
@@ -64,6 +65,12 @@ class Board(models.Model):
     @cached_property
     def grid(self) -> Grid:
         return Grid(self.width, self.height)
+
+    @property
+    def size(self) -> str:
+        """The size that a new game of this shape would have."""
+        shape = Size.SQUARE if self.width == self.height else Size.CUSTOM
+        return preset_of(self.grid, self.mine_count) or shape
 
     @property
     def safe_count(self) -> int:

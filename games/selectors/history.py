@@ -7,6 +7,7 @@ from django.db.models.functions import Cast, NullIf
 
 from games import access
 from games.models import Game, GameQuerySet
+from games.modes import played_here
 from games.players import Player
 from games.selectors.games import listed_games
 
@@ -18,8 +19,12 @@ _GAMES_AT_A_TIME = 500
 
 
 def ended_games(player: Player, sort: str = "", **filters: str) -> GameQuerySet:
+    games = listed_games(player).ended().filter(played_here())
+    return in_order(games.filter(**{k: v for k, v in filters.items() if v}), sort)
+
+
+def in_order(games: GameQuerySet, sort: str) -> GameQuerySet:
     """`sort` names a figure, with a minus in front for the highest first."""
-    games = listed_games(player).ended().filter(**{k: v for k, v in filters.items() if v})
     sort = sort or NEWEST_FIRST
     name, is_descending = sort.removeprefix("-"), sort.startswith("-")
     if name in _COLUMNS:

@@ -8,7 +8,9 @@ from games.engine.course import Hesitation, longest_hesitations, solved_by
 from games.engine.minefield import Minefield
 from games.engine.moves import Move
 from games.engine.position import COVERED
+from games.formats.replays.rawvf_writing import write_rawvf
 from games.models import Game
+from games.modes import mode_of
 from games.selectors.games import with_mines
 from games.selectors.moves import moves_of
 
@@ -57,6 +59,19 @@ def pace_of(game: Game) -> dict[int, int]:
 
 def hesitations_of(game: Game) -> list[Hesitation]:
     return longest_hesitations(_timed_moves(game), _HESITATIONS)
+
+
+def as_rawvf(game: Game) -> str:
+    mode = mode_of(game)
+    return write_rawvf(
+        access.require_layout(game),
+        game.full_health,
+        _timed_moves(game),
+        time_ms=game.elapsed_ms,
+        started_at=mode.started_at,
+        was_known=mode.was_board_known,
+        was_hinted=game.hinted,
+    )
 
 
 def _timed_moves(game: Game) -> Iterator[tuple[int, Move]]:

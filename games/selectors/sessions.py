@@ -8,6 +8,7 @@ from typing import Any
 from django.utils import timezone
 
 from games.models import Game, Size, Status
+from games.modes import played_here
 from games.players import Player
 
 LONGEST_GAP = timedelta(minutes=30)
@@ -56,7 +57,7 @@ def current_session(player: Player) -> Session | None:
 
 
 def _results(player: Player, until: datetime) -> Iterator[Any]:
-    ended = Game.objects.filter(player.games).ended().order_by("-ended_at", "-pk")
+    ended = Game.objects.filter(player.games, played_here()).ended().order_by("-ended_at", "-pk")
     # Few sessions are long, so a short query usually finds where this one began.
     for piece in (slice(30), slice(30, MOST_GAMES)):
         rows = ended.values_list(*_FIELDS, named=True)[piece]

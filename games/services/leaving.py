@@ -10,8 +10,7 @@ from games import access
 from games.engine.laying import Start
 from games.engine.moves import Action
 from games.engine.position import COVERED
-from games.engine.sizes import PRESETS
-from games.models import Board, Game, Size, Status
+from games.models import Game, Size, Status
 from games.modes import mode_of
 from games.players import Player
 from games.services import saves
@@ -40,17 +39,10 @@ def next_game(player: Player, public_id: str) -> Game:
                 save_change(game, mode.now)
                 if game.first_attempt:
                     return game
-        size = _size_for(board) if game.size == Size.IMPORTED else game.size
+        size = board.size if game.size == Size.IMPORTED else game.size
         terms = {"rules": game.rules, "health": game.full_health}
         start = board.start or Start.OPENING
         return on_new_mines(player, size, board.grid, board.mine_count, mode.now, start, **terms)
-
-
-def _size_for(board: Board) -> str:
-    for size, (grid, mine_count, _least_bbbv) in PRESETS.items():
-        if (grid, mine_count) == (board.grid, board.mine_count):
-            return size
-    return Size.SQUARE if board.width == board.height else Size.CUSTOM
 
 
 def start_over(player: Player, public_id: str, now: datetime | None = None) -> Game:

@@ -16,6 +16,7 @@ from games.players import Player
 from games.selectors.games import own_game
 from games.services.bulk import erase_moves
 from games.services.locking import changing_game
+from games.services.owners import erase_games
 from minesweeper_site.common.refusals import ConflictError, NotFoundError
 
 
@@ -78,6 +79,8 @@ def delete(player: Player, public_id: str) -> Game:
         game.name, game.cells, game.tabs = "", "", []
         game.is_deleted, game.is_public = True, False
     erase_moves(game.moves.all())
+    if not mode_of(game).is_played_here:
+        erase_games(Game.objects.filter(pk=game.pk))
     return game
 
 

@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games import access
-from games.models import Board, Challenge, Game
+from games.models import Board, Challenge, Game, Size
 from games.modes import ChallengeAttempt
 from games.players import Player
 from games.selectors.games import own_game
@@ -41,7 +41,7 @@ def _challenge_from(player: Player, game: Game, first_cell: int) -> Challenge:
         source=game,
         board=board,
         first_cell=first_cell,
-        size=game.size,
+        size=game.size if board.start else Size.IMPORTED,  # or forged mines could make a streak
         rules=game.rules,
         full_health=game.full_health,
     )

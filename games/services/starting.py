@@ -104,16 +104,19 @@ def on_new_mines(
 
 @transaction.atomic
 def import_game(player: Player, file: BoardFile, *, rules: str, health: int) -> Game:
+    board, terms = create_board(file), {"size": Size.IMPORTED, "start_cell": file.start}
+    return create_game(player, Imported, board, timezone.now(), rules=rules, health=health, **terms)
+
+
+def create_board(file: BoardFile) -> Board:
     layout = file.layout
-    board = Board.objects.create(
+    return Board.objects.create(
         width=layout.grid.width,
         height=layout.grid.height,
         mine_count=layout.mine_count,
         bitmap=layout.pack(),
         start_cell=file.start,
     )
-    terms = {"size": Size.IMPORTED, "start_cell": file.start}
-    return create_game(player, Imported, board, timezone.now(), rules=rules, health=health, **terms)
 
 
 def accept_ordinary_board(player: Player, public_id: str) -> Game:

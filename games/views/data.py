@@ -11,6 +11,7 @@ from games.formats.boards import EXPORTS
 from games.modes import mode_of
 from games.selectors.download import account_json
 from games.selectors.games import own_game, watchable_game, wins_of
+from games.selectors.replay import as_rawvf
 from games.services.coaching import reviewed
 from games.services.explaining import explained
 from games.services.reading import charge_for_download, charge_for_reading
@@ -55,18 +56,24 @@ def review_json(request: HttpRequest, public_id: str) -> HttpResponse:
 @private
 @require_safe
 def export(request: HttpRequest, public_id: str) -> HttpResponse:
-    game = own_game(player_of(request), public_id)
+    player = player_of(request)
+    game = own_game(player, public_id)
     layout, name = access.require_layout(game), request.GET.get("format") or "text"
+    if name == "rawvf":
+        charge_for_reading(player, game)
+        return _attachment(as_rawvf(game), "text/plain; charset=utf-8", f"game-{public_id}.rawvf")
     if name not in EXPORTS:
-        raise RefusedError(_("The format is one of: %(names)s.") % {"names": ", ".join(EXPORTS)})
+        names = ", ".join([*EXPORTS, "rawvf"])
+        raise RefusedError(_("The format is one of: %(names)s.") % {"names": names})
     file_format = EXPORTS[name]
     start = game.first_cell if game.board.start_cell is None else game.board.start_cell
     filename = f"board-{public_id}-{name}.{file_format.extension}"
-    return HttpResponse(
-        file_format.write(layout, start),
-        content_type=file_format.content_type,
-        headers={"Content-Disposition": content_disposition_header(True, filename)},
-    )
+    return _attachment(file_format.write(layout, start), file_format.content_type, filename)
+
+
+def _attachment(content: str | bytes, content_type: str, filename: str) -> HttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(True, filename)}
+    return HttpResponse(content, content_type=content_type, headers=headers)
 
 
 @signed_in

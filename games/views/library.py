@@ -9,6 +9,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from games.forms import RenameForm
 from games.models import Game
+from games.modes import mode_of
 from games.selectors.games import leftovers, own_game, unfinished_games
 from games.services import saves
 from games.views.common import go_to, keeps_guest, player_of, private
@@ -18,7 +19,7 @@ GAMES_ON_A_PAGE = 12
 
 
 def _list_of(game: Game) -> str:
-    return "history" if game.has_ended else "load"
+    return mode_of(game).listed_at if game.has_ended else "load"
 
 
 @private
@@ -54,7 +55,8 @@ def delete(request: HttpRequest, public_id: str) -> HttpResponse:
     player = player_of(request)
     if request.method != "POST":
         game = own_game(player, public_id)
-        return render(request, "games/delete.html", {"game": game, "back": _list_of(game)})
+        context = {"game": game, "mode": mode_of(game), "back": _list_of(game)}
+        return render(request, "games/delete.html", context)
     game = saves.delete(player, public_id)
     messages.success(request, _("The game is deleted."))
     return go_to(request, _list_of(game))

@@ -8,9 +8,9 @@ import asyncio
 import binascii
 import codecs
 import re
-from contextlib import suppress
-from io import BytesIO
-from typing import IO
+from contextlib import ExitStack, suppress
+from tempfile import SpooledTemporaryFile
+from typing import IO, BinaryIO, cast
 
 from django.conf import settings
 from django.http import HttpRequest, QueryDict
@@ -24,6 +24,7 @@ from minesweeper_site.common.refusals import RefusedError, TimedOutError, TooLar
 from minesweeper_site.common.sockets import Receive, SocketClosedError
 
 MAX_BODY_BYTES = 128 * 1024
+MAX_REPLAYS_BYTES = 32 * 1024 * 1024
 SECONDS_OF_SILENCE = 10
 
 _FORM = "application/x-www-form-urlencoded"
@@ -64,7 +65,7 @@ async def _discard(receive: Receive) -> None:
                 pass
 
 
-def receive_body(request: HttpRequest) -> None:
+def receive_body(request: HttpRequest, cleanup: ExitStack) -> None:
     """In the middleware, and so under any server."""
     # Django would decode with any codec that is named, and some yield text that cannot be stored.
     if request.encoding and codecs.lookup(request.encoding).name not in _CHARSETS:
@@ -73,19 +74,32 @@ def receive_body(request: HttpRequest) -> None:
     if not (is_chunked or length):
         return
     _check_size(request, length)
-    try:
-        body = request.META["wsgi.input"].read(_limit(request) + 1 if is_chunked else length)
-    except OSError:
-        body = None
-    if body is None or len(body) < length:
+    body = cleanup.enter_context(SpooledTemporaryFile(MAX_BODY_BYTES))  # noqa: SIM115
+    is_whole = _copy(
+        request.META["wsgi.input"], body, _limit(request) + 1 if is_chunked else length
+    )
+    if not is_whole or body.tell() < length:
         raise RefusedError(_("The request was cut short, so nothing was changed."))
-    _check_size(request, len(body))
-    request.META["CONTENT_LENGTH"] = len(body)
-    if len(body) > MAX_BODY_BYTES and request.content_type == _FORM:
+    size = request.META["CONTENT_LENGTH"] = body.tell()
+    _check_size(request, size)
+    body.seek(0)
+    if size > MAX_BODY_BYTES and request.content_type == _FORM:
         # With either of these missing, Django would parse the form again.
-        request._post, request._files = _large_form(body), MultiValueDict()  # type: ignore[attr-defined]
+        request._post, request._files = _large_form(body.read()), MultiValueDict()  # type: ignore[attr-defined]
     else:
-        request._stream = BytesIO(body)
+        request._stream = cast(BinaryIO, body)
+
+
+def _copy(source: IO[bytes], body: IO[bytes], most: int) -> bool:
+    """In pieces, so that a batch of replays never has to fit in memory. False if it broke off."""
+    while (left := most - body.tell()) > 0:
+        try:
+            piece = source.read(min(left, MAX_BODY_BYTES))
+        except OSError:
+            return False
+        if not body.write(piece):
+            break
+    return True
 
 
 def _declared_length(request: HttpRequest) -> int:
@@ -97,7 +111,13 @@ def _is_import(request: HttpRequest) -> bool:
     return request.path == reverse("import_game")
 
 
+def _holds_replays(request: HttpRequest) -> bool:
+    return request.content_type == "multipart/form-data" and request.path == reverse("uploads")
+
+
 def _limit(request: HttpRequest) -> int:
+    if _holds_replays(request):
+        return MAX_REPLAYS_BYTES
     if not _is_import(request):
         return MAX_BODY_BYTES
     bytes_for_each = len("%2A") if request.content_type == _FORM else 1
@@ -109,6 +129,9 @@ def _check_size(request: HttpRequest, size: int) -> None:
         return
     if _is_import(request):
         raise TooLargeError(told(TOO_LARGE))
+    if _holds_replays(request):
+        message = _("Those files are over %(size)s MB together. Send fewer at a time.")
+        raise TooLargeError(message % {"size": MAX_REPLAYS_BYTES >> 20})
     message = _("That request is over %(size)s kB, which is too large.")
     raise TooLargeError(message % {"size": MAX_BODY_BYTES >> 10})
 

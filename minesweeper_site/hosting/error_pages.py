@@ -2,7 +2,8 @@
 
 import sys
 
-from django.core.exceptions import DisallowedHost
+from django.conf import settings
+from django.core.exceptions import DisallowedHost, TooManyFilesSent
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
@@ -18,6 +19,9 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
             "The site does not go by that name. Its operator can set MINESWEEPER_PUBLIC_URL."
         )
         return error_response(request, 400, message)
+    if isinstance(exception, TooManyFilesSent):
+        most = {"most": settings.DATA_UPLOAD_MAX_NUMBER_FILES}
+        return error_response(request, 413, _("Send at most %(most)s files at a time.") % most)
     return error_response(request, 400, _("The site could not read that request."))
 
 

@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from contextlib import ExitStack
 
 from django.conf import settings
 from django.core.exceptions import MiddlewareNotUsed
@@ -44,11 +45,12 @@ class ContentSecurityPolicyMiddleware(_Middleware):
 
 class BodyLimitMiddleware(_Middleware):
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        try:
-            receive_body(request)
-        except RefusedError as refusal:
-            return refusal_response(request, refusal)
-        return self.get_response(request)
+        with ExitStack() as cleanup:
+            try:
+                receive_body(request, cleanup)
+            except RefusedError as refusal:
+                return refusal_response(request, refusal)
+            return self.get_response(request)
 
 
 class RefusalMiddleware(_Middleware):

@@ -12,6 +12,7 @@ from django.template import engines
 from django.template.loader import get_template
 from django.urls import reverse
 
+from games.formats.replays.reading import READER
 from games.services.solver_calls import SOLVER
 from minesweeper_site.common.processes import when_parent_dies
 from minesweeper_site.common.sockets import Receive, Send
@@ -37,6 +38,7 @@ class Worker:
         await send({"type": "lifespan.startup.complete"})
         await receive()
         SOLVER.stop()
+        READER.stop()
         return await send({"type": "lifespan.shutdown.complete"})
 
 

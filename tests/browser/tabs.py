@@ -28,6 +28,14 @@ def points(moves):
     return [tuple(map(int, move.split()[:2])) for move in moves]
 
 
+def as_chosen(*contents, name="game"):
+    """For a file input."""
+    return [
+        {"name": f"{name} {n}.avf", "mimeType": "application/octet-stream", "buffer": content}
+        for n, content in enumerate(contents)
+    ]
+
+
 WINNING_MOVES = winning_moves(layout(A))
 WINNING_CELLS = points(WINNING_MOVES)
 

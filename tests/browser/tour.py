@@ -6,8 +6,11 @@ from playwright.sync_api import expect
 from minesweeper_site.hosting.error_pages import server_error
 from tests.boards import A, T
 from tests.browser.rooms import mines, reach_boards, reveal
-from tests.browser.tabs import A_PLUS
+from tests.browser.tabs import A_PLUS, as_chosen
+from tests.replays import files
+from tests.replays.takes import LOST, UNFINISHED
 from tests.servers import Caller
+from tests.uploads.sending import win_in
 from tests.visitors import BROWSER
 
 LONG_NAME = "W" * 30
@@ -152,6 +155,18 @@ def training(tab):
     yield from _look(tab, "/analyse/?text=3x2x1%0A1mm%0Ammm", "/analyse/?text=2x2x1%0A4m%0Amm")
 
 
+def uploads(tab):
+    tab.sign_up("collector")
+    yield from _look(tab, "/replays/")
+    wins = [files.avf(win_in(4 + 0.16 * (n % 9), 9 * n)) for n in range(9)]
+    others = [files.rmv(LOST), files.rawvf(UNFINISHED, Timestamp=None), wins[0], wins[0][:99]]
+    tab.page.set_input_files("#files", as_chosen(*wins, *others, name=LONG_NAME * 2))
+    expect(tab.page.locator("#list table")).to_be_visible()
+    yield "uploaded replays"
+    review = tab.page.locator("#list tbody a").first.get_attribute("href")
+    yield from _look(tab, review, "/replays/delete/", "/players/collector/")
+
+
 def errors(tab):
     tab.expected_failures = ["400", "403", "404", "429", "500"]
     yield from _look(tab, "/nowhere/")
@@ -175,4 +190,4 @@ def errors(tab):
     yield from _look(tab, "/broken/")
 
 
-TOURS = [empty_pages, forms, games, results, rooms, training, errors]
+TOURS = [empty_pages, forms, games, results, rooms, training, uploads, errors]

@@ -8,10 +8,13 @@ from django.core.management import get_commands
 
 from games.formats.boards import MAX_FILE_BYTES
 from games.formats.moves import MAX_MOVES
+from games.formats.replays import playing
+from games.formats.replays.reading import READER
 from games.live import guards
 from games.rooms.live import MOST_WATCHERS
 from games.services import pruning, solver_calls
 from games.services.step import MAX_MOVES_IN_A_GAME
+from games.uploads import services as uploads
 from minesweeper_site import environment
 from minesweeper_site.common import limits
 from minesweeper_site.common.sockets import MAX_MESSAGE_BYTES
@@ -54,6 +57,11 @@ def test_the_limits_are_the_documented_ones():
     assert first_table(HOSTING.split("## Limits")[1]) == {
         "A request's body": [f"{bodies.MAX_BODY_BYTES >> 10} kB", "413"],
         "An imported file or text": [f"{MAX_FILE_BYTES >> 20} MB", "413"],
+        "Replays in one request": [
+            f"{settings.DATA_UPLOAD_MAX_NUMBER_FILES} files, {bodies.MAX_REPLAYS_BYTES >> 20} MB",
+            "413",
+        ],
+        "Files waiting for the replay reader, in each worker": [f"{READER.most_waiting}", "503"],
         "Silence during an upload": [f"{bodies.SECONDS_OF_SILENCE} seconds", "408"],
         "Time to send a request's headers, or to begin the next": [
             f"{server.SECONDS_FOR_HEADERS} seconds",
@@ -95,3 +103,13 @@ def test_the_limits_are_the_documented_ones():
 def test_a_sections_figures_are_the_codes_however_it_words_them(heading, unit, figures):
     section = HOSTING.split(f"\n## {heading}\n")[1].split("\n## ")[0]
     assert set(map(int, re.findall(rf"(\d+)\s+{unit}\b", section))) == figures
+
+
+def test_the_limits_on_uploads_are_the_documented_ones():
+    text = (ROOT / "docs/uploads.md").read_text().split("## Limits")[1]
+    assert {name: most for name, (most,) in first_table(text).items()} == {
+        "A file": f"{MAX_FILE_BYTES >> 20} MB",
+        "A replay": f"{playing.MAX_CLICKS:,} clicks, {playing.MAX_HOURS} hours",
+        "Reading a file": f"{READER.seconds} seconds, {READER.megabytes:,} MB of memory",
+        "Kept for each player": f"{uploads.MOST_REPLAYS:,} replays, {uploads.MOST_CLICKS:,} clicks",
+    }

@@ -13,6 +13,8 @@ import pytest
 from tests.boards import A, layout, winning_moves
 from tests.hosting.databases import needs_sqlite
 from tests.hosting.playing import score
+from tests.replays import files
+from tests.replays.takes import WON
 from tests.servers import ROOT, Caller
 
 pytestmark = [needs_sqlite, pytest.mark.skipif(not shutil.which("uv"), reason="needs uv to build")]
@@ -90,3 +92,5 @@ def test_the_installed_command_serves_a_whole_game(sites, tmp_path, source):
     assert "/static/admin/css/base.css" in fetch_with_all_it_needs(caller, "/admin/login/")
     caller.begin(game + "moves/", moves=";".join(winning_moves(layout(A))))
     assert score(caller, game)["status"] == "won"
+    (result,) = caller.upload(files.avf(WON)).json()["results"]
+    assert score(caller, result["game"])["status"] == "won"

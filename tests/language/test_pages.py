@@ -15,9 +15,12 @@ from minesweeper_site.accounts.services import reset_link
 from minesweeper_site.common import limits
 from tests.boards import A, B, T
 from tests.language.pseudo import english_in, english_on_page
+from tests.replays import files
+from tests.replays.takes import LOST, UNFINISHED, WON
 from tests.rooms.party import Party
 from tests.training.lessons import Desk, solution
 from tests.training.puzzles import Puzzle
+from tests.uploads.sending import as_files, upload, win_in
 from tests.visitors import BROWSER, HTMX, JSON, PASSWORD, Visitor
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("time", "db", "in_pseudo_language")]
@@ -52,10 +55,11 @@ PAGES = [
     ],
     f"/players/{NAME}/",
     *["/learn/", "/learn/nothing/", "/puzzles/", "/puzzles/aaaaaaaaaaaaaa/", "/analyse/"],
+    "/replays/",
 ]
 # Names in the HTTP interface, and rooms' codes, which a page can quote and no language changes.
 INTERFACE = re.compile(
-    rf"\b(text, mbf, tatham|version|show|public|testserver/rooms|[{codes.ALPHABET}]{{6}})\b"
+    rf"\b(text, mbf, tatham, rawvf|version|show|public|testserver/rooms|[{codes.ALPHABET}]{{6}})\b"
 )
 
 
@@ -115,6 +119,23 @@ def test_the_check_finds_english(guest):
         page, refusal = guest.get("/help/"), guest.get("/games/aaaaaaaaaaaaaa/", headers=JSON)
     assert "How to play" in english_in_answer(page)
     assert english_in_answer(refusal)
+
+
+def test_uploads(member):
+    good = [files.avf(win_in(4)), files.rmv(win_in(8, 40)), files.rawvf(UNFINISHED, Timestamp=None)]
+    bad = [
+        b"",
+        b"?",
+        files.avf(WON)[:99],
+        files.evf(WON.but(mode=6)),
+        files.evf(LOST.but(won=True)),
+    ]
+    chosen = as_files([*good, files.evf(win_in(2, mode=1)), good[0], *bad])
+    for file in chosen:
+        file.name = NAME
+    assert_translated(member.post("/replays/", {"file": chosen}), member.post("/replays/"))
+    look_at_game(upload(member, LOST).then("publish/"))
+    look(member, "/replays/", "/replays/?format=MVF", "/replays/delete/", f"/players/{NAME}/")
 
 
 def test_an_empty_site(guest, member):

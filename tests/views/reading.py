@@ -43,6 +43,6 @@ def everything_stored():
     """Every row of the site's own, but for the counters behind rate limits."""
     return {
         model.__name__: list(model.objects.order_by("pk").values())
-        for label in ("games", "rooms", "training", "accounts", "sessions")
+        for label in ("games", "rooms", "training", "uploads", "accounts", "sessions")
         for model in apps.get_app_config(label).get_models()
     }

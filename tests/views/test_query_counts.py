@@ -4,6 +4,7 @@ from django.test.utils import CaptureQueriesContext
 
 from tests.rooms.party import Party
 from tests.training.puzzles import Puzzle
+from tests.uploads.sending import upload, win_in
 from tests.visitors import Visitor
 
 PAGES = [
@@ -20,6 +21,7 @@ PAGES = [
     "/rooms/",
     "/learn/",
     "/puzzles/",
+    "/replays/",
     "/accounts/data.json",
 ]
 
@@ -53,6 +55,7 @@ def test_no_list_asks_more_of_the_database_as_it_grows(request, time, member, wh
         viewer.begin(f"/daily/2031-03-0{number + 1}/").lose()
         viewer.started().then("save/")
         viewer.imported()
+        upload(viewer, win_in(4 + 4 * number, number))
         Puzzle.next(viewer).miss()
         race.join(f"racer{number}")
         Party(time, host=Visitor()).do("list/").joined_by("Bo")

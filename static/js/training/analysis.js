@@ -1,5 +1,6 @@
 // Drawing a position. The text follows each stroke, and the server analyses it when the hand rests.
 
+import { takeDrops } from "../dropping.js";
 import { cellOf } from "../game/cells.js";
 import { listenToGridKeys } from "../game/keyboard.js";
 import { lightCells } from "../game/points.js";
@@ -9,6 +10,7 @@ import { ask, byId, followCoach, parts, table } from "./table.js";
 
 const RESTS_MS = 300;
 const LONGEST_QUERY = 4000;
+const MOST_FILE_BYTES = 200_000; // past what the server takes, so that it gives the refusal
 const OTHER_KEYS = { 0: ".", Backspace: "#", Delete: "#" };
 
 const { board, aim } = parts;
@@ -85,6 +87,19 @@ board.element.addEventListener("keydown", (event) => {
   event.preventDefault();
   paint(aim.cell ?? event.target, brush);
 });
+
+function openFile([file]) {
+  if (!file) return;
+  const reader = new FileReader(); // unlike file.text(), it knows UTF-16 by its mark
+  reader.onload = () => {
+    byId("text").value = reader.result;
+    document.querySelector(".set-up .primary").click();
+  };
+  reader.readAsText(file.slice(0, MOST_FILE_BYTES));
+  byId("position-file").value = "";
+}
+byId("position-file").addEventListener("change", ({ target }) => openFile(target.files));
+takeDrops(table, ({ files }) => openFile(files));
 
 const mark = (cell) => paint(cell, brushFor("m"));
 listenToGridKeys(parts, { reveal: paint, chord: paint, mark }, say);

@@ -14,10 +14,21 @@ from tests.benchmarks.load.race import race
 from tests.benchmarks.load.stage import Stage
 from tests.benchmarks.load.table import HEADING
 from tests.benchmarks.load.traffic import capacity, latency, reconnections, throughput
+from tests.benchmarks.load.uploads import uploads
 
 PARTS = {
     part.__name__: part
-    for part in (throughput, latency, capacity, reconnections, race, growth, painting, crashes)
+    for part in (
+        throughput,
+        latency,
+        capacity,
+        reconnections,
+        race,
+        uploads,
+        growth,
+        painting,
+        crashes,
+    )
 }
 
 

@@ -1,0 +1,1 @@
+"""Replays that players bring from other programs."""

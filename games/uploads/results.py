@@ -1,0 +1,34 @@
+"""What the player is told of each file, by the page or by its script."""
+
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from games.drawing import words
+from games.formats.replays.reading import TOO_LARGE, naming_format
+from games.telling import told
+from games.uploads.services import Outcome
+
+
+def as_json(outcome: Outcome) -> dict[str, Any]:
+    game, refusal = outcome.game, outcome.refusal
+    return {
+        "name": outcome.name,
+        "game": game and game.get_absolute_url(),
+        "error": refusal and str(refusal),
+        "summary": game and f"{game} · {words.result(game)} · {words.duration(game.elapsed_ms)}",
+        "repeat": outcome.is_repeat,
+        "retry_after": refusal and refusal.retry_after,
+    }
+
+
+def words_for_script() -> dict[str, str]:
+    return {
+        "progress": _("Files read: %(done)s of %(total)s"),
+        "totals": _("Added: %(added)s. Already here: %(repeats)s. Refused: %(refused)s."),
+        "repeat": _("Already here"),
+        "tooLarge": told(naming_format(None, TOO_LARGE)),
+        "unreadable": _("The browser could not open this file."),
+        "offline": _("No connection. Keep this page open, and the upload will go on."),
+        "failed": _("The server could not take this file."),
+    }

@@ -1,0 +1,174 @@
+"""Turning replay files into games, and what happens to many of them at once."""
+
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
+
+from django.core.files import File
+from django.db import IntegrityError, connection, transaction
+from django.db.models import Count, Sum
+from django.utils import timezone
+from django.utils.formats import number_format
+from django.utils.translation import gettext as _
+
+from games.engine.rules import RuleSet
+from games.formats.boards import BoardFile
+from games.formats.errors import MAX_FILE_BYTES, FormatError, ReaderBusyError
+from games.formats.replays.playing import Replay
+from games.formats.replays.reading import read_replay
+from games.models import Game, GameQuerySet, Status
+from games.phrases import reason_of
+from games.players import Player
+from games.services.owners import erase_games
+from games.services.starting import create_board, unsaved_game
+from games.services.statements import add_moves
+from games.services.step import MoveRow
+from games.telling import told
+from games.uploads.models import Upload
+from games.uploads.modes import Uploaded
+from minesweeper_site.accounts.models import User
+from minesweeper_site.common import limits
+from minesweeper_site.common.refusals import ConflictError, RefusedError, UnavailableError
+
+MOST_REPLAYS = 5000
+MOST_CLICKS = 1_000_000
+BYTES_IN_ONE_USE = 32 * 1024
+
+_FIRST_MINESWEEPER = datetime(1989, 1, 1, tzinfo=UTC)
+_AHEAD_OF_UTC = timedelta(days=1)  # most files have the player's own clock
+
+
+class Outcome(NamedTuple):
+    """What became of one file."""
+
+    name: str
+    game: Game | None = None
+    is_repeat: bool = False
+    refusal: RefusedError | None = None
+
+
+def upload_all(player: Player, files: list[File[bytes]]) -> list[Outcome]:
+    """Each file stands alone. But if the first must wait, then so must the whole request."""
+    outcomes: list[Outcome] = []
+    for file in files:
+        try:
+            outcomes.append(Outcome(file.name or "", *_upload(player, file)))
+        except RefusedError as refusal:
+            if refusal.retry_after is not None and not outcomes:
+                raise
+            # Its traceback would keep the file's bytes until the whole batch is done.
+            refusal.__traceback__ = refusal.__context__ = None
+            outcomes.append(Outcome(file.name or "", refusal=refusal))
+    return outcomes
+
+
+def _upload(player: Player, file: File[bytes]) -> tuple[Game, bool]:
+    replay = _read(player, file.read(MAX_FILE_BYTES + 1))
+    same = Upload.objects.filter(owner=player.key, fingerprint=replay.fingerprint)
+    same = same.select_related("game__board")
+    if earlier := same.first():
+        if not earlier.game.is_deleted:
+            return earlier.game, True
+        erase_games(Game.objects.filter(pk=earlier.pk))  # its deletion was under way, or cut off
+    _require_room(player, len(replay.moves))
+    limits.MOVES_TAB.spend(player.client, len(replay.moves))
+    try:
+        return _store(player, replay), False
+    except IntegrityError:
+        if earlier := same.first():  # another tab was quicker
+            return earlier.game, True
+        raise
+
+
+def _read(player: Player, data: bytes) -> Replay:
+    limits.REPLAYS.spend(player.client, 1 + len(data) // BYTES_IN_ONE_USE)
+    if not connection.in_atomic_block:
+        connection.close_if_unusable_or_obsolete()  # others can use a pooled connection meanwhile
+    try:
+        return read_replay(data)
+    except ReaderBusyError as error:
+        raise UnavailableError(told(reason_of(error)), retry_after=1) from None
+    except FormatError as error:
+        raise RefusedError(told(reason_of(error))) from None
+
+
+def _require_room(player: Player, clicks: int) -> None:
+    kept = Upload.objects.filter(owner=player.key).aggregate(
+        replays=Count("*"), clicks=Sum("game__move_count", default=0)
+    )
+    if kept["replays"] >= MOST_REPLAYS or kept["clicks"] + clicks > MOST_CLICKS:
+        message = _(
+            "There is no room: you can keep %(replays)s replays, with %(clicks)s clicks in all. "
+            "Delete some first."
+        )
+        most = {"replays": MOST_REPLAYS, "clicks": MOST_CLICKS}
+        raise ConflictError(
+            message % {name: number_format(n, force_grouping=True) for name, n in most.items()}
+        )
+
+
+def _store(player: Player, replay: Replay) -> Game:
+    now, field, first = timezone.now(), replay.field, replay.first_cell
+    ended_at = _end_of(replay, now)
+    rows = [MoveRow.of(n, move, 0, ms, ms) for n, (ms, move) in enumerate(replay.moves, 1)]
+    with transaction.atomic():
+        # The other programs keep the first cell safe, and the review should know that.
+        board = create_board(
+            BoardFile(replay.layout, None if replay.layout.mined[first] else first)
+        )
+        game = unsaved_game(
+            player,
+            Uploaded,
+            board,
+            now,
+            rules=RuleSet.HEALTH if field.rules.health > 1 else RuleSet.CLASSIC,
+            health=field.rules.health,
+            size=board.size,
+            first_attempt=False,  # so that it joins no challenge's table
+            status=Status.WON if field.won else Status.LOST if field.lost else Status.GIVEN_UP,
+            move_count=len(rows),
+            clicks=len(rows),
+            click_counts=replay.clicks,
+            revealed=field.revealed,
+            marks=field.marks,
+            ever_marked=replay.ever_marked,
+            hits=field.hits,
+            first_cell=first,
+            elapsed_ms=replay.time_ms,
+            ended_at=ended_at or now,
+            bbbv=replay.bbbv.total,
+            solved_bbbv=replay.bbbv.solved,
+        )
+        game.cells = field.cells
+        game.save()
+        Upload.objects.create(
+            game=game,
+            owner=player.key,
+            fingerprint=replay.fingerprint,
+            format=replay.format,
+            is_dated=ended_at is not None,
+            is_aided=replay.is_aided,
+        )
+        add_moves(game.pk, rows)
+    return game
+
+
+def _end_of(replay: Replay, now: datetime) -> datetime | None:
+    """None unless the file has a date that can be right."""
+    start = replay.started_at
+    if start is None or not _FIRST_MINESWEEPER < start < now + _AHEAD_OF_UTC:
+        return None
+    return start + timedelta(milliseconds=replay.time_ms)
+
+
+def delete_uploads(games: GameQuerySet) -> int:
+    return erase_games(games.filter(Uploaded.games()))
+
+
+def claim_guest_uploads(guest_key: str, user: User) -> None:
+    """For games that have just moved into the account. Where it has one already, its own stays."""
+    owner = Player(user.pk).key
+    brought = Upload.objects.filter(owner=Player(guest_key=guest_key).key, game__user=user)
+    if brought.exists():
+        own = Upload.objects.filter(owner=owner).values("fingerprint")
+        erase_games(Game.objects.filter(upload__in=brought.filter(fingerprint__in=own)))
+        brought.exclude(fingerprint__in=own).update(owner=owner)

@@ -1,0 +1,87 @@
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from django.views.decorators.http import require_http_methods
+
+from games.formats.errors import MAX_FILE_BYTES
+from games.selectors.history import NEWEST_FIRST, in_order
+from games.uploads import services
+from games.uploads.forms import DeleteForm, FilterForm, ListForm
+from games.uploads.results import as_json, words_for_script
+from games.uploads.selectors import shapes_won, uploaded_games
+from games.uploads.trends import trends_of
+from games.views.common import cleaned, go_to, keeps_guest, player_of, private
+from games.views.history import RESULTS_ON_A_PAGE
+from minesweeper_site.accounts import cookies
+from minesweeper_site.common.refusals import RefusedError
+from minesweeper_site.common.responses import wants_json, wants_page
+
+
+@private
+@require_http_methods(["GET", "HEAD", "POST"])
+@keeps_guest
+def uploads(request: HttpRequest) -> HttpResponse:
+    form = ListForm(request.GET)
+    cleaned(form)  # first, because a refused request must change nothing
+    if request.method != "POST":
+        return _with_guest_cookie(request, _page(request, form))
+    if not (files := request.FILES.getlist("file")):
+        refusal = RefusedError(_("Choose at least one replay file."))
+        if not wants_page(request):
+            raise refusal
+        return _page(request, form, status=refusal.status, notice=str(refusal))
+    results = [as_json(each) for each in services.upload_all(player_of(request), list(files))]
+    if wants_json(request):
+        return JsonResponse({"results": results})
+    return _page(request, form, results=results)
+
+
+def _with_guest_cookie(request: HttpRequest, response: HttpResponse) -> HttpResponse:
+    """Or two tabs that both sent a first batch would become two guests, and one be lost."""
+    if not (request.user.is_authenticated or cookies.guest_key(request)):
+        cookies.ensure_guest(request)
+        cookies.renew_guest(request, response)
+    return response
+
+
+def _page(request: HttpRequest, form: ListForm, status: int = 200, **context: Any) -> HttpResponse:
+    filters = dict(form.cleaned_data)
+    sort = filters.pop("sort") or NEWEST_FIRST
+    games = uploaded_games(player_of(request), **filters)
+    shapes = shapes_won(games)
+    context |= {
+        "form": form,
+        "sort": sort,
+        "filtered": any(filters.values()),
+        "page": Paginator(in_order(games, sort), RESULTS_ON_A_PAGE).get_page(
+            request.GET.get("page")
+        ),
+        "shapes": shapes,
+        "trends": next(filter(None, map(trends_of, shapes)), []),
+        "most_bytes": MAX_FILE_BYTES,
+        "most_replays": services.MOST_REPLAYS,
+        "words": words_for_script(),
+    }
+    return render(request, "uploads/uploads.html", context, status=status)
+
+
+@private
+@require_http_methods(["GET", "HEAD", "POST"])
+def delete_many(request: HttpRequest) -> HttpResponse:
+    games = uploaded_games(player_of(request), **cleaned(FilterForm(request.GET)))
+    if request.method != "POST":
+        context = {"before": timezone.now().isoformat(), "count": games.count()}
+        if not context["count"]:
+            return go_to(request, "uploads")
+        return render(request, "uploads/delete.html", context)
+    before = cleaned(DeleteForm(request.POST))["before"]
+    if count := services.delete_uploads(games.filter(created_at__lte=before)):
+        text = ngettext("%(count)s replay is deleted.", "%(count)s replays are deleted.", count)
+        messages.success(request, text % {"count": count})
+    return go_to(request, "uploads")

@@ -1,0 +1,20 @@
+// The files in a drop, with those inside any folder that was dropped.
+export async function filesIn({ items }) {
+  // A drop can be read only until its event returns, so nothing is awaited before this.
+  const dropped = [...items].map((item) => [item.webkitGetAsEntry(), item.getAsFile()]);
+  const lists = dropped.map(([entry, file]) => (entry?.isDirectory ? within(entry) : file));
+  return (await Promise.all(lists)).flat().filter(Boolean);
+}
+
+async function within(entry) {
+  if (entry.name.startsWith(".")) return [];
+  if (entry.isFile) return new Promise((found) => entry.file(found, () => found(null)));
+  const reader = entry.createReader();
+  const files = [];
+  for (;;) {
+    // Each call gives only some of them.
+    const entries = await new Promise((found) => reader.readEntries(found, () => found([])));
+    if (!entries.length) return files.flat();
+    files.push(...(await Promise.all(entries.map(within))));
+  }
+}

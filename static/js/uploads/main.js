@@ -1,0 +1,67 @@
+// Uploads whatever is chosen or dropped, with progress and a result for each file.
+
+import { takeDrops } from "../dropping.js";
+import { fill, setText, words } from "../words.js";
+import { filesIn } from "./folders.js";
+import { sendAll } from "./sending.js";
+
+const byId = (id) => document.getElementById(id);
+const form = byId("upload");
+const queue = [];
+let tally = null; // while files are being sent
+
+async function add(files) {
+  if (!files.length) return;
+  queue.push(...files);
+  if (tally) return count("total", files.length);
+  tally = { total: 0, done: 0, added: 0, repeats: 0, refused: 0 };
+  for (const id of ["refused", "taken", "status"]) byId(id).replaceChildren();
+  byId("progress").hidden = false;
+  count("total", files.length);
+  await sendAll(form, queue, { report, say: (text) => setText(byId("status"), text) });
+  setText(byId("status"), fill(words.totals, tally));
+  tally = null;
+  await showLibrary();
+}
+
+function count(name, more = 1) {
+  tally[name] += more;
+  Object.assign(byId("progress"), { max: tally.total, value: tally.done });
+  setText(byId("count"), fill(words.progress, tally));
+}
+
+function report({ name, game, error, summary, repeat }) {
+  const make = (tag, textContent, more) =>
+    Object.assign(document.createElement(tag), { textContent, ...more });
+  const item = make("li");
+  item.append(make("b", name));
+  // In a tab of its own, so that looking at one game does not stop the upload.
+  const link = { href: `${game}replay/`, target: "_blank" };
+  item.append(game ? make("a", summary, link) : make("span", error));
+  if (repeat) item.append(make("span", words.repeat, { className: "badge" }));
+  byId(game ? "taken" : "refused").append(item);
+  byId("results").hidden = false;
+  count(repeat ? "repeats" : game ? "added" : "refused");
+  count("done");
+}
+
+async function showLibrary() {
+  try {
+    const html = await (await fetch(location.href)).text();
+    const library = new DOMParser().parseFromString(html, "text/html").getElementById("library");
+    if (library) byId("library").replaceWith(library);
+  } catch {
+    addEventListener("online", showLibrary, { once: true });
+  }
+}
+
+function takeChosen() {
+  const files = [...form.elements.file.files];
+  form.elements.file.value = ""; // or choosing the same files again would be no change
+  add(files);
+}
+
+form.elements.file.addEventListener("change", takeChosen);
+takeDrops(form, async (transfer) => add(await filesIn(transfer)));
+addEventListener("beforeunload", (event) => tally && event.preventDefault());
+takeChosen(); // any that were chosen before this script came

@@ -1,0 +1,139 @@
+"""Choosing and dropping replays, as people do."""
+
+import re
+
+from playwright.sync_api import expect
+
+from games.formats.errors import MAX_FILE_BYTES
+from tests.browser.tabs import SHORT_PHONE, as_chosen
+from tests.replays import files
+from tests.replays.takes import LOST, WON
+from tests.uploads.sending import win_in
+
+
+def wins(count):
+    return [files.evf(win_in(4 + number / 10, number)) for number in range(count)]
+
+
+def choose(tab, *contents):
+    tab.page.set_input_files("#files", as_chosen(*contents))
+
+
+def ends_with(tab, added, repeats=0, refused=0):
+    totals = f"Added: {added}. Already here: {repeats}. Refused: {refused}."
+    expect(tab.page.locator("#status")).to_have_text(totals, timeout=60_000)
+
+
+def drop(tab, *paths):
+    data = {"items": [], "files": list(map(str, paths)), "dragOperationsMask": 1}
+    session = tab.page.context.new_cdp_session(tab.page)
+    for kind in ("dragEnter", "dragOver", "drop"):
+        session.send("Input.dispatchDragEvent", {"type": kind, "x": 300, "y": 300, "data": data})
+
+
+def test_on_a_phone_each_file_gets_its_result_and_a_loss_its_review(visit):
+    tab = visit(**SHORT_PHONE).open("/replays/")
+    choose(tab, *wins(23), files.avf(LOST), files.avf(WON)[:99], bytes(MAX_FILE_BYTES + 1))
+    ends_with(tab, 24, refused=2)
+    page = tab.page
+    expect(page.locator("#count")).to_have_text("Files read: 26 of 26")
+    expect(page.locator("#status")).to_be_in_viewport()
+    assert sorted(page.locator("#refused li").all_text_contents()) == [
+        "game 24.avfAVF replay: the file is cut short.",
+        "game 25.avfNot read as a replay: the file is over 4 MB.",
+    ]
+    expect(page.locator("#list h2")).to_have_text("24 replays")
+    page.select_option("#id_status", "lost")
+    tab.choose("Filter")
+    tab.follow(page.locator("#list tbody a").first.tap)
+    expect(page.locator("main")).to_contain_text("needless guess")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="RAWVF").tap()
+    tab.open("/replays/").page.set_input_files("#files", download.value.path())
+    ends_with(tab, 0, repeats=1)
+    tab.choose("Train my mistakes")
+    expect(page).to_have_url(re.compile(r"/puzzles/\w{14}/"))
+
+
+def test_a_dropped_folder_gives_up_all_its_files(tab, tmp_path):
+    (deep := tmp_path / "replays/2019").mkdir(parents=True)
+    for number, content in enumerate(wins(120)):
+        (deep / f"{number}.evf").write_bytes(content)
+    (deep / ".DS_Store").write_bytes(b"?")
+    (tmp_path / "lost.rmv").write_bytes(files.rmv(LOST))
+    drop(tab.open("/replays/"), deep.parent, tmp_path / "lost.rmv")
+    ends_with(tab, 121)
+
+
+def test_files_chosen_offline_wait_and_more_can_join_them(tab):
+    tab.expected_failures = ["net::"]
+    tab.open("/replays/").page.context.set_offline(True)
+    choose(tab, *wins(3))
+    expect(tab.page.locator("#status")).to_contain_text("No connection")
+    choose(tab, files.avf(LOST))
+    expect(tab.page.locator("#count")).to_have_text("Files read: 0 of 4")
+    tab.page.context.set_offline(False)
+    ends_with(tab, 4)
+
+
+def test_a_lost_answer_and_a_busy_server_lose_no_file(tab):
+    tab.expected_failures = ["net::", "503"]
+    tab.sign_up("unlucky").open("/replays/")
+    faults = iter(["busy", "lost"])
+
+    def meddle(route):
+        fault = route.request.method == "POST" and next(faults, None)
+        if fault == "busy":
+            route.fulfill(status=503, headers={"Retry-After": "1"}, json={"error": "Busy."})
+        elif fault == "lost":
+            assert tab.page.request.fetch("/replays/", method="POST", **as_request(route)).ok
+            route.abort()
+        else:
+            route.fallback()
+
+    def as_request(route):
+        token = route.request.headers["x-csrftoken"]
+        return {"multipart": {"file": as_chosen(wins(1)[0])[0]}, "headers": {"X-CSRFToken": token}}
+
+    tab.page.route("/replays/", meddle)
+    choose(tab, *wins(2))
+    ends_with(tab, 1, repeats=1)
+    expect(tab.page.locator("#list h2")).to_have_text("2 replays")
+
+
+def test_two_tabs_of_a_new_guest_upload_into_one_list(tab):
+    other = tab.open("/replays/").beside()
+    contents = wins(30)
+    choose(tab, *contents[:20])
+    choose(other, *contents[10:])
+    for each in (tab, other):
+        expect(each.page.locator("#status")).to_contain_text("Refused: 0")
+    tab.page.reload()
+    expect(tab.page.locator("#list h2")).to_have_text("30 replays")
+
+
+def test_a_double_click_on_delete_all_only_asks(tab):
+    choose(tab.open("/replays/"), *wins(2))
+    tab.follow(tab.page.get_by_role("link", name="Delete all").dblclick)
+    expect(tab.page.locator("h1")).to_have_text("Delete 2 replays?")
+    tab.page.mouse.click(5, 700)
+    tab.follow(tab.button("Delete").dblclick)
+    expect(tab.page.locator("main")).to_contain_text("No replays yet")
+
+
+def test_without_javascript(visit):
+    tab = visit(java_script_enabled=False).open("/replays/")
+    choose(tab, files.avf(WON), b"?")
+    tab.follow(tab.button("Upload").click)
+    expect(tab.page.locator("#results li")).to_have_count(2)
+    expect(tab.page.locator("#list h2")).to_have_text("1 replay")
+
+
+def test_the_analysis_board_opens_a_mine_file(tab, tmp_path):
+    text = "6x4x5\r\n01HHHH\r\n02FHHH\r\n02HHHH\r\n01HHHH\r\n"
+    (path := tmp_path / "stuck.mine").write_text(text, "utf-16")
+    for give in (lambda: tab.page.set_input_files("#position-file", path), lambda: drop(tab, path)):
+        expect(tab.open("/analyse/").page.locator("#exercise")).to_have_attribute("data-ready", "")
+        tab.follow(give)
+        tab.shows(3, 2, "marked")
+        expect(tab.cell(6, 4)).to_have_attribute("data-risk", "25")
