@@ -4,7 +4,6 @@ import json
 from datetime import timedelta
 
 import pytest
-from django.db import connection
 
 from games.formats.errors import MAX_FILE_BYTES
 from games.formats.replays.reading import READER
@@ -78,7 +77,7 @@ def test_without_a_script_the_page_gives_the_results(guest):
     page = guest.post("/replays/", {"file": chosen}, headers=BROWSER).text
     assert "&lt;b&gt;&amp;.avf" in page
     assert "game 1.bin Square · Won · 4.00 s Already here" in words(page)
-    assert "1 replay Played" in words(page)
+    assert "1 replay Train my mistakes" in words(page)
 
 
 @pytest.mark.parametrize("headers", [JSON, BROWSER])
@@ -95,9 +94,6 @@ def test_the_same_replay_twice_is_one_game_for_each_player(guest, member):
     assert upload(member).url != results[0]["game"]
 
 
-@pytest.mark.skipif(
-    connection.vendor == "sqlite" and connection.is_in_memory_db(), reason="needs threads"
-)
 def test_the_same_replay_from_several_tabs_at_once_is_one_game(transactional_db):
     member = Visitor.signed_in("member")
     tabs = [member.other_tab() for _ in range(4)]
