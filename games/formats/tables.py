@@ -22,6 +22,13 @@ def read_table(text: str, lines: list[Line]) -> Layout:
         if any(SIZE.fullmatch(line.content) for line in lines):
             with suppress(FormatError):  # the size may say that it is a row after all
                 return read_text_grid(lines)
+        elif "|" not in rule.text:
+            raise rule.error(
+                _(
+                    "these dashes could be a row or a rule. Remove them, or write their cells as "
+                    "the other rows do."
+                )
+            )
         lines = [line for line in lines if line != rule]
     try:
         return read_text_grid(lines)
@@ -49,11 +56,15 @@ def _rule_in(lines: list[Line]) -> Line | None:
     """Dashes are also safe cells, so a rule is one only if no row spells a cell as it does."""
     rows = [row for row in map(Row.of, lines) if len(row.fields) > 1]
     rows = [row for row in rows if row.has_only_cells or _is_dashes(row)]
-    rule = next(filter(_is_dashes, rows[:2]), None)
-    if rule is None:
+    # It is under the first row, or is the first itself where Markdown's heading is empty.
+    places = [row for row in rows[:1] if "|" in row.line.text]
+    places += [row for row in rows[1:2] if len(row.fields) == len(rows[0].fields) or places]
+    if not (rule := next(filter(_is_dashes, places), None)):
         return None
-    spellings = {cell for row in rows if row != rule for cell in _as_spelt(row)}
-    return None if spellings.issuperset(_as_spelt(rule)) else rule.line
+    others = [row for row in rows if row != rule]
+    spellings = {cell for row in others for cell in _as_spelt(row)}
+    is_only_safe_row = all(MINES.issuperset(row.cells) for row in others)
+    return None if is_only_safe_row or spellings.issuperset(_as_spelt(rule)) else rule.line
 
 
 def _is_dashes(row: Row) -> bool:

@@ -23,6 +23,7 @@ from tests.formats.reading import (
 
 GAPS = TEXT_FILES["gaps"]
 BARRED = [f"| {' | '.join(row)} |" for row in ROWS]
+DASHED = [",".join(row) for row in (ROWS[0], "-------", *ROWS[1:])]
 
 
 def test_metasweeper_in_emoji():
@@ -85,7 +86,8 @@ def test_minegauler_however_it_is_laid_out():
         lines(" | ".join(ROWS[0]), "-|" * 6 + "-", *map(" | ".join, ROWS[1:])),
         lines("| |a|b|c|d|e|f|g|", "|-" * 8 + "|", *(f"| {n} {r}" for n, r in enumerate(BARRED))),
         lines("| My board | |", BARRED[0], "|-" * 7 + "|", *BARRED[1:]),
-        lines(",".join(ROWS[0]), "-," * 6 + "-", *map(",".join, ROWS[1:])),
+        lines("7x5x6", *DASHED),
+        lines("Mine", "- - -", *map(" ".join, ROWS)),
         lines("  1 2 3 4 5 6 7", *(f"{n} {' '.join(row)}" for n, row in enumerate(ROWS, 1))),
         lines("A,B,C,D,E,F,G", *map(",".join, ROWS)),
         lines("2024 was good", *(f"{n}\t{row}" for n, row in enumerate(ROWS, 1))),
@@ -100,6 +102,7 @@ def test_tables(text):
 def test_a_second_row_of_dashes_that_is_spelt_as_the_others_is_a_row():
     assert read(lines(*BARRED).replace(".", "-")) == BOARD
     assert read(lines("7x5x6", BARRED[0], "|-" * 7 + "|", *BARRED[2:])) == BOARD
+    assert read("|*|*|\n|-|-|\n|*|*|") == Layout.of(Grid(2, 3), [0, 1, 4, 5])
 
 
 @pytest.mark.parametrize(
@@ -131,6 +134,7 @@ def test_a_second_row_of_dashes_that_is_spelt_as_the_others_is_a_row():
         ("6x4x5\n01HHHH\n02FHHH\n02HHHH\n01HHHH", "This is a position"),
         (GAPS.partition("\n")[2], "Line 1: a cell may be empty"),
         (re.sub(r"[.*]\n", "\n", TEXT_FILES["numbered"]), "names 7 columns, but the rows have 6"),
+        (lines(*DASHED), "Line 2: these dashes could be a row or a rule"),
         (GAPS + ",,,,,,\n", "leaves its safe cells empty and is not exactly 7 × 5"),
         (TEXT_FILES["numbered"].replace(".", ""), "a cell may be empty"),
     ],

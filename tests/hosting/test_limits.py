@@ -1,5 +1,6 @@
 import socket
 import tracemalloc
+from contextlib import ExitStack
 from dataclasses import replace
 from datetime import timedelta
 from itertools import count
@@ -140,12 +141,13 @@ def test_an_import_takes_four_megabytes(guest, way, extra, status):
 
 def test_a_large_form_is_read_as_django_would_in_little_memory(rf):
     body = urlencode({"text": "é*\n +&=" * 40_000, "rules": "classic"}) + "&odd=%c3%a9=_ \n=\r\n"
-    with pytest.raises(RefusedError, match="could not read"):
-        bodies.receive_body(rf.post("/games/import/", body + "%zz", FORM))
+    with pytest.raises(RefusedError, match="could not read"), ExitStack() as cleanup:
+        bodies.receive_body(rf.post("/games/import/", body + "%zz", FORM), cleanup)
     request = rf.post("/games/import/", body, FORM)
     tracemalloc.start()
     try:
-        bodies.receive_body(request)
+        with ExitStack() as cleanup:
+            bodies.receive_body(request, cleanup)
         _, peak = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()

@@ -7,6 +7,8 @@ import pytest
 from django.core.management import call_command
 
 from games.models import Board, Game, StoredMove
+from games.players import Player
+from games.selectors.sessions import current_session
 from games.services import stats
 from games.uploads.models import Upload
 from tests.admin.pages import GAMES, listed, page_of
@@ -15,7 +17,7 @@ from tests.replays import files
 from tests.replays.takes import LOST, WON, take_of, typed
 from tests.training.puzzles import Puzzle
 from tests.uploads.sending import results_of, upload, win_in
-from tests.views.reading import game_ids, words
+from tests.views.reading import game_ids, ranked_names, words
 from tests.visitors import PASSWORD, Seat, Visitor
 from tests.whole_games import seeded_games
 
@@ -78,8 +80,9 @@ def test_it_does_not_join_two_sessions(time, member):
     member.won(time)
     time.passes(minutes=25)
     upload(member, WON.but(date=time.now))
+    assert current_session(Player(member.user.pk)).games == 1
     time.passes(minutes=25)
-    assert "1 game" not in words(member.get("/")).partition("session")[2]
+    assert current_session(Player(member.user.pk)) is None
 
 
 def test_a_challenge_on_its_mines_has_neither_its_time_nor_a_place_in_a_streak(time, member):
@@ -89,7 +92,7 @@ def test_a_challenge_on_its_mines_has_neither_its_time_nor_a_place_in_a_streak(t
     time.passes(seconds=200)
     attempt.win()
     assert list(friend.user.stats.values_list("size", "wins", "streak")) == [("all", 1, 0)]
-    assert "1:03" not in words(friend.get(link))
+    assert ranked_names(friend.text(link)) == ["friend"]
 
 
 def test_it_is_private_until_published(member, guest):
