@@ -57,14 +57,14 @@ def _rule_in(lines: list[Line]) -> Line | None:
     rows = [row for row in map(Row.of, lines) if len(row.fields) > 1]
     rows = [row for row in rows if row.has_only_cells or _is_dashes(row)]
     # It is under the first row, or is the first itself where Markdown's heading is empty.
-    places = [row for row in rows[:1] if "|" in row.line.text]
+    places = [row for row in rows[:1] if row.line.text.count("|") > 1]
     places += [row for row in rows[1:2] if len(row.fields) == len(rows[0].fields) or places]
     if not (rule := next(filter(_is_dashes, places), None)):
         return None
     others = [row for row in rows if row != rule]
     spellings = {cell for row in others for cell in _as_spelt(row)}
     is_only_safe_row = all(MINES.issuperset(row.cells) for row in others)
-    return None if is_only_safe_row or spellings.issuperset(_as_spelt(rule)) else rule.line
+    return None if is_only_safe_row or spellings.intersection(_as_spelt(rule)) else rule.line
 
 
 def _is_dashes(row: Row) -> bool:

@@ -135,6 +135,7 @@ def test_a_second_row_of_dashes_that_is_spelt_as_the_others_is_a_row():
         (GAPS.partition("\n")[2], "Line 1: a cell may be empty"),
         (re.sub(r"[.*]\n", "\n", TEXT_FILES["numbered"]), "names 7 columns, but the rows have 6"),
         (lines(*DASHED), "Line 2: these dashes could be a row or a rule"),
+        ("*|-|-\n-|--|-\n-|-|*", "Line 2: only some cells have a separator"),
         (GAPS + ",,,,,,\n", "leaves its safe cells empty and is not exactly 7 × 5"),
         (TEXT_FILES["numbered"].replace(".", ""), "a cell may be empty"),
     ],
