@@ -25,6 +25,7 @@ from games.telling import told
 from minesweeper_site.common.refusals import TooLargeError, UnavailableError
 
 _PRESET_CHOICES = [(size.value, size.label) for size in Size if size in PRESETS]
+SIZE_CHOICES = [(size.value, size.label) for size in Size if size != Size.IMPORTED]
 ANY = ("", _("Any"))
 
 
@@ -96,9 +97,7 @@ class RulesForm(forms.Form):
 
 
 class NewGameForm(RulesForm):
-    size = SizeField(
-        label=_("Size"), choices=[choice for choice in Size.choices if choice[0] != Size.IMPORTED]
-    )
+    size = SizeField(label=_("Size"), choices=SIZE_CHOICES)
     width = _number_field(_("Width"), _between(sizes.CUSTOM_WIDTH))
     height = _number_field(_("Height"), _between(sizes.CUSTOM_HEIGHT))
     side = _number_field(_("Side"), _between(sizes.SQUARE_SIDE))

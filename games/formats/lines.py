@@ -1,5 +1,6 @@
 """The numbered lines of a text board file, and refusals that point at one."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -50,3 +51,15 @@ def numbered_lines(text: str, first: int = 1) -> list[Line]:
     """The same with no limit, for many positions or a replay's events."""
     numbered = enumerate(text.translate(_PLAIN).split("\n"), first)
     return [Line(number, line) for number, line in numbered if line.strip(PADDING)]
+
+
+def with_wrapped_digits(
+    digits: str, following: list[Line], count: int, stray: re.Pattern[str]
+) -> str:
+    """Mail programs break a long ID or link over several lines. `stray` finds what is no digit."""
+    for line in following:
+        more = line.content.lower()
+        if len(digits) >= count or stray.search(more):
+            break
+        digits += more
+    return digits

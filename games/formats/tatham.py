@@ -6,7 +6,7 @@ import re
 from games.engine.grid import Grid, Point
 from games.engine.layout import Layout
 from games.formats.errors import quoted
-from games.formats.lines import Line
+from games.formats.lines import Line, with_wrapped_digits
 from games.phrases import gettext as _
 
 # The lookahead tells an ID from a title such as "16x16:medium".
@@ -46,7 +46,8 @@ def read_tatham(lines: list[Line]) -> tuple[Layout, int | None]:
             _("the game ID is damaged or cut short. Expected WxH:x,y,m and hex digits.")
         )
 
-    digits = _with_wrapped_digits(description["digits"], lines[lines.index(line) + 1 :], grid)
+    following = lines[lines.index(line) + 1 :]
+    digits = with_wrapped_digits(description["digits"], following, _digit_count(grid), _NOT_HEX)
     layout = _layout(line, grid, digits, masked=description["kind"] == "m")
     if size["mines"] and int(size["mines"]) != layout.mine_count:
         raise line.error(
@@ -84,16 +85,6 @@ def write_tatham(layout: Layout, start: int | None) -> str:
 def _unescaped(line: Line) -> str:
     """The web version's links carry the ID percent-encoded."""
     return line.content.lower().replace("%3a", ":").replace("%2c", ",").replace("%23", "#")
-
-
-def _with_wrapped_digits(digits: str, following: list[Line], grid: Grid) -> str:
-    """Mail programs break a long ID over several lines."""
-    for line in following:
-        more = line.content.lower()
-        if len(digits) >= _digit_count(grid) or _NOT_HEX.search(more):
-            break
-        digits += more
-    return digits
 
 
 def _layout(line: Line, grid: Grid, digits: str, *, masked: bool) -> Layout:

@@ -5,7 +5,7 @@ import re
 from games.engine.grid import Grid
 from games.engine.layout import Layout
 from games.formats.errors import quoted
-from games.formats.lines import Line
+from games.formats.lines import Line, with_wrapped_digits
 from games.phrases import gettext as _
 
 _SIZE = re.compile(r"(?:^|[?&;])b=([0-9]*)", re.IGNORECASE)
@@ -31,10 +31,7 @@ def read_zini_link(lines: list[Line]) -> Layout:
         raise others[0][0].error(_("this is a second link. Import one board at a time."))
     grid = _grid(line, size)
     expected = -(-grid.area // _CELLS_IN_A_DIGIT)
-    for more in lines[lines.index(line) + 1 :]:  # mail programs break a long link
-        if len(digits) >= expected or _NOT_BASE_32.search(more.content):
-            break
-        digits += more.content
+    digits = with_wrapped_digits(digits, lines[lines.index(line) + 1 :], expected, _NOT_BASE_32)
     if stray := _NOT_BASE_32.search(digits):
         raise line.error(_("%(text)s in the link is not a base-32 digit.", text=quoted(stray[0])))
     if len(digits) != expected:

@@ -78,8 +78,9 @@ def delete(player: Player, public_id: str) -> Game:
         StoredReview.objects.filter(game=game).delete()
         game.name, game.cells, game.tabs = "", "", []
         game.is_deleted, game.is_public = True, False
-    erase_moves(game.moves.all())
-    if not mode_of(game).is_played_here:
+    if mode_of(game).is_played_here:
+        erase_moves(game.moves.all())
+    else:
         erase_games(Game.objects.filter(pk=game.pk))
     return game
 

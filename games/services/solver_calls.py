@@ -7,7 +7,6 @@ from functools import partial
 from random import SystemRandom
 from typing import Any, TypeVar
 
-from django.db import connection
 from django.utils.translation import gettext as _
 
 from games.engine.grid import Grid
@@ -20,6 +19,7 @@ from games.solver.timing import timed
 from minesweeper_site.common import limits
 from minesweeper_site.common.processes import BusyError, ChildProcess
 from minesweeper_site.common.refusals import TooManyError, UnavailableError
+from minesweeper_site.common.threads import release_connection
 
 T = TypeVar("T")
 
@@ -44,8 +44,7 @@ SOLVER_REFUSALS = (SolverBusyError, TooManyError)
 def solve(player: Player, grid: Grid, function: Callable[..., T], *arguments: Any) -> T:
     """Call outside any transaction. A large board, or a long search, counts as several calls."""
     limits.SOLVER_CALLS.spend(player.client, math.ceil(grid.area / CELLS_IN_ONE_CALL))
-    if not connection.in_atomic_block:
-        connection.close_if_unusable_or_obsolete()  # others can use a pooled connection meanwhile
+    release_connection()
     try:
         answer, seconds = SOLVER.run(partial(timed, function, *arguments))
     except BusyError:

@@ -1,8 +1,8 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from games.forms import ANY, HistoryForm, SizeField
-from games.models import Size, Status
+from games.forms import ANY, SIZE_CHOICES, HistoryForm, SizeField
+from games.models import Status
 from games.uploads.models import FORMAT_CHOICES
 
 _RESULTS = [(status.value, status.label) for status in (Status.WON, Status.LOST)]
@@ -15,11 +15,7 @@ class FilterForm(forms.Form):
         required=False,
         choices=[ANY, *_RESULTS, (Status.GIVEN_UP.value, _("Not finished"))],
     )
-    size = SizeField(
-        label=_("Size"),
-        required=False,
-        choices=[ANY, *(choice for choice in Size.choices if choice[0] != Size.IMPORTED)],
-    )
+    size = SizeField(label=_("Size"), required=False, choices=[ANY, *SIZE_CHOICES])
     format = forms.ChoiceField(label=_("Format"), required=False, choices=[ANY, *FORMAT_CHOICES])
     since = forms.DateField(label=_("Played from"), required=False, widget=_DAY)
     until = forms.DateField(label=_("Played until"), required=False, widget=_DAY)

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from django.core.files import File
-from django.db import IntegrityError, connection, transaction
+from django.db import IntegrityError, transaction
 from django.db.models import Count, Sum
 from django.utils import timezone
 from django.utils.formats import number_format
@@ -28,6 +28,7 @@ from games.uploads.modes import Uploaded
 from minesweeper_site.accounts.models import User
 from minesweeper_site.common import limits
 from minesweeper_site.common.refusals import ConflictError, RefusedError, UnavailableError
+from minesweeper_site.common.threads import release_connection
 
 MOST_REPLAYS = 5000
 MOST_CLICKS = 1_000_000
@@ -81,8 +82,7 @@ def _upload(player: Player, file: File[bytes]) -> tuple[Game, bool]:
 
 def _read(player: Player, data: bytes) -> Replay:
     limits.REPLAYS.spend(player.client, 1 + len(data) // BYTES_IN_ONE_USE)
-    if not connection.in_atomic_block:
-        connection.close_if_unusable_or_obsolete()  # others can use a pooled connection meanwhile
+    release_connection()
     try:
         return read_replay(data)
     except ReaderBusyError as error:

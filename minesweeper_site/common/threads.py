@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from typing import Any, TypeVar
 
-from django.db import close_old_connections
+from django.db import close_old_connections, connection
 
 from minesweeper_site.common.failures import Outages, outage
 
@@ -38,6 +38,12 @@ class Threads:
             return result
 
         return asyncio.get_running_loop().run_in_executor(self._executor, copy_context().run, job)
+
+
+def release_connection() -> None:
+    """Before waiting for a child process, so that others can use a pooled connection meanwhile."""
+    if not connection.in_atomic_block:
+        connection.close_if_unusable_or_obsolete()
 
 
 REQUEST_THREADS = Threads("request", THREADS_FOR_REQUESTS)
