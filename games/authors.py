@@ -1,8 +1,16 @@
 """Who last changed each cell of a shared game, as one character for each cell."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 _NOBODY = "0"  # and so on up, by the numbers of the game's crew
+
+
+class Picture(NamedTuple):
+    """A game's cells and, if it is shared, their authors."""
+
+    cells: str
+    authors: str | None
 
 
 def unsigned(area: int) -> str:

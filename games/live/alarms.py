@@ -25,7 +25,7 @@ class Alarm(NamedTuple):
     at: datetime
 
 
-# Two, so that the end of a large round does not hold up the opening of another.
+# Two, so that ending many games does not hold up the opening of others.
 _threads = Threads("alarms", 2)
 _set: dict[Alarm, asyncio.Task[None]] = {}
 

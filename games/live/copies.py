@@ -10,7 +10,7 @@ from itertools import cycle
 from weakref import WeakValueDictionary
 
 from games.live.alarms import Alarm, set_alarm
-from games.live.rounds import Rounds
+from games.live.poller import Poller
 from games.live.subjects import Follower
 from games.models import Game
 from games.modes import mode_of
@@ -19,7 +19,7 @@ from games.selectors.stamps import Stamp
 
 SECONDS_BETWEEN_LOOKS = 0.01
 # Most games are open in one tab and never have news, so they are looked at less often.
-_ROUNDS_BETWEEN_LOOKS_AT_ALL = 7
+_POLLS_BETWEEN_LOOKS_AT_ALL = 7
 _MOST_STAMPS = 256
 
 
@@ -75,16 +75,16 @@ def copy_of(public_id: str) -> Copy:
     return _copies.setdefault(public_id, Copy())
 
 
-class _Followed(Rounds[Copy]):
+class _Followed(Poller[Copy]):
     """Finds what requests, other processes and other servers did, with one query for all games."""
 
     def __init__(self) -> None:
         super().__init__("following", SECONDS_BETWEEN_LOOKS)
-        # By the games' ids, and kept up to date, so that a round need not go through them all.
+        # By the games' ids, and kept up to date, so that a poll need not go through them all.
         self._versions: dict[int, int] = {}
         self._copies: dict[int, Copy] = {}
         self._lively: set[int] = set()
-        self._is_full_round = cycle([True] + [False] * (_ROUNDS_BETWEEN_LOOKS_AT_ALL - 1))
+        self._is_full_poll = cycle([True] + [False] * (_POLLS_BETWEEN_LOOKS_AT_ALL - 1))
 
     def note(self, copy: Copy, game: Game, *, has_had_news: bool) -> None:
         pk = game.pk
@@ -99,8 +99,8 @@ class _Followed(Rounds[Copy]):
         self._lively.discard(game.pk)
         self.discard(copy)
 
-    async def go_round(self) -> None:
-        if next(self._is_full_round):
+    async def poll(self) -> None:
+        if next(self._is_full_poll):
             asked = self._versions.copy()
         else:
             asked = {pk: self._versions[pk] for pk in self._lively}

@@ -10,7 +10,7 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from games.live.rounds import Rounds
+from games.live.poller import Poller
 from games.players import Player
 from minesweeper_site.accounts.sessions import SignIn, ended_sign_ins
 from minesweeper_site.common.limits import too_many
@@ -31,7 +31,7 @@ def require_own_origin(request: HttpRequest) -> None:
         raise ForbiddenError(_("A socket must name this site as its Origin."))
 
 
-def require_room(player: Player) -> None:
+def require_capacity(player: Player) -> None:
     if settings.RATE_LIMITS and _sockets[player.client] >= MOST_SOCKETS:
         raise too_many(_("Too many open connections."), 10)
 
@@ -62,8 +62,8 @@ class Pace:
             raise too_many(_("Too many messages in a short time."), 1)
 
 
-class _SignedIn(Rounds[tuple[SignIn, asyncio.Timeout]]):
-    async def go_round(self) -> None:
+class _SignedIn(Poller[tuple[SignIn, asyncio.Timeout]]):
+    async def poll(self) -> None:
         sign_ins = {sign_in for sign_in, _deadline in self.members}
         ended = await self.thread.run(ended_sign_ins, sign_ins)
         for sign_in, deadline in self.members:

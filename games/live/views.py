@@ -23,7 +23,7 @@ def live(request: HttpRequest) -> HttpResponse:
     # A page names its own, so that what is swapped into it matches what is there.
     named = request.GET.get("language", "")
     language = named if named in dict(settings.LANGUAGES) else get_language()
-    guards.require_room(player)
+    guards.require_capacity(player)
 
     async def converse(socket: Socket) -> None:
         with override(language):

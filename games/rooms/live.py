@@ -17,7 +17,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from games.live.alarms import Alarm, set_alarm
-from games.live.rounds import Rounds
+from games.live.poller import Poller
 from games.live.subjects import Follower
 from games.players import Player
 from games.rooms import access, bulletin
@@ -168,7 +168,7 @@ class Visit:
             _feeds.dismiss(self, self._feed)
 
 
-class _Feeds(Rounds[Feed]):
+class _Feeds(Poller[Feed]):
     def __init__(self) -> None:
         super().__init__("rooms", SECONDS_BETWEEN_LOOKS, keep_connection=False)
         self.by_id: dict[int, Feed] = {}
@@ -191,7 +191,7 @@ class _Feeds(Rounds[Feed]):
             self.by_id.pop(feed.scene.room.pk, None)
             self.discard(feed)
 
-    async def go_round(self) -> None:
+    async def poll(self) -> None:
         feeds = dict(self.by_id)
         with_boards = [
             pk

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from operator import itemgetter
 from typing import NamedTuple, TypeVar
 
-from games.authors import author_of
+from games.authors import Picture, author_of
 from games.engine.position import HIT, MARKED, NUMBERS
 from games.models import Status
 
@@ -31,13 +31,6 @@ class Progress(NamedTuple):
         if self.interrupted and self.ended_at:
             return (self.ended_at - starts_at) // timedelta(milliseconds=1)
         return self.elapsed_ms
-
-
-class Picture(NamedTuple):
-    """A game's cells and, if it is shared, their authors."""
-
-    cells: str
-    authors: str | None
 
 
 class Result(NamedTuple):

@@ -178,7 +178,7 @@ def take_step(
     if not moves:
         return Step(state, state, last_number)
     require_in_play(state.status)
-    _require_room(state, len(moves))
+    _require_capacity(state, len(moves))
 
     layout, fresh_mines = setup.layout, None
     if layout is None and (needed := _mines_needed(setup, state, moves)):
@@ -256,7 +256,7 @@ def _require_stamp(state: PlayState, batch: Batch) -> None:
         raise EarlierStampError
 
 
-def _require_room(state: PlayState, move_count: int) -> None:
+def _require_capacity(state: PlayState, move_count: int) -> None:
     if state.move_count + move_count > MAX_MOVES_IN_A_GAME:
         most = number_format(MAX_MOVES_IN_A_GAME, force_grouping=True)
         raise RefusedError(_("A game holds at most %(most)s moves.") % {"most": most})

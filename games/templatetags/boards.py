@@ -6,8 +6,10 @@ from typing import Any
 from django import template
 from django.utils.safestring import SafeString
 
+from games.authors import Picture
 from games.drawing import markup, patches
 from games.drawing.cells import board_rows
+from games.drawing.overlays import signatures
 from games.engine.grid import Grid
 from games.engine.position import COVERED
 from games.engine.sizes import PRESETS
@@ -42,6 +44,11 @@ def is_large(board: Board) -> bool:
 @register.filter
 def named_cell(board: Board, index: int) -> SafeString:
     return markup.named_cell(board.grid.point(index))
+
+
+@register.filter
+def drawn_on(picture: Picture, board: Board) -> list[SafeString]:
+    return board_rows("still", board.grid, picture.cells, signatures(*picture))
 
 
 @register.simple_tag

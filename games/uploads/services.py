@@ -104,7 +104,7 @@ def _upload(player: Player, replay: Replay) -> tuple[Game, bool]:
         if not earlier.is_deleted:
             return _with_help_noted(earlier, replay), True
         erase_games(Game.objects.filter(pk=earlier.pk))  # its deletion was under way, or cut off
-    _require_room(player, len(replay.moves))
+    _require_capacity(player, len(replay.moves))
     limits.MOVES_TAB.spend(player.client, len(replay.moves))
     with adding_for(player) as owner:
         if earlier := _stored_copy(owner, same):  # another tab was quicker, or signed in
@@ -143,7 +143,7 @@ def _read(player: Player, data: bytes, *, is_in_set: bool) -> Replay:
         raise RefusedError(told(reason_of(error))) from None
 
 
-def _require_room(player: Player, clicks: int) -> None:
+def _require_capacity(player: Player, clicks: int) -> None:
     kept = Upload.objects.filter(owner=player.key).aggregate(
         replays=Count("*"), clicks=Sum("game__move_count", default=0)
     )

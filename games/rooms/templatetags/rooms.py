@@ -4,15 +4,12 @@ from typing import Any
 
 from django import template
 from django.template import Context
-from django.utils.safestring import SafeString
 
-from games.drawing.cells import board_rows
-from games.drawing.overlays import signatures
 from games.models import Board
 from games.rooms import bulletin, records, selectors
 from games.rooms.modes import InRoom
 from games.rooms.scenes import Scene
-from games.rooms.standings import Picture, Result
+from games.rooms.standings import Result
 from games.rooms.views.common import live_context, script_words, viewer_in
 from games.views.common import player_of
 
@@ -46,8 +43,3 @@ def results_by_member(scene: Scene) -> list[tuple[Any, Result]]:
 @register.filter
 def percent_of(revealed: int, board: Board | None) -> str:
     return f"{100 * revealed // board.safe_count}%" if board else str(revealed)
-
-
-@register.filter
-def drawn_on(picture: Picture, board: Board) -> list[SafeString]:
-    return board_rows("still", board.grid, picture.cells, signatures(*picture))

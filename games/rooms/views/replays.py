@@ -10,11 +10,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from games.access import require_no_spoiler
-from games.authors import sign_of
+from games.authors import Picture, sign_of
 from games.models import Game
 from games.rooms import access, selectors
 from games.rooms.models import Entry
-from games.rooms.standings import Picture
 from games.rooms.views.common import script_words, viewer_of
 from games.selectors.replay import board_after, frames_of
 from games.services.reading import charge_for_reading

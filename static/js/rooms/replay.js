@@ -2,7 +2,7 @@
 
 import { clockText } from "../game/clock.js";
 import { words } from "../words.js";
-import { drawBoard, dressCrew, fitBoards } from "./boards.js";
+import { drawBoard, dressCrew, fitBoards } from "../watched-boards.js";
 
 const COVERED = "#";
 

@@ -1,7 +1,7 @@
 // Keeps a page up to date with its room: over the socket, or by asking while that is not open.
 
 import { fill, words } from "../words.js";
-import { dressCrew, fitBoards, nameOf, showBoards } from "./boards.js";
+import { dressCrew, fitBoards, nameOf, showBoards } from "../watched-boards.js";
 import { countDown, markOwn, replaceRegions, showRows } from "./panel.js";
 import { announce, mention } from "./voice.js";
 

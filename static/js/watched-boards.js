@@ -1,6 +1,6 @@
 // Boards that are only watched, and the colours and initials of those who share one.
 
-import { words } from "../words.js";
+import { words } from "./words.js";
 
 const NOBODY = "0".codePointAt(0); // in a string of authors
 const STATES = new Map(

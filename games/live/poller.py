@@ -15,7 +15,7 @@ _SECONDS_AFTER_A_FAILURE = 1
 logger = logging.getLogger(__name__)
 
 
-class Rounds(ABC, Generic[T]):
+class Poller(ABC, Generic[T]):
     def __init__(self, name: str, seconds_between: float, *, keep_connection: bool = True) -> None:
         self.members: set[T] = set()
         self.thread = Threads(name, keep_connection=keep_connection)
@@ -23,7 +23,7 @@ class Rounds(ABC, Generic[T]):
         self._task: asyncio.Task[None] | None = None
 
     @abstractmethod
-    async def go_round(self) -> None: ...
+    async def poll(self) -> None: ...
 
     def add(self, member: T) -> None:
         self.members.add(member)
@@ -37,8 +37,8 @@ class Rounds(ABC, Generic[T]):
         while self.members:
             await asyncio.sleep(self._seconds_between)
             try:
-                await self.go_round()
+                await self.poll()
             except Exception as error:
                 if not refusal_behind(error):
-                    logger.exception("A round of %s failed", type(self).__name__)
+                    logger.exception("A poll of %s failed", type(self).__name__)
                 await asyncio.sleep(_SECONDS_AFTER_A_FAILURE)
