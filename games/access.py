@@ -25,7 +25,8 @@ def no_such_game() -> NotFoundError:
 
 
 def owns(player: Player, game: Game) -> bool:
-    return player.ownership == {"user_id": game.user_id, "guest_key": game.guest_key}
+    owner = {"user_id": game.user_id, "guest_key": game.guest_key}
+    return player.ownership == owner and not game.is_shared
 
 
 def may_play(player: Player, game: Game) -> bool:
@@ -180,8 +181,8 @@ def require_no_spoiler(player: Player, board: Board, first_cell: int | None = No
 
 
 def may_be_challenge(board: Board) -> bool:
-    """A shared game's board shows to anyone who watches its room, so it would make no fair one."""
-    return not board.games.filter(crew__isnull=False).exists()
+    """A shared game's board shows to anyone who watches it played, so it would make no fair one."""
+    return not board.games.filter(team__isnull=False).exists()
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,9 +4,9 @@ To add a kind, subclass `Mode` and override what differs. A `why_…` property h
 give the player, or None where nothing stands in the way.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime, timedelta
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from django.db.models import Q
 from django.utils import timezone
@@ -21,6 +21,14 @@ from games.players import Player
 from minesweeper_site.common.names import zone_name
 
 MODES: dict[str, type["Mode"]] = {}
+
+
+class Occasion(NamedTuple):
+    """The event that a game was part of, and how it went there."""
+
+    title: str
+    url: str
+    result: str
 
 
 class Mode:
@@ -46,6 +54,11 @@ class Mode:
     @classmethod
     def games(cls) -> Q:
         return Q(origin=cls.origin)
+
+    @classmethod
+    def occasions(cls, games: Sequence[Game]) -> Mapping[int, Occasion]:
+        """For a list of ended games of this kind, by their ids."""
+        return {}
 
     @property
     def code(self) -> str:
@@ -87,8 +100,14 @@ class Mode:
     def after_start_over(self) -> type["Mode"]:
         return StartedOver
 
+    @property
+    def is_due(self) -> bool:
+        """Whether `catch_up` may have work, as at `Game.due_at`. It must not use the database."""
+        due_at = self.game.due_at
+        return due_at is not None and (due_at <= self.now or self.game.has_ended)
+
     def catch_up(self) -> None:
-        """Do what has fallen due. Whoever finds `Game.is_due` calls this, holding no lock."""
+        """Do what has fallen due. Whoever finds `is_due` calls this, holding no lock."""
 
     def lets_watch(self, player: Player) -> bool:
         """Whether someone other than its owner may open the replay."""
@@ -97,6 +116,15 @@ class Mode:
     def names(self) -> dict[int | None, str]:
         """What its players are called in its replay: under None its owner, or else its crew."""
         return {}
+
+    @property
+    def win_message(self) -> str:
+        """To its player, with a placeholder for the time."""
+        return _("You won in %(time)s")
+
+    @property
+    def given_up_message(self) -> str:
+        return _("Game given up")
 
     @property
     def given_up_label(self) -> str:

@@ -35,7 +35,11 @@ class ModeFilter(ConditionFilter):
 class OwnerFilter(ConditionFilter):
     title = parameter_name = "player"
     # Not `user=None`, for which SQLite would fetch and sort every guest's games.
-    conditions = {"account": Q(guest_key=""), "guest": ~Q(guest_key="")}
+    conditions = {
+        "account": Q(guest_key="", team=None),
+        "guest": ~Q(guest_key=""),
+        "team": Q(team__isnull=False),
+    }
 
 
 _PRESET_BOARDS = {

@@ -138,7 +138,7 @@ class GameAdmin(ReadOnlyListAdmin[Game]):
             self.message_user(request, if_none, messages.WARNING)
 
     def player(self, game: Game) -> str:
-        return "A team" if game.is_shared else str(game.user or "A guest")
+        return str(game.user or game.team or "A guest")
 
     @admin.display(description="Board")
     def board_title(self, game: Game) -> str:

@@ -43,8 +43,9 @@ def outcome(game: Game) -> str:
     if game.is_voided:
         return _("Your result was voided")
     if game.status == Status.WON:
-        return _("You won in %(time)s") % {"time": duration(game.elapsed_ms)}
-    return _("Mine hit, game lost") if game.status == Status.LOST else _("Game given up")
+        return mode_of(game).win_message % {"time": duration(game.elapsed_ms)}
+    is_lost = game.status == Status.LOST
+    return _("Mine hit, game lost") if is_lost else mode_of(game).given_up_message
 
 
 def daily_result(game: Game, streak: int) -> str:

@@ -35,8 +35,8 @@ class Copy:
 
     def replace(self, game: Game | None, told_already: Follower | None = None) -> None:
         others = [tell for tell in self._followers if tell != told_already]
-        # A round's opening is news from elsewhere, but no sign that more will come.
-        is_opening = self.game and self.game.due_at and not self.game.has_started
+        # A timed opening is news from elsewhere, but no sign that more will come.
+        is_opening = self.game and self.game.awaits_opening
         self._has_had_news |= bool(others) and not is_opening
         if game and self._followers:
             _followed.note(self, game, has_had_news=self._has_had_news)

@@ -4,6 +4,7 @@ from games.models.game import Game, GameQuerySet, Moderation, Status
 from games.models.move import StoredMove
 from games.models.records import ALL_SIZES, BestTime, PlayerStats, Span
 from games.models.review import StoredReview
+from games.models.team import Team
 from games.models.zones import ZoneChange
 
 __all__ = [
@@ -21,5 +22,6 @@ __all__ = [
     "Status",
     "StoredMove",
     "StoredReview",
+    "Team",
     "ZoneChange",
 ]

@@ -17,6 +17,7 @@ from games.engine.rules import Rules, RuleSet
 from games.models.board import Board, Size
 from games.models.ids import ID_LENGTH, random_id
 from games.models.indexes import GAME_INDEXES
+from games.models.team import Team
 
 RULE_CHOICES = [
     (RuleSet.HEALTH.value, _("Health points")),
@@ -84,6 +85,7 @@ class Game(models.Model):
         settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="games", db_index=False
     )
     guest_key = models.CharField(max_length=32, blank=True)
+    team = models.ForeignKey(Team, models.PROTECT, null=True, related_name="games", db_index=False)
     challenge = models.ForeignKey(
         "Challenge", models.SET_NULL, null=True, related_name="attempts", db_index=False
     )
@@ -100,7 +102,7 @@ class Game(models.Model):
     full_health = models.PositiveSmallIntegerField()
     start_cell = models.PositiveSmallIntegerField(null=True)  # pointed out before the first reveal
 
-    # For a game that several play at once: the number that signs each one's moves, by `Player.key`.
+    # For a team's game: the number that signs each one's moves, by `Player.key`.
     crew = models.JSONField(null=True)
     due_at = models.DateTimeField(null=True)  # when its kind next acts on it: see `Mode.catch_up`
 
@@ -152,8 +154,9 @@ class Game(models.Model):
         constraints = [
             models.CheckConstraint(
                 name="game_has_one_owner",
-                condition=Q(user__isnull=False, guest_key="")
-                | (Q(user__isnull=True) & ~Q(guest_key="")),
+                condition=Q(user__isnull=False, guest_key="", team=None)
+                | (Q(user=None, team=None) & ~Q(guest_key=""))
+                | Q(user=None, guest_key="", team__isnull=False),
             ),
             models.CheckConstraint(
                 name="game_ends_at_a_time",
@@ -170,10 +173,6 @@ class Game(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("game", args=[self.public_id])
-
-    def is_due(self, now: datetime) -> bool:
-        """Whether its kind may have something to do. The end of a game can bring that forward."""
-        return self.due_at is not None and (self.due_at <= now or self.has_ended)
 
     @property
     def title(self) -> str:
@@ -235,7 +234,12 @@ class Game(models.Model):
 
     @property
     def is_shared(self) -> bool:
-        return self.crew is not None
+        return self.team_id is not None
+
+    @property
+    def awaits_opening(self) -> bool:
+        """Whether the site is going to make its first reveal: see `services.timed_games`."""
+        return self.due_at is not None and not self.has_started
 
     @property
     def has_started(self) -> bool:

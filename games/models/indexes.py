@@ -8,6 +8,7 @@ GAME_INDEXES = [
     Index(name="game_of_user", fields=["user", "ended_at"]),
     Index(name="game_of_guest", fields=["guest_key", "ended_at"], condition=Q(user=None)),
     Index(name="game_of_challenge", fields=["challenge"], condition=Q(challenge__isnull=False)),
+    Index(name="game_of_team", fields=["team"], condition=Q(team__isnull=False)),
     # The admin's list, with what it filters by: a rare choice is found without reading games.
     Index(
         name="game_created",

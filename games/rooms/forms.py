@@ -16,8 +16,6 @@ from minesweeper_site.accounts.names import require_allowed
 MINUTES = Bounds(1, 180)
 MINUTES_OF_A_RACE = 10
 
-_JOINERS = "\u200c\u200d"  # which some scripts and emoji need
-
 
 class RoomForm(NewGameForm):
     kind = forms.ChoiceField(label=_("Kind"), choices=Kind.choices)
@@ -72,33 +70,6 @@ class RoomForm(NewGameForm):
             "mine_count": self.mine_count,
             "full_health": Rules.named(chosen["rules"], chosen["health"]).health,
         }
-
-
-class NicknameField(forms.CharField):
-    def __init__(self) -> None:
-        super().__init__(
-            label=_("Nickname"),
-            max_length=MAX_NICKNAME_LENGTH,
-            widget=forms.TextInput(attrs={"autocomplete": "nickname", "enterkeyhint": "go"}),
-        )
-
-    def clean(self, value: Any) -> str:
-        require_allowed(name := super().clean(value))
-        return str(name)
-
-    def to_python(self, value: Any) -> str:
-        """Without what cannot be seen, so that two names that look alike are alike."""
-        text = " ".join(unicodedata.normalize("NFC", str(value or "")).split())
-        seen = (each for each in text if each in _JOINERS or _is_seen(each))
-        return " ".join("".join(seen).split()).strip(_JOINERS + " ")
-
-
-def _is_seen(character: str) -> bool:
-    return unicodedata.category(character) not in ("Cc", "Cf", "Cs") and character not in BLANKS
-
-
-class NicknameForm(forms.Form):
-    nickname = NicknameField()
 
 
 class CodeForm(forms.Form):

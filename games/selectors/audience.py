@@ -38,7 +38,7 @@ class Returns(NamedTuple):
 
 
 def playing_now() -> list[Playing]:
-    """Each player with their latest game, the most recent first. All in a co-op game count."""
+    """Each player with their latest game, the most recent first. All in a shared game count."""
     newest = StoredMove.objects.aggregate(pk=Max("pk", default=0))["pk"]
     moved_in = StoredMove.objects.filter(pk__gt=newest - _LATEST_MOVES).values("game")
     since = timezone.now() - JUST_NOW

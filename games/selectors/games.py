@@ -19,9 +19,9 @@ WRONG_MARK = "W"
 def _current_game(public_id: str) -> Game | None:
     """No scheduler runs, so whoever asks for a game first lets its kind do what has fallen due."""
     game = find_game(public_id)
-    if game is None or not game.is_due(timezone.now()):
+    if game is None or not (mode := mode_of(game)).is_due:
         return game
-    mode_of(game).catch_up()
+    mode.catch_up()
     return find_game(public_id)
 
 

@@ -1,13 +1,13 @@
 """A player's ended games, filtered and sorted."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from django.db.models import Case, Expression, F, FloatField, When
 from django.db.models.functions import Cast, NullIf
 
 from games import access
 from games.models import Game, GameQuerySet
-from games.modes import played_here
+from games.modes import MODES, Occasion, played_here
 from games.players import Player
 from games.selectors.games import listed_games
 
@@ -47,3 +47,10 @@ def in_pieces(games: GameQuerySet) -> Iterator[list[Game]]:
         piece = ids[start : start + _GAMES_AT_A_TIME]
         found = Game.objects.kept().select_related("board").in_bulk(piece)
         yield [found[pk] for pk in piece if pk in found]
+
+
+def with_occasions(games: Sequence[Game]) -> list[tuple[Game, Occasion | None]]:
+    occasions: dict[int, Occasion] = {}
+    for origin in {game.origin for game in games}:
+        occasions |= MODES[origin].occasions([game for game in games if game.origin == origin])
+    return [(game, occasions.get(game.pk)) for game in games]

@@ -73,7 +73,7 @@ def _make_moves(
                 luck = None
             # The time that the solver took over a win is not added to the player's.
             moment = luck.won_at if luck else now or timezone.now()
-            if game.is_due(moment) and not has_caught_up:
+            if mode_of(game, moment).is_due and not has_caught_up:
                 raise _DueError(game)
             signed = batch.sent_by(player, game)
             step = take_step(Setup.of(game), PlayState.of(game), signed, moment, mines)
@@ -109,7 +109,8 @@ def routine_step(
     None where there is more to do than to store the moves, and for any refusal, which a stale
     copy must not decide. `make_moves` then sees to it.
     """
-    if not access.may_play(player, game) or mode_of(game, now).why_no_moves:
+    mode = mode_of(game, now)
+    if not access.may_play(player, game) or mode.why_no_moves or mode.is_due:
         return None
     try:
         step = take_step(setup, PlayState.of(game), batch.sent_by(player, game), now)

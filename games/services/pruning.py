@@ -60,7 +60,7 @@ def _of_lapsed_guests() -> QuerySet[Game]:
     is_challenging_others = Exists(
         Game.objects.filter(challenge__source=OuterRef("pk"), updated_at__gte=lapsed)
     )
-    old = Game.objects.filter(user=None, crew__isnull=True, updated_at__lt=lapsed)
+    old = Game.objects.filter(user=None, team=None, updated_at__lt=lapsed)
     return old.exclude(registry.recent_guest()).exclude(is_challenging_others)
 
 

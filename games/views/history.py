@@ -7,7 +7,7 @@ from django.views.decorators.http import require_safe
 
 from games.drawing.history import history_as_csv
 from games.forms import HistoryForm
-from games.selectors.history import NEWEST_FIRST, ended_games, in_pieces
+from games.selectors.history import NEWEST_FIRST, ended_games, in_pieces, with_occasions
 from games.services.reading import charge_for_history
 from games.views.common import cleaned, player_of, private
 
@@ -20,8 +20,10 @@ def history(request: HttpRequest) -> HttpResponse:
     form = HistoryForm(request.GET)
     chosen = cleaned(form)
     games = ended_games(player_of(request), **chosen)
+    page = Paginator(games, RESULTS_ON_A_PAGE).get_page(request.GET.get("page"))
     context = {
-        "page": Paginator(games, RESULTS_ON_A_PAGE).get_page(request.GET.get("page")),
+        "page": page,
+        "rows": with_occasions(list(page)),
         "form": form,
         "sort": chosen.pop("sort") or NEWEST_FIRST,
         "filtered": any(chosen.values()),

@@ -91,8 +91,8 @@ def receipt_for(game: Game, step: Step) -> dict[str, Any]:
 
 def is_routine_change(before: Game, game: Game) -> bool:
     """Whether only the cells and the counters differ."""
-    # All in a race get their opening at one moment, and no panel has anything to say of it.
-    is_opening = before.due_at is not None and game.status == Status.PLAYING
+    # Many games can get a timed opening at one moment, and no panel has anything to say of it.
+    is_opening = before.awaits_opening and game.status == Status.PLAYING
     return (
         access.shows_cells(game)
         and not game.has_ended

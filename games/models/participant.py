@@ -1,0 +1,67 @@
+from typing import Self
+
+from django.conf import settings
+from django.db import models
+from django.utils.translation import gettext as _
+from wcwidth import iter_graphemes
+
+from games.players import Player
+
+MAX_NICKNAME_LENGTH = 20
+COLOURS = 10  # watched-boards.css has as many
+
+
+class Participant(models.Model):
+    """Someone in an event, under a name that is unique there: an account's, or a guest's nickname.
+
+    The row outlives their account, without the name. `services.nicknames` gives the names.
+    """
+
+    number = models.PositiveSmallIntegerField()  # from 1, in the order of arrival
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    guest_key = models.CharField(max_length=32, blank=True, db_index=True)
+    name = models.CharField(max_length=150, blank=True)  # an account's can be that long
+    folded_name = models.TextField(blank=True)  # empty while the name is not in use
+    is_name_given = models.BooleanField(default=False)  # by an organiser or staff, so it holds
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        if self.is_removed:
+            return _("A removed player")
+        return self.name or _("A former player")
+
+    def others(self) -> models.QuerySet[Self]:
+        """The rest of the event's participants."""
+        raise NotImplementedError
+
+    @property
+    def is_removed(self) -> bool:
+        """The name is then kept for their return, but it is neither shown nor reserved."""
+        return False
+
+    @property
+    def player(self) -> Player:
+        return Player(self.user_id, self.guest_key)
+
+    @property
+    def is_reachable(self) -> bool:
+        """Whether an account or a cookie still leads here."""
+        return bool(self.user_id or self.guest_key)
+
+    @property
+    def is_guest(self) -> bool:
+        return bool(self.folded_name) and self.user_id is None
+
+    @property
+    def initial(self) -> str:
+        """Someone whose name does not show has their number instead."""
+        if not self.folded_name:
+            return str(self.number)
+        characters = list(iter_graphemes(self.name.upper()))
+        return next((each for each in characters if each[0].isalnum()), characters[0])
+
+    @property
+    def colour(self) -> int:
+        return (self.number - 1) % COLOURS

@@ -1,0 +1,78 @@
+"""How many games stand, read together for a table of standings."""
+
+from collections.abc import Collection
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from django.db.models import Q
+
+from games.authors import Picture
+from games.engine.minefield import Minefield
+from games.engine.moves import Action, Move
+from games.engine.rules import Rules
+from games.models import Board, Game
+
+# In a game that the site opens for its player, the opening is the first move.
+MOVED = Q(move_count__gt=1)
+
+
+class Progress(NamedTuple):
+    """The fields of a game that standings read. They tell nothing of its mines."""
+
+    id: int
+    status: str
+    revealed: int
+    marks: int
+    hits: int
+    move_count: int
+    elapsed_ms: int
+    interrupted: bool
+    ended_at: datetime | None
+
+    @property
+    def has_moved(self) -> bool:
+        return self.move_count > 1
+
+    def ms_since(self, starts_at: datetime) -> int:
+        """A game's own clock skips a long gap between moves, which a shared clock does not."""
+        if self.interrupted and self.ended_at:
+            return (self.ended_at - starts_at) // timedelta(milliseconds=1)
+        return self.elapsed_ms
+
+
+def progress_of(game_ids: Collection[int]) -> dict[int, Progress]:
+    if not game_ids:
+        return {}  # even a query that is never sent takes time to build
+    rows = Game.objects.filter(pk__in=game_ids).kept().values_list(*Progress._fields)
+    return {row[0]: Progress._make(row) for row in rows}
+
+
+def pictures_of(game_ids: Collection[int]) -> dict[int, Picture]:
+    """These give safe cells away, so the caller must decide who may see them."""
+    if not game_ids:
+        return {}
+    rows = Game.objects.filter(pk__in=game_ids).kept().values_list("pk", *Picture._fields)
+    return {pk: Picture(*picture) for pk, *picture in rows}
+
+
+class Course(NamedTuple):
+    """The safe cells between a board's opening and its end."""
+
+    opened: int
+    safe: int
+
+    @classmethod
+    def of(cls, board: Board) -> "Course":
+        """Only for a board whose opening has been shown."""
+        assert board.start_cell is not None
+        field = Minefield.on(board.secret_layout(), Rules())
+        field.apply(Move(board.grid.point(board.start_cell), Action.REVEAL))
+        return cls(field.revealed, board.safe_count)
+
+    def share(self, cells: int) -> int:
+        """So many cells, as a whole percentage of those that the opening left covered."""
+        return 100 * cells // max(self.safe - self.opened, 1)
+
+    def percent(self, revealed: int) -> int:
+        """A game's progress, which is 0 at the opening."""
+        return self.share(max(revealed - self.opened, 0))

@@ -1,0 +1,68 @@
+"""Who did what in a shared game, by their numbers in its crew."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from games.authors import Picture, author_of
+from games.engine.minefield import Minefield
+from games.engine.moves import Action
+from games.engine.position import HIT, MARKED, NUMBERS
+from games.models import Game
+from games.selectors.moves import moves_of
+
+
+class WrongMark(NamedTuple):
+    x: int
+    y: int
+    caused_hit: bool  # a chord relied on it, and hit a mine
+
+
+@dataclass
+class Share:
+    revealed: int = 0
+    marks: int = 0
+    hits: int = 0
+    wrong_marks: list[WrongMark] = field(default_factory=list)
+
+
+def shares_so_far(picture: Picture) -> dict[int, Share]:
+    """Of those whose work is on the board. Every mark counts, as nobody knows yet which is right."""
+    shares: dict[int, Share] = defaultdict(Share)
+    for (sign, cell), count in Counter(
+        zip(picture.authors or "", picture.cells, strict=True)
+    ).items():
+        if author := author_of(sign):
+            shares[author].revealed += count * (cell in NUMBERS)
+            shares[author].marks += count * (cell == MARKED)
+            shares[author].hits += count * (cell == HIT)
+    return dict(shares)
+
+
+def final_shares(game: Game) -> dict[int, Share]:
+    """Of all who made a move. It gives safe cells away, so it is only for a game that has ended.
+
+    A wrong mark counts as no mark. It is listed if it stood at the end, or if it caused a hit.
+    """
+    shares = defaultdict(Share, shares_so_far(Picture(game.cells, game.authors)))
+    layout, grid = game.board.secret_layout(), game.board.grid
+    minefield = Minefield.on(layout, game.engine_rules)
+    standing: dict[int, int] = {}  # the author of each mark on a safe cell
+    misleading: set[tuple[int, int]] = set()  # cells, with their authors
+    for played in moves_of(game):
+        index, hits_before = grid.index(played.move.point), minefield.hits
+        if played.author:
+            shares.setdefault(played.author, Share())
+        if not minefield.apply(played.move):
+            continue
+        standing.pop(index, None)
+        if minefield.cell(index) == MARKED and not layout.mined[index] and played.author:
+            standing[index] = played.author
+        elif played.move.action is Action.CHORD and minefield.hits > hits_before:
+            misleading |= {(i, standing[i]) for i in grid.neighbours(index) if i in standing}
+    for author in standing.values():
+        shares[author].marks -= 1
+    for index, author in sorted(misleading | standing.items()):
+        mark = WrongMark(*grid.point(index), caused_hit=(index, author) in misleading)
+        shares[author].wrong_marks.append(mark)
+    return dict(shares)

@@ -1,0 +1,48 @@
+"""Games that several people play at once. Call these inside a transaction."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any
+
+from django.db.models import F
+from django.utils import timezone
+
+from games import authors
+from games.models import Board, Game, GameQuerySet, StoredMove, Team
+from games.modes import Mode
+from games.players import Player
+from games.services.starting import unsaved_game
+
+
+def create_shared_game(
+    team: Team,
+    crew: Mapping[Player, int],
+    mode: type[Mode],
+    board: Board,
+    opens_at: datetime,
+    **terms: Any,
+) -> Game:
+    """`crew` holds the number that signs each player's moves. It opens as a timed game does."""
+    game = unsaved_game(Player(), mode, board, timezone.now(), team=team, due_at=opens_at, **terms)
+    game.crew = {player.key: number for player, number in crew.items()}
+    game.authors = authors.unsigned(board.grid.area)
+    game.save()
+    return game
+
+
+def set_crew_member(games: GameQuerySet, number: int, player: Player | None) -> None:
+    """From now on this player, or nobody, plays those games under that number."""
+    for pk, before in games.select_for_update().order_by("pk").values_list("pk", "crew"):
+        crew = {key: each for key, each in before.items() if each != number}
+        if player:
+            crew.setdefault(player.key, number)
+        if crew != before:
+            Game.objects.filter(pk=pk).update(crew=crew, version=F("version") + 1)
+
+
+def sign_over(games: GameQuerySet, number: int, heir: int) -> None:
+    """Make one player's cells and moves another's."""
+    for pk, signs in games.select_for_update().order_by("pk").values_list("pk", "authors"):
+        signs = authors.signed_over(signs or "", number, heir)
+        Game.objects.filter(pk=pk).update(authors=signs, version=F("version") + 1)
+    StoredMove.objects.filter(game__in=games, author=number).update(author=heir)
