@@ -10,12 +10,15 @@ from games.models import (
     Challenge,
     Game,
     PlayerStats,
+    Presence,
     SeenBoard,
     StoredMove,
     StoredReview,
 )
+from games.players import Player
 from games.selectors import download
-from games.services import owners, pruning, results
+from games.selectors.presence import last_seen
+from games.services import owners, presence, pruning, results
 from minesweeper_site.accounts import registry
 from minesweeper_site.accounts.models import User
 
@@ -54,3 +57,24 @@ class GameData(registry.PlayerData):
 
     def void(self, game_id: int) -> None:
         results.strike_result(game_id)
+
+
+@registry.register
+class PresenceData(registry.PlayerData):
+    order = registry.Order.GAMES
+    models = (Presence,)
+
+    def claim(self, guest_key: str, user: User) -> Iterable[str]:
+        presence.claim_presence(Player(guest_key=guest_key), Player(user.pk))
+        return ()
+
+    def erase(self, user: User) -> None:
+        presence.forget_presence(Player(user.pk))
+
+    def export(self, user: User) -> Mapping[str, registry.Section]:
+        player = Player(user.pk)
+        return {"presence": {"last_seen": last_seen([player]).get(player.key)}}
+
+    def prune(self) -> Iterable[str]:
+        presence.prune_presence()
+        return ()

@@ -2,6 +2,7 @@ from games.models.board import Board, Size
 from games.models.challenge import Challenge, SeenBoard
 from games.models.game import Game, GameQuerySet, Moderation, Status
 from games.models.move import StoredMove
+from games.models.presence import Presence
 from games.models.records import ALL_SIZES, BestTime, PlayerStats, Span
 from games.models.review import StoredReview
 from games.models.team import Team
@@ -16,6 +17,7 @@ __all__ = [
     "GameQuerySet",
     "Moderation",
     "PlayerStats",
+    "Presence",
     "SeenBoard",
     "Size",
     "Span",

@@ -5,6 +5,8 @@ too. So the write comes wholly before, and is moved or erased with the rest, or 
 finds out what happened. Take the lock inside a transaction, before any row's.
 """
 
+from collections.abc import Collection
+
 from django.db import connection
 from django.utils.translation import gettext as _
 
@@ -32,6 +34,32 @@ def lock_open_account(user_id: int) -> None:
     lock_account(user_id)
     if not User.objects.filter(pk=user_id, is_active=True, pending_deletion=None).exists():
         raise NotFoundError(_("This account has just been closed."))
+
+
+def try_lock_guests(guest_keys: Collection[str]) -> set[str]:
+    """Never waits. Returns those that it locked, less any who have just signed in."""
+    locked = _try_lock("guest", guest_keys)
+    claimed = ClaimedGuest.objects.current().filter(pk__in=locked)
+    return locked.difference(claimed.values_list("pk", flat=True))
+
+
+def try_lock_accounts(user_ids: Collection[int]) -> set[int]:
+    """Never waits. Returns those that it locked, less any that are closed."""
+    locked = _try_lock("user", [str(each) for each in user_ids])
+    still_open = User.objects.filter(pk__in=locked, is_active=True, pending_deletion=None)
+    return set(still_open.values_list("pk", flat=True))
+
+
+def _try_lock(kind: str, keys: Collection[str]) -> set[str]:
+    if connection.vendor != "postgresql" or not keys:
+        return set(keys)
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT key FROM unnest(%s::text[]) AS key "
+            "WHERE pg_try_advisory_xact_lock(hashtextextended(%s::text || key, 0))",
+            [list(keys), f"{kind} "],
+        )
+        return {key for (key,) in cursor.fetchall()}
 
 
 def _lock(name: str) -> None:

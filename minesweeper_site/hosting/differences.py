@@ -10,7 +10,7 @@ from minesweeper_site.hosting import databases
 # A row keeps these for life. After a restore, its id can go to another row, which differs in them.
 _IDENTITY = {"public_id", "code", "date_joined", "created_at", "finished_at", "received_ms"}
 # These follow from other rows, or are brief.
-_NO_LOSS = {"games.PlayerStats", "games.BestTime", "accounts.ClaimedGuest"}
+_NO_LOSS = {"games.PlayerStats", "games.BestTime", "games.Presence", "accounts.ClaimedGuest"}
 
 
 def loses_rows(

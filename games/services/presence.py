@@ -1,0 +1,53 @@
+"""Noting who has a page of the site open."""
+
+from collections.abc import Collection
+from datetime import timedelta
+
+from django.utils import timezone
+
+from games.models import Presence
+from games.players import Player
+from games.selectors.presence import last_seen
+from games.services.bulk import erase_in_parts
+from minesweeper_site.accounts.locks import try_lock_accounts, try_lock_guests
+from minesweeper_site.common.unsynced import unsynced_transaction
+
+NOTED_EVERY = timedelta(seconds=10)
+KEPT_FOR = timedelta(days=1)
+
+
+def note_presence(players: Collection[Player]) -> None:
+    """Costs one read, and one write for all who were not noted lately.
+
+    It passes over anyone who is signing in or being deleted, or has just done so.
+    """
+    now = timezone.now()
+    known = [player for player in players if player.user_id or player.guest_key]
+    fresh = {key for key, at in last_seen(known).items() if now - NOTED_EVERY < at <= now}
+    if not (due := [player for player in known if player.key not in fresh]):
+        return
+    with unsynced_transaction():
+        guests = try_lock_guests({each.guest_key for each in due if not each.user_id})
+        accounts = try_lock_accounts({each.user_id for each in due if each.user_id})
+        owners = [*(Player(guest_key=key) for key in guests), *map(Player, accounts)]
+        _store([Presence(key, now) for key in sorted(owner.key for owner in owners)])
+
+
+def claim_presence(guest: Player, account: Player) -> None:
+    if seen := last_seen([guest, account]):
+        forget_presence(guest)
+        _store([Presence(account.key, max(seen.values()))])
+
+
+def forget_presence(player: Player) -> None:
+    Presence.objects.filter(owner=player.key).delete()
+
+
+def prune_presence() -> None:
+    erase_in_parts(Presence.objects.filter(seen_at__lt=timezone.now() - KEPT_FOR))
+
+
+def _store(rows: list[Presence]) -> None:
+    Presence.objects.bulk_create(
+        rows, update_conflicts=True, unique_fields=["owner"], update_fields=["seen_at"]
+    )
