@@ -1,5 +1,7 @@
 """Who may do and see what in a room. `member` is None for someone who only has its code."""
 
+from datetime import datetime
+
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -24,9 +26,12 @@ def refusal_to_join(room: Room, member: Member | None, player_count: int) -> Ref
     if room.is_locked and not is_host(member):
         return ForbiddenError(_("This room is locked. Ask its host to unlock it."))
     if player_count >= MOST_PLAYERS:
-        message = _("This room is full: it has %(most)s players.")
-        return ConflictError(message % {"most": MOST_PLAYERS})
+        return room_is_full()
     return None
+
+
+def room_is_full() -> ConflictError:
+    return ConflictError(_("This room is full: it has %(most)s players.") % {"most": MOST_PLAYERS})
 
 
 def is_host(member: Member | None) -> bool:
@@ -38,19 +43,24 @@ def require_host(member: Member | None) -> None:
         raise ForbiddenError(_("Only the room's host can do that."))
 
 
-def may_start(room: Room, member: Member | None, latest: Round | None) -> bool:
-    if member is None or member.is_host:
-        return member is not None
-    if not member.is_playing or (latest and not latest.has_ended):
+def is_host_gone(room: Room, latest: Round | None, host_seen_at: datetime | None) -> bool:
+    """Whether the players have waited long enough, between rounds, with no sign of the host."""
+    if latest and not latest.has_ended:
         return False
-    waiting_since = max(room.host_seen_at, (latest and latest.ends_at) or room.created_at)
-    return timezone.now() - waiting_since >= HOST_PATIENCE
+    moments = (room.host_since, host_seen_at, latest and latest.ends_at)
+    return timezone.now() - max(filter(None, moments)) >= HOST_PATIENCE
 
 
-def require_starter(room: Room, member: Member | None, latest: Round | None) -> None:
+def may_start(member: Member | None, *, is_host_gone: bool) -> bool:
+    return member is not None and (member.is_host or (member.is_playing and is_host_gone))
+
+
+def require_starter(
+    room: Room, member: Member | None, latest: Round | None, host_seen_at: datetime | None
+) -> None:
     # The second half of a stand-in's double click finds the round that the first half began.
-    is_echo = latest and not latest.is_opened and member and may_start(room, member, None)
-    if not (is_echo or may_start(room, member, latest)):
+    ended = None if latest and not latest.is_opened and not latest.has_ended else latest
+    if not may_start(member, is_host_gone=is_host_gone(room, ended, host_seen_at)):
         raise ForbiddenError(
             _("Only the host can start a round, unless they have been gone for 2 minutes.")
         )
@@ -64,8 +74,3 @@ def is_insider(member: Member | None) -> bool:
 def require_insider(member: Member | None) -> None:
     if not is_insider(member):
         raise ForbiddenError(_("That is only for the room's players and its host."))
-
-
-def may_see_race_boards(member: Member | None, *, is_in_round: bool) -> bool:
-    """Even the shape of an open area gives safe cells away, so nobody who races may."""
-    return member is not None and member.is_host and not member.is_playing and not is_in_round

@@ -9,12 +9,12 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
 
+from games.nickname_forms import NicknameField
 from games.rooms.codes import read_code
-from games.rooms.forms import NicknameField
 from games.rooms.models import Member, Role, Room, Round
-from games.rooms.selectors import namesakes
 from games.rooms.services.members import rename_for_staff
 from games.rooms.services.rooms import close_room
+from games.services.nicknames import namesakes
 from minesweeper_site.accounts.likeness import fold_name
 from minesweeper_site.common.admin.lists import ReadOnlyListAdmin
 from minesweeper_site.common.english import counted
@@ -86,7 +86,7 @@ class RenameForm(forms.ModelForm[Member]):
 @admin.register(Member)
 class MemberAdmin(ReadOnlyListAdmin[Member]):
     form = RenameForm
-    list_display = ["__str__", "room", "user", "role", "is_host", "joined_at"]
+    list_display = ["shown_name", "room", "user", "role", "is_host", "joined_at"]
     list_filter = ["role"]
     list_select_related = ["room", "user"]
     linked_lookups = ("room__exact",)
@@ -103,6 +103,10 @@ class MemberAdmin(ReadOnlyListAdmin[Member]):
         self, request: HttpRequest, queryset: QuerySet[Member], search_term: str
     ) -> tuple[QuerySet[Member], bool]:
         return super().get_search_results(request, queryset, fold_name(search_term))
+
+    @admin.display(description="Room member")
+    def shown_name(self, member: Member) -> str:
+        return member.name or str(member)
 
     def has_change_permission(self, request: HttpRequest, obj: Member | None = None) -> bool:
         return request.user.has_perm("rooms.change_member")

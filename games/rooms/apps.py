@@ -7,8 +7,8 @@ class RoomsConfig(AppConfig):
     def ready(self) -> None:
         from games.drawing import report
         from games.live.subjects import SUBJECTS
-        from games.rooms import live, modes, records  # noqa: F401  # modes register
+        from games.rooms import formats, live, records  # noqa: F401  # formats register
 
-        SUBJECTS["room"] = live.Visit
+        SUBJECTS["room"] = live.RoomSubscription
         report.SECTIONS["activity"]["rooms"] = records.daily_use
         report.SECTIONS["use"]["room-kinds"] = records.use_by_kind

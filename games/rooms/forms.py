@@ -1,4 +1,3 @@
-import unicodedata
 from typing import Any
 
 from django import forms
@@ -9,27 +8,19 @@ from games.engine.rules import DEFAULT_HEALTH, Rules, RuleSet
 from games.engine.sizes import Bounds
 from games.forms import NewGameForm, Option
 from games.models import Size
-from games.rooms.models import MAX_NICKNAME_LENGTH, Kind, Room
-from minesweeper_site.accounts.likeness import BLANKS
-from minesweeper_site.accounts.names import require_allowed
+from games.rooms.models import FORMATS, Room, kind_choices
 
 MINUTES = Bounds(1, 180)
-MINUTES_OF_A_RACE = 10
 
 
 class RoomForm(NewGameForm):
-    kind = forms.ChoiceField(label=_("Kind"), choices=Kind.choices)
+    kind = forms.ChoiceField(label=_("Kind"), choices=kind_choices)
     minutes = forms.CharField(
         label=_("Time limit in minutes"),
         required=False,
-        help_text=_("Up to 180. Left empty, a race has 10, and co-op has no limit."),
         widget=forms.TextInput(attrs={"inputmode": "numeric", "size": 5, "autocomplete": "off"}),
     )
 
-    kind_options = [
-        Option(Kind.RACE, Kind.RACE.label, _("The same mines for all. Who is fastest?")),
-        Option(Kind.CO_OP, Kind.CO_OP.label, _("One board that you clear together")),
-    ]
     start_options = [
         option
         for start in (Start.NO_GUESS, Start.OPENING, Start.SAFE)
@@ -41,6 +32,11 @@ class RoomForm(NewGameForm):
         """With `room`, it changes that room's terms."""
         super().__init__(*args, **kwargs)
         self.fields["size"].required = False
+        formats = [room.format] if room else FORMATS.values()
+        self.kind_options = [Option(each.kind, each.label, each.summary) for each in formats]
+        self.fields["minutes"].help_text = _("Up to 180. Left empty: %(limits)s.") % {
+            "limits": "; ".join(f"{each.label}, {each.default_limit}" for each in formats)
+        }
         if room:
             self.initial = vars(room) | {"mines": room.mine_count, "side": room.width}
             has_health = room.rules == RuleSet.HEALTH
@@ -56,10 +52,10 @@ class RoomForm(NewGameForm):
         return str(Start.SAFE if start == Start.RANDOM else start)
 
     def clean_minutes(self) -> int | None:
-        is_race = self.cleaned_data.get("kind") == Kind.RACE
-        if not self.cleaned_data["minutes"]:
-            return MINUTES_OF_A_RACE if is_race else None
-        return self._number("minutes", MINUTES)
+        if self.cleaned_data["minutes"]:
+            return self._number("minutes", MINUTES)
+        format = FORMATS.get(self.cleaned_data.get("kind", ""))
+        return format.default_minutes if format else None
 
     def terms(self) -> dict[str, Any]:
         """The fields of a `Room`."""

@@ -1,48 +1,52 @@
 from datetime import datetime, timedelta
 from operator import attrgetter
+from typing import TYPE_CHECKING, Any, Self
 
-from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext
-from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from games.engine.grid import Grid
-from games.models import Board, Game, Size, Status
+from games.models import Board, Game, Size, Status, Team
 from games.models.board import START_CHOICES
 from games.models.game import RULE_CHOICES
-from games.players import Player
+from games.models.participant import Participant
 from games.rooms import codes
-from games.rooms.standings import Result
+from games.rooms.results import COUNTED, Part, Result
+
+if TYPE_CHECKING:
+    from games.rooms.formats.base import Format
 
 MOST_PLAYERS = 200
-MAX_NICKNAME_LENGTH = 20
 COUNTDOWN = timedelta(seconds=3)
 HOST_PATIENCE = timedelta(minutes=2)  # after which any player can start a round
+MOVE_PATIENCE = timedelta(seconds=30)  # after which a round waits only for those who have moved
 IDLE_LIFETIME = timedelta(days=30)
-COLOURS = 10  # rooms.css has as many
+
+FORMATS: dict[str, "Format"] = {}  # by their kinds; each subclass of `Format` adds itself
 
 _result_fields = attrgetter(*Result._fields)
 
 
-class Kind(models.TextChoices):
-    RACE = "race", _("Race")
-    CO_OP = "co-op", _("Co-op")
+def kind_choices() -> list[tuple[str, StrOrPromise]]:
+    return [(kind, format.label) for kind, format in FORMATS.items()]
 
 
 class Room(models.Model):
     code = models.CharField(max_length=codes.LENGTH, unique=True, default=codes.random_code)
-    kind = models.CharField(max_length=5, choices=Kind)
+    kind = models.CharField(max_length=16, choices=kind_choices)
     # Grows with each change to the room, its members or its rounds, but not with a move.
     version = models.PositiveIntegerField(default=0)
     is_locked = models.BooleanField("locked", default=False)
     is_listed = models.BooleanField("listed", default=False)
     created_at = models.DateTimeField("opened", default=timezone.now, db_index=True)
     active_at = models.DateTimeField("last used", default=timezone.now)
-    host_seen_at = models.DateTimeField(default=timezone.now)
+    host_since = models.DateTimeField(default=timezone.now)
     closed_at = models.DateTimeField("closed", null=True)
+    team = models.OneToOneField(Team, models.SET_NULL, null=True)  # which owns its shared games
 
     # The terms of its rounds
     size = models.CharField(max_length=8, choices=Size)
@@ -52,7 +56,7 @@ class Room(models.Model):
     start = models.CharField(max_length=8, choices=START_CHOICES)
     rules = models.CharField(max_length=8, choices=RULE_CHOICES)
     full_health = models.PositiveSmallIntegerField()
-    minutes = models.PositiveSmallIntegerField("time limit", null=True)  # a race always has one
+    minutes = models.PositiveSmallIntegerField("time limit", null=True)
 
     class Meta:
         default_permissions = ("change", "view")
@@ -65,14 +69,14 @@ class Room(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.get_kind_display()} {self.code}"
+        return f"{self.format.label} {self.code}"
 
     def get_absolute_url(self) -> str:
         return reverse("room", args=[self.code])
 
     @property
-    def is_race(self) -> bool:
-        return self.kind == Kind.RACE
+    def format(self) -> "Format":
+        return FORMATS[self.kind]
 
     @property
     def is_closed(self) -> bool:
@@ -89,6 +93,10 @@ class Room(models.Model):
             width=self.width, height=self.height, mine_count=self.mine_count, start=self.start
         )
 
+    @property
+    def game_terms(self) -> dict[str, Any]:
+        return {"size": self.size, "rules": self.rules, "health": self.full_health}
+
 
 class Role(models.TextChoices):
     PLAYER = "player", "Playing"
@@ -96,19 +104,12 @@ class Role(models.TextChoices):
     REMOVED = "removed", "Removed"
 
 
-class Member(models.Model):
-    """Someone who has opened or joined a room. The row outlives their account, without a name."""
+class Member(Participant):
+    """Someone who has opened or joined a room."""
 
     room = models.ForeignKey(Room, models.CASCADE, related_name="members", db_index=False)
-    number = models.PositiveSmallIntegerField()  # from 1, in the order of arrival
-    user = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="memberships"
-    )
-    guest_key = models.CharField(max_length=32, blank=True, db_index=True)
     # Set on a guest who signed in to an account that was a member too, and so is no longer used.
     merged_into = models.ForeignKey("self", models.CASCADE, null=True, related_name="merged")
-    name = models.CharField(max_length=150, blank=True)  # an account's can be that long
-    folded_name = models.TextField(blank=True)
     role = models.CharField(max_length=8, choices=Role)
     is_host = models.BooleanField("host", default=False)
     joined_at = models.DateTimeField("joined", default=timezone.now)
@@ -129,22 +130,10 @@ class Member(models.Model):
         ]
 
     def __str__(self) -> str:
-        if self.name:
-            return self.name
-        return gettext("The host") if self.is_host else gettext("A former player")
+        return gettext("The host") if self.is_host and not self.name else super().__str__()
 
-    @property
-    def player(self) -> Player:
-        return Player(self.user_id, self.guest_key)
-
-    @property
-    def is_reachable(self) -> bool:
-        """Whether an account or a cookie still leads here."""
-        return bool(self.user_id or self.guest_key)
-
-    @property
-    def is_guest(self) -> bool:
-        return bool(self.name) and self.user_id is None
+    def others(self) -> models.QuerySet[Self]:
+        return type(self).objects.filter(room=self.room_id).exclude(pk=self.pk)
 
     @property
     def is_playing(self) -> bool:
@@ -153,14 +142,6 @@ class Member(models.Model):
     @property
     def is_removed(self) -> bool:
         return self.role == Role.REMOVED
-
-    @property
-    def initial(self) -> str:
-        return next((each for each in self.name if each.isalnum()), str(self)[0]).upper()[0]
-
-    @property
-    def colour(self) -> int:
-        return (self.number - 1) % COLOURS
 
 
 class Round(models.Model):
@@ -187,6 +168,19 @@ class Round(models.Model):
     def is_out_of_time(self, now: datetime) -> bool:
         return self.ends_at is not None and self.ends_at <= now
 
+    def waits_for_idle(self, now: datetime) -> bool:
+        """Whether a player who has made no move still holds it open."""
+        return self.room.format.waits_for_idle or now < self.starts_at + MOVE_PATIENCE
+
+
+class EntryQuerySet(models.QuerySet["Entry"]):
+    def counted(self) -> Self:
+        """Of ended rounds, for those who played and whose results stand."""
+        return self.filter(part__in=COUNTED, round__has_ended=True)
+
+    def placed(self) -> Self:
+        return self.counted().filter(place__isnull=False).exclude(member__role=Role.REMOVED)
+
 
 class Entry(models.Model):
     """A member's part in a round. The result is copied here, so that it outlives the game."""
@@ -196,12 +190,16 @@ class Entry(models.Model):
     game = models.ForeignKey(Game, models.SET_NULL, null=True, related_name="room_entries")
 
     status = models.CharField(max_length=8, choices=Status, default=Status.READY)
+    part = models.CharField(max_length=6, choices=Part, default=Part.ABSENT)
     revealed = models.PositiveSmallIntegerField(default=0)
     marks = models.PositiveSmallIntegerField(default=0)
     hits = models.PositiveSmallIntegerField(default=0)
     elapsed_ms = models.PositiveBigIntegerField(default=0)
-    place = models.PositiveSmallIntegerField(null=True)  # none in co-op
+    wrong_marks = models.JSONField(default=list)
+    place = models.PositiveSmallIntegerField(null=True)
     points = models.PositiveSmallIntegerField(default=0)
+
+    objects = EntryQuerySet.as_manager()
 
     class Meta:
         default_permissions = ()

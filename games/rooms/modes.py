@@ -1,12 +1,15 @@
-"""The two kinds of game that rooms add."""
+"""The kinds of game that rooms add."""
 
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from django.utils.translation import gettext as _
 
-from games.modes import Mode
+from games.models import Game
+from games.modes import Mode, Occasion
 from games.players import Player
-from games.rooms.models import Entry, Role, Round
+from games.rooms.models import MOVE_PATIENCE, Entry, Role, Round
+from games.rooms.records import occasions_of
 from games.rooms.selectors import memberships
 from games.rooms.services import timekeeping
 
@@ -15,6 +18,10 @@ class InRoom(Mode):
     templates = "rooms"
     counts_in_streaks = False
     is_reopened_by_link = True
+
+    @classmethod
+    def occasions(cls, games: Sequence[Game]) -> Mapping[int, Occasion]:
+        return occasions_of(games)
 
     @cached_property
     def round(self) -> Round | None:
@@ -47,7 +54,15 @@ class InRoom(Mode):
     def why_no_moves(self) -> str | None:
         if not self.game.has_started:
             return _("Wait for the countdown to end.")
-        return _("This round is over.") if self.game.is_due(self.now) else None
+        return _("This round is over.") if super().is_due else None
+
+    @property
+    def win_message(self) -> str:
+        return _("Board cleared in %(time)s")
+
+    @property
+    def given_up_message(self) -> str:
+        return self.given_up_label
 
     @property
     def given_up_label(self) -> str:
@@ -73,6 +88,13 @@ class Race(InRoom):
     origin, label = "race", "Race"
 
     @property
+    def is_due(self) -> bool:
+        """A first move that comes late must find out whether the round has ended without it."""
+        since = self.game.running_since
+        is_late = self.game.move_count == 1 and since and self.now - since >= MOVE_PATIENCE
+        return super().is_due or bool(is_late)
+
+    @property
     def why_off_table(self) -> str | None:
         return _("a race counts only in your wins and losses.")
 
@@ -82,7 +104,7 @@ class Race(InRoom):
 
 
 class CoOp(InRoom):
-    """One game, which the room owns and its players share."""
+    """One game, which belongs to the room's team."""
 
     origin, label = "co-op", "Co-op"
     counts_in_record = counts_mistakes = False
@@ -90,3 +112,19 @@ class CoOp(InRoom):
     @property
     def why_off_table(self) -> str | None:
         return _("co-op counts in nobody's record.")
+
+
+class Unplayed(InRoom):
+    """What a game becomes if its round ends before anyone has moved in it."""
+
+    origin, label = "unplayed", "Not played in a room"
+    counts_in_record = counts_mistakes = is_played_here = False
+    listed_at = "rooms"
+
+    @property
+    def why_off_table(self) -> str | None:
+        return _("a round counts only for those who make a move.")
+
+    @property
+    def given_up_label(self) -> str:
+        return _("Not played")

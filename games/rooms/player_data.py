@@ -20,7 +20,7 @@ class RoomData(registry.PlayerData):
         return ()
 
     def rename(self, user: User, old_name: str) -> None:
-        accounts.rename(user, old_name)
+        accounts.rename(user)
 
     def erase(self, user: User) -> None:
         accounts.forget(user)

@@ -1,27 +1,59 @@
 """Rooms in the site's records: a profile, an account's download, a CSV file and the statistics."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, OuterRef, QuerySet, Subquery
 from django.utils.translation import gettext as _
 
 from games.drawing.charts import Chart
 from games.drawing.report import chart_by_day
 from games.drawing.sheets import Sheet
-from games.rooms.models import Entry, Kind, Member, Role, Room, Round
+from games.models import Game
+from games.modes import Occasion
+from games.rooms.models import FORMATS, Entry, EntryQuerySet, Member, Room, Round
+from games.rooms.results import Result
 from games.rooms.selectors import WINS
-from games.rooms.standings import Result
 from games.selectors.statistics import Statistics
 from minesweeper_site.accounts.models import User
 
+LATEST_RACES = 5
 
-def races_of(user: User) -> dict[str, int]:
-    """How many rounds were `played`, and how many `won`."""
-    entries = Entry.objects.filter(member__in=_members_of(user), place__isnull=False)
-    return entries.aggregate(
+_EXPORTED = [name for name in Result._fields if name != "part"]
+
+
+def races_of(user: User) -> dict[str, Any]:
+    """How many rounds were `played`, how many `won`, and the `latest` entries."""
+    entries = Entry.objects.placed().filter(member__in=_members_of(user))
+    counts = entries.aggregate(
         played=Count("round", distinct=True), won=Count("round", distinct=True, filter=WINS)
     )
+    latest = _with_field(entries).select_related("round__board").order_by("-round__starts_at", "pk")
+    return counts | {"latest": list(latest[:LATEST_RACES]) if counts["played"] else []}
+
+
+def _with_field(entries: EntryQuerySet) -> QuerySet[Entry]:
+    """With their rooms, and in `field` how many were placed in each one's round."""
+    placed = Entry.objects.placed().filter(round=OuterRef("round")).values("round")
+    field = Subquery(placed.annotate(count=Count("pk")).values("count"))
+    return entries.select_related("round__room", "member").annotate(field=field)
+
+
+def place_text(place: int, field: int) -> str:
+    return _("Place %(place)s of %(count)s") % {"place": place, "count": field}
+
+
+def occasions_of(games: Sequence[Game]) -> dict[int, Occasion]:
+    occasions = {}
+    entry: Any
+    for entry in _with_field(Entry.objects.filter(game__in=games)):
+        round, is_removed = entry.round, entry.member.is_removed
+        url = round if round.has_ended and not is_removed else round.room
+        place = place_text(entry.place, entry.field) if entry.place and not is_removed else ""
+        occasions[entry.game_id] = Occasion(
+            f"{round.room} · {round}", url.get_absolute_url(), place
+        )
+    return occasions
 
 
 def _members_of(user: User) -> QuerySet[Member]:
@@ -33,9 +65,9 @@ def _members_of(user: User) -> QuerySet[Member]:
 
 def rooms_of(user: User) -> Iterator[dict[str, Any]]:
     for member in list(_members_of(user).select_related("room").order_by("pk")):
-        entries = member.entries.filter(round__has_ended=True).order_by("round__number")
-        fields = ("round", "game", *Result._fields)
-        rounds = entries.values_list("round__number", "game__public_id", *Result._fields)
+        entries = Entry.objects.counted().filter(member=member).order_by("round__number")
+        fields = ("round", "game", *_EXPORTED)
+        rounds = entries.values_list("round__number", "game__public_id", *_EXPORTED)
         yield {
             "code": member.room.code,
             "kind": member.room.kind,
@@ -49,8 +81,7 @@ def rooms_of(user: User) -> Iterator[dict[str, Any]]:
 
 def results_sheet(room: Room) -> Sheet:
     """Its headings are for programs too, so they are the keys of `state.json`."""
-    entries = Entry.objects.filter(round__room=room, round__has_ended=True)
-    entries = entries.exclude(member__role=Role.REMOVED).select_related("member", "round")
+    entries = Entry.objects.counted().filter(round__room=room).select_related("member", "round")
     rows = [
         (
             entry.round.number,
@@ -65,17 +96,17 @@ def results_sheet(room: Room) -> Sheet:
             entry.points,
         )
         for entry in entries.order_by("round__number", "place", "-revealed", "member")
+        if room.format.lists(entry.member, entry.result)
     ]
     headings = "round place name guest status revealed marks hits seconds points"
     return Sheet(_("Results"), headings.split(), rows)
 
 
 def daily_use(site: Statistics) -> Chart:
-    series = {
-        "Rooms opened": site.count_by_day(Room.objects.all(), "created_at"),
-        "Races": site.count_by_day(Round.objects.filter(room__kind=Kind.RACE), "starts_at"),
-        "Co-op games": site.count_by_day(Round.objects.filter(room__kind=Kind.CO_OP), "starts_at"),
-    }
+    series = {"Rooms opened": site.count_by_day(Room.objects.all(), "created_at")}
+    for kind, format in FORMATS.items():
+        rounds = Round.objects.filter(room__kind=kind)
+        series[str(format.rounds_label or format.label)] = site.count_by_day(rounds, "starts_at")
     return chart_by_day(site, "Rooms and their rounds", **series)
 
 
@@ -83,9 +114,9 @@ def use_by_kind(site: Statistics) -> Sheet:
     rooms = Room.objects.filter(created_at__gte=site.beginning)
     rounds = Round.objects.filter(starts_at__gte=site.beginning)
     rows = []
-    for kind in Kind:
+    for kind, format in FORMATS.items():
         of_kind = rounds.filter(room__kind=kind)
-        entries = Entry.objects.filter(round__in=of_kind)
+        entries = Entry.objects.counted().filter(round__in=of_kind)
         players = entries.values("member").distinct().count()
-        rows.append((kind.label, rooms.filter(kind=kind).count(), of_kind.count(), players))
+        rows.append((format.label, rooms.filter(kind=kind).count(), of_kind.count(), players))
     return Sheet("Rooms, by kind", ["Kind", "Opened", "Rounds", "Players"], rows)

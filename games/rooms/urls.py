@@ -5,6 +5,7 @@ from games.rooms.views import data, hosting, pages, replays, taking_part
 member_routes = [
     path("", hosting.member, name="room_member"),
     path("remove/", hosting.remove, name="room_remove"),
+    path("readmit/", hosting.readmit, name="room_readmit"),
     path("host/", hosting.hand_over, name="room_hand_over"),
 ]
 

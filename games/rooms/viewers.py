@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from games.rooms import access
 from games.rooms.models import Member
-from games.rooms.scenes import Scene
+from games.rooms.snapshots import RoomSnapshot
 
 
 class Audience(NamedTuple):
@@ -18,44 +18,34 @@ class Audience(NamedTuple):
     is_insider: bool
     may_start: bool
     has_game: bool
-    is_guest: bool
-    shows_boards: bool
+    needs_nickname: bool
+    may_show_boards: bool
     why_no_joining: str
 
 
 @dataclass(frozen=True)
 class Viewer:
-    scene: Scene
+    snapshot: RoomSnapshot
     member: Member | None
     page: str
     is_guest: bool
 
     @cached_property
     def audience(self) -> Audience:
-        scene, member = self.scene, self.member
-        refusal = access.refusal_to_join(scene.room, member, len(scene.cast.players))
+        snapshot, member = self.snapshot, self.member
+        room, roster = snapshot.room, snapshot.roster
+        is_in_round = roster.is_running and self.number in roster.entries
         return Audience(
             page=self.page,
             is_host=access.is_host(member),
             is_playing=member is not None and member.is_playing,
             is_insider=access.is_insider(member),
-            may_start=access.may_start(scene.room, member, scene.round),
+            may_start=access.may_start(member, is_host_gone=snapshot.attendance.is_host_gone),
             has_game=bool(self.game_path),
-            is_guest=self.is_guest,
-            shows_boards=self.may_see_boards if self.page == "boards" else self._watches_co_op,
-            why_no_joining=str(refusal or ""),
+            needs_nickname=self.is_guest and not (member and member.is_name_given),
+            may_show_boards=room.format.lets_host_show_boards(member, is_in_round=is_in_round),
+            why_no_joining=str(access.refusal_to_join(room, member, len(roster.players)) or ""),
         )
-
-    @property
-    def may_see_boards(self) -> bool:
-        is_in_round = self.scene.cast.is_running and self.number in self.scene.cast.entries
-        return self.scene.room.is_race and access.may_see_race_boards(
-            self.member, is_in_round=is_in_round
-        )
-
-    @property
-    def _watches_co_op(self) -> bool:
-        return not self.scene.room.is_race and self.page != "game"
 
     @property
     def number(self) -> int:
@@ -64,11 +54,10 @@ class Viewer:
     @property
     def game_path(self) -> str:
         """The viewer's game in the latest round."""
-        has_left_crew = not (self.scene.room.is_race or (self.member and self.member.is_playing))
-        return "" if has_left_crew else self.scene.cast.game_paths.get(self.number, "")
+        return self.snapshot.roster.game_paths.get(self.number, "")
 
     @cached_property
     def stamp(self) -> str:
-        """Another stamp means another panel."""
+        """Names the panel that this viewer should have, so that it is sent only when it changes."""
         flags = "".join(str(int(bool(each))) for each in self.audience[1:])
-        return f"{self.scene.cast.version}.{flags}"
+        return f"{self.snapshot.roster.version}.{flags}"

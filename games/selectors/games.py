@@ -1,7 +1,6 @@
 """Finding a player's games, and what a page draws of them."""
 
 from django.db.models import Q, Sum
-from django.utils import timezone
 
 from games import access
 from games.engine.layout import Layout

@@ -27,7 +27,7 @@ class Share:
 
 
 def shares_so_far(picture: Picture) -> dict[int, Share]:
-    """Of those whose work is on the board. Every mark counts, as nobody knows yet which is right."""
+    """Of those whose work is on the board. Every mark counts, whether it is right or not."""
     shares: dict[int, Share] = defaultdict(Share)
     for (sign, cell), count in Counter(
         zip(picture.authors or "", picture.cells, strict=True)

@@ -46,7 +46,8 @@ def use_account_name(participant: Participant, name: str) -> None:
     ids = [] if participant.is_removed else namesakes(participant, name)
     holders = list(participant.others().filter(pk__in=ids))
     if any(holder.is_name_given for holder in holders):
-        return _set_name(participant, _numbered(participant, name))
+        _set_name(participant, _numbered(participant, name))
+        return
     for holder in holders:
         # Two accounts that only look alike both keep their names.
         if not holder.user_id or holder.folded_name == fold_name(name):

@@ -1,15 +1,15 @@
 """What a sign-in, a new name or a deletion does to someone's places in rooms."""
 
-from django.db.models import F, Q
+from django.db.models import Q
 
-from games import authors
-from games.models import Game, StoredMove
 from games.players import Player
-from games.rooms.models import Entry, Member, Role, Room
+from games.rooms.models import Member, Role, Room
+from games.rooms.results import Part
 from games.rooms.selectors import member_of, memberships, running_round
 from games.rooms.services.changing import changing_room
-from games.rooms.services.members import give_name, make_host, update_crews
-from games.rooms.services.results import keep_race_results
+from games.rooms.services.members import make_host
+from games.rooms.services.results import keep_results
+from games.services import nicknames
 from minesweeper_site.accounts.models import User
 
 
@@ -29,58 +29,58 @@ def sign_in(guest_key: str, user: User) -> None:
             else:
                 member.user, member.guest_key = user, ""
                 if member.name:
-                    give_name(member, user.username, insists=True)
+                    nicknames.use_account_name(member, user.username)
                 member.save()
-                update_crews(member)
+                room.format.update_access(member)
 
 
 def _merge(room: Room, guest: Member, own: Member, name: str) -> None:
-    """The account takes the guest's rounds, but for races in which both took part."""
+    """The account takes the guest's role, and the rounds that the format gives it."""
     was_host, was_playing = guest.is_host, guest.is_playing
     guest.guest_key, guest.is_host, guest.merged_into = "", False, own
     guest.role = Role.REMOVED if guest.is_removed else Role.ONLOOKER
     guest.save()
-    update_crews(guest)
+    room.format.update_access(guest)
     if own.is_removed or guest.is_removed:
+        if was_host:
+            _find_new_host(room)
         return
-    if room.is_race:
-        guest.entries.exclude(round__in=own.entries.values("round")).update(member=own)
-    else:
-        _merge_co_op_entries(guest, own)
-    if not guest.entries.exists():
-        guest.name = guest.folded_name = ""  # it shows nowhere now, and is free for others
+    room.format.merge(guest, own)
+    given = guest.name if guest.is_name_given and not own.is_name_given else ""
+    if not guest.entries.exclude(part=Part.ABSENT, round__has_ended=True).exists():
+        nicknames.erase_name(guest)  # it shows nowhere now, and is free for others
         guest.save()
     if was_playing:
         own.role = Role.PLAYER
-    if not own.name and (was_playing or own.entries.exists()):
-        give_name(own, name, insists=True)
+    if given:
+        _take_given_name(guest, own, given)
+    elif not own.name and (was_playing or own.entries.exists()):
+        nicknames.use_account_name(own, name)
     own.is_host |= was_host
     own.save()
-    update_crews(own)
+    room.format.update_access(own)
 
 
-def _merge_co_op_entries(guest: Member, own: Member) -> None:
-    """The guest's cells, moves and figures become the account's."""
-    shared = Game.objects.filter(pk__in=guest.entries.values("game"))
-    StoredMove.objects.filter(game__in=shared, author=guest.number).update(author=own.number)
-    for game in shared.select_for_update().order_by("pk"):
-        game.authors = authors.signed_over(game.authors or "", guest.number, own.number)
-        game.version += 1
-        game.save(update_fields=["authors", "version"])
-    for entry in guest.entries.filter(round__in=own.entries.values("round")):
-        sums = {name: F(name) + getattr(entry, name) for name in ("revealed", "marks", "hits")}
-        Entry.objects.filter(round=entry.round_id, member=own).update(**sums)
-        entry.delete()
-    guest.entries.update(member=own)
+def _take_given_name(guest: Member, own: Member, given: str) -> None:
+    """The host's name goes with the person. A result that stays the guest's gets a number."""
+    keeps_results = bool(guest.name)
+    nicknames.erase_name(guest)
+    guest.save()
+    own.name, own.is_name_given = given, True
+    nicknames.restore_name(own)
+    own.save()
+    if keeps_results:
+        guest.name = given
+        nicknames.restore_name(guest)
+        guest.save()
 
 
-def rename(user: User, old_name: str) -> None:
-    """A name that a room's host gave them stays."""
-    named = memberships(Player(user.pk)).filter(name=old_name)
+def rename(user: User) -> None:
+    named = memberships(Player(user.pk)).exclude(name="").filter(is_name_given=False)
     for room_id in list(named.values_list("room", flat=True)):
         with changing_room(room_id):
             if member := named.filter(room=room_id).first():
-                give_name(member, user.username, insists=True)
+                nicknames.use_account_name(member, user.username)
                 member.save()
 
 
@@ -92,16 +92,21 @@ def forget(user: User) -> None:
             if (member := member_of(room, player)) is None:
                 continue
             if round := running_round(room):
-                keep_race_results(round, user)
+                keep_results(round, user.pk)
             # Version 1.1 did not note which account a guest had merged into, so it may be this one.
             unowned = room.members.filter(user=None, guest_key="")
-            nicknames = unowned.filter(Q(merged_into=member) | Q(merged_into=None))
-            nicknames.update(name="", folded_name="")
+            former = unowned.filter(Q(merged_into=member) | Q(merged_into=None))
+            former.update(name="", folded_name="", is_name_given=False)
             was_host = member.is_host
-            member.user, member.name, member.folded_name, member.is_host = None, "", "", False
+            member.user, member.is_host = None, False
+            nicknames.erase_name(member)
             member.role = Role.REMOVED if member.is_removed else Role.ONLOOKER
             member.save()
-            update_crews(member)
-            players = room.members.filter(role=Role.PLAYER).order_by("number")
-            if was_host and (heir := players.first()):
-                make_host(room, heir)
+            room.format.update_access(member)
+            if was_host:
+                _find_new_host(room)
+
+
+def _find_new_host(room: Room) -> None:
+    if heir := room.members.filter(role=Role.PLAYER).order_by("number").first():
+        make_host(room, heir)

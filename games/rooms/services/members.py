@@ -1,30 +1,24 @@
 """Joining and leaving a room, and what its host can do to a member."""
 
-from itertools import count
-
 from django.db import transaction
-from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games.models import Game
 from games.players import Player
 from games.rooms import access
-from games.rooms.models import MAX_NICKNAME_LENGTH, Entry, Member, Role, Room
-from games.rooms.selectors import games_of, member_of, memberships, namesakes, running_round
-from games.rooms.services import timekeeping
+from games.rooms.models import MOST_PLAYERS, Member, Role, Room
+from games.rooms.selectors import member_of, memberships, running_round
 from games.rooms.services.changing import changing_room
+from games.rooms.services.results import place_again, rounds_played_by
+from games.services import nicknames
 from games.services.locking import adding_for
 from games.services.step import read_batch
-from minesweeper_site.accounts.likeness import fold_name
+from games.services.timed_games import stop_games
 from minesweeper_site.common import limits
 from minesweeper_site.common.refusals import ConflictError, ForbiddenError, NotFoundError
 
 MOST_MEMBERS_EVER = 2000  # with all who have left
-
-
-class NameTakenError(ConflictError):
-    pass
 
 
 def join(player: Player, room: Room, nickname: str) -> None:
@@ -33,58 +27,40 @@ def join(player: Player, room: Room, nickname: str) -> None:
         member = member_of(room, player)
         if member and member.is_playing:
             return
-        if refusal := access.refusal_to_join(
-            room, member, room.members.filter(role=Role.PLAYER).count()
-        ):
+        if refusal := access.refusal_to_join(room, member, _player_count(room)):
             raise refusal
         member = member or Member(room=room, number=room.members.count() + 1, **player.ownership)
         if member.number > MOST_MEMBERS_EVER:
             raise ConflictError(_("This room is full: too many people have passed through it."))
         member.role = Role.PLAYER
-        name = member.user.username if member.user else nickname
-        give_name(member, name, insists=member.user is not None)
-        member.save()
-        if not room.is_race and (round := running_round(room)):
-            Entry.objects.get_or_create(
-                round=round, member=member, defaults={"game": games_of(round).first()}
-            )
-            update_crews(member)
+        if member.user:
+            nicknames.use_account_name(member, member.user.username)
+        else:
+            nicknames.choose_name(member, nickname)
+        _seat(room, member)
 
 
-def give_name(member: Member, name: str, *, insists: bool = False) -> None:
-    """An account insists on its own name, so whoever has it, or its look, is given a number."""
-    for holder in Member.objects.filter(pk__in=namesakes(member, name)):
-        if not insists:
-            raise NameTakenError(_("Someone in this room has that name. Choose another."))
-        if holder.user_id and holder.folded_name != fold_name(name):
-            continue  # two accounts that look alike both keep their names
-        numbered = (f"{holder.name[: MAX_NICKNAME_LENGTH - 5]} {n}" for n in count(2))
-        give_name(holder, next(each for each in numbered if not namesakes(holder, each)))
-        holder.save()
-    member.name, member.folded_name = name, fold_name(name)
+def _player_count(room: Room) -> int:
+    return room.members.filter(role=Role.PLAYER).count()
 
 
-def update_crews(member: Member) -> None:
-    """Put the member in the room's shared games under their present key, or take them out."""
-    entered = Game.objects.filter(crew__isnull=False, pk__in=member.entries.values("game"))
-    for game in entered.select_for_update().order_by("pk"):
-        crew = {key: number for key, number in (game.crew or {}).items() if number != member.number}
-        may_stay = member.is_playing or (game.has_ended and not member.is_removed)
-        if may_stay and member.is_reachable:
-            crew.setdefault(member.player.key, member.number)
-        Game.objects.filter(pk=game.pk).update(crew=crew, version=F("version") + 1)
+def _seat(room: Room, member: Member) -> None:
+    """Save a member's new role, and let the format act on it."""
+    member.save()
+    if member.is_playing and (round := running_round(room)):
+        room.format.join_late(round, member)
+    room.format.update_access(member)
 
 
 def leave(player: Player, room: Room) -> None:
-    """Their results stay, and they can join again. A race game that is under way is given up."""
+    """Their results stay, and they can join again. A game of their own is given up, if begun."""
     with changing_room(room.pk) as room:
         if (member := member_of(room, player)) is None or not member.is_playing:
             return
         member.role = Role.ONLOOKER
-        member.save()
-        update_crews(member)
+        _seat(room, member)
     own = Game.objects.filter(player.games, pk__in=member.entries.values("game"))
-    timekeeping.stop_games(own, timezone.now())
+    stop_games(own, timezone.now())
 
 
 def other_member(room: Room, number: int) -> Member:
@@ -107,9 +83,27 @@ def remove(host: Player, room: Room, number: int) -> None:
         member = _hosted_member(host, room, number)
         if member.is_host:
             raise ConflictError(_("The host cannot be removed. Hand the room over first."))
-        member.role, member.name, member.folded_name = Role.REMOVED, "", ""
-        member.save()
-        update_crews(member)
+        member.role, member.folded_name = Role.REMOVED, ""
+        _seat(room, member)
+        place_again(room, rounds_played_by(member))
+
+
+def readmit(host: Player, room: Room, number: int) -> None:
+    """Let a removed member back, with their name and their results, even into a locked room."""
+    with changing_room(room.pk) as room:
+        access.require_host(member_of(room, host))
+        access.require_open(room)
+        if (member := room.members.filter(number=number, role=Role.REMOVED).first()) is None:
+            other_member(room, number)
+            return  # a double click
+        # Version 1.1 erased a removed player's name, so such a player must join again.
+        can_play = member.is_reachable and bool(member.name)
+        if can_play and _player_count(room) >= MOST_PLAYERS:
+            raise access.room_is_full()
+        member.role = Role.PLAYER if can_play else Role.ONLOOKER
+        nicknames.restore_name(member)
+        _seat(room, member)
+        place_again(room, rounds_played_by(member))
 
 
 def rename(host: Player, room: Room, number: int, name: str) -> None:
@@ -123,7 +117,7 @@ def rename_for_staff(member: Member, name: str) -> None:
 
 
 def _rename(member: Member, name: str) -> None:
-    give_name(member, name)
+    nicknames.give_name(member, name)
     member.save()
 
 
@@ -139,7 +133,7 @@ def hand_over(host: Player, room: Room, number: int) -> None:
 
 def make_host(room: Room, heir: Member) -> None:
     room.members.filter(is_host=True).update(is_host=False)
-    heir.is_host, room.host_seen_at = True, timezone.now()
+    heir.is_host, room.host_since = True, timezone.now()
     heir.save()
 
 
@@ -147,7 +141,7 @@ def point(player: Player, room: Room, cell: str) -> None:
     """Not a change to the room: its pages find this as they find moves."""
     limits.MOVES_TAB.spend(player.client, 1)
     round = running_round(room)
-    if room.is_race or round is None or round.board is None or not round.is_opened:
+    if not (room.format.signs_moves and round and round.board and round.is_opened):
         raise ConflictError(_("Pointing is for a co-op game that is under way."))
     grid = round.board.grid
     index = grid.index(read_batch(f"{cell} r", grid)[0].point)

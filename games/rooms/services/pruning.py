@@ -1,12 +1,17 @@
+from datetime import timedelta
+
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from games.models import Game
 from games.rooms.models import Member, Room, Round
+from games.rooms.modes import Unplayed
 from games.rooms.services import timekeeping
 from games.rooms.services.rooms import close_room, idle_rooms
 from games.services.owners import erase_games
 from games.services.pruning import lapse_time
+
+UNPLAYED_LIFETIME = timedelta(days=1)  # in which a page may still be showing such a game
 
 
 def prune_rooms() -> int:
@@ -18,9 +23,12 @@ def prune_rooms() -> int:
     for round in list(Round.objects.filter(has_ended=False)):
         timekeeping.keep_time(round.pk)
     closed = sum(map(close_room, list(idle_rooms(now).values_list("pk", flat=True))))
+    erase_games(Game.objects.filter(Unplayed.games(), ended_at__lt=now - UNPLAYED_LIFETIME))
     has_account = Exists(Member.objects.filter(room=OuterRef("pk"), user__isnull=False))
     for room in list(Room.objects.filter(closed_at__lt=lapse_time()).exclude(has_account)):
-        erase_games(Game.objects.filter(crew__isnull=False, board__round__room=room))
+        if room.team:
+            erase_games(room.team.games.all())
+            room.team.delete()
         room.delete()
     return closed
 

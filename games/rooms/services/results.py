@@ -1,47 +1,67 @@
-"""Storing a round's results, and what a void or a deleted account does to them."""
+"""Storing a round's results, and what a removal, a void or a deleted account does to them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
 
 from django.db import transaction
+from django.db.models import QuerySet
 
-from games.models import Game, Status
+from games.models import Status
 from games.models.game import ENDED
 from games.rooms import selectors
-from games.rooms.models import Entry, Round
+from games.rooms.models import Entry, Member, Room, Round
+from games.rooms.results import COUNTED, Part, Result
 from games.rooms.services.changing import locked_room, save_change
-from games.rooms.standings import Result, race_result, ranked
-from minesweeper_site.accounts.models import User
+from games.selectors.progress import progress_of
+from games.services.timed_games import lock_games
 
 
-def store_results(entries: Iterable[Entry], results: Mapping[int, Result]) -> None:
-    """`results` are by the members' numbers."""
-    placed = [entry for entry in entries if entry.member.number in results]
-    for entry in placed:
-        entry.result = results[entry.member.number]
+def store_results(room: Room, entries: Sequence[Entry], results: dict[int, Result]) -> None:
+    """Place one round's results, which are by the members' numbers.
+
+    An entry that is off the table keeps its figures, so that it can come back.
+    """
+    members = {entry.member.number: entry.member for entry in entries}
+    placed = room.format.standings(members, results)
+    for entry in entries:
+        unplaced = results.get(entry.member.number, entry.result)._replace(place=None, points=0)
+        entry.result = placed.get(entry.member.number, unplaced)
     Entry.objects.bulk_create(
-        placed, update_conflicts=True, unique_fields=["id"], update_fields=Result._fields
+        entries, update_conflicts=True, unique_fields=["id"], update_fields=Result._fields
     )
+
+
+def place_again(room: Room, rounds: Iterable[Round]) -> None:
+    """With the room locked, after a change to who counts in these ended rounds."""
+    for round in rounds:
+        lock_games(selectors.games_of(round))  # erasing a game takes it before its entry too
+        entries = selectors.entries_of(round)
+        store_results(room, entries, {each.member.number: each.result for each in entries})
+
+
+def rounds_played_by(member: Member) -> QuerySet[Round]:
+    played = member.entries.filter(part__in=COUNTED).values("round")
+    return Round.objects.filter(pk__in=played, has_ended=True).order_by("number")
 
 
 @transaction.atomic
 def void_entry(game_id: int) -> None:
-    """The others move up. A running round's standings leave voided games out by themselves."""
+    """The others move up."""
     for round in Round.objects.filter(entries__game=game_id):
         room = locked_room(round.room_id)
         round.refresh_from_db()
-        if round.has_ended:
-            # The game before its entry, which is the order in which erasing a game takes them.
-            list(Game.objects.select_for_update().filter(pk=game_id).values_list("pk"))
-            round.entries.filter(game=game_id).delete()
-            entries = list(selectors.standing_entries(round).select_related("member"))
-            store_results(entries, ranked({each.member.number: each.result for each in entries}))
+        lock_games(selectors.games_of(round))
+        round.entries.filter(game=game_id).update(part=Part.VOID)
+        place_again(room, [round] if round.has_ended else [])
         save_change(room)
 
 
-def keep_race_results(round: Round, user: User) -> None:
-    """With the room locked, copy the account's games in a running round as they stand."""
-    entries = {each.game_id: each for each in round.entries.filter(game__user=user) if each.game_id}
-    for game in selectors.progress_of(entries).values() if round.is_opened else ():
-        entry, status = entries[game.id], game.status if game.status in ENDED else Status.GIVEN_UP
-        entry.game, entry.result = None, race_result(game, round.starts_at)._replace(status=status)
+def keep_results(round: Round, user_id: int) -> None:
+    """With the room locked, copy an account's games in a running round, before they are erased."""
+    entries = list(round.entries.filter(game__user=user_id).select_related("member"))
+    progress = progress_of([entry.game_id for entry in entries if entry.game_id])
+    results = round.room.format.results_so_far(round, entries, progress, {})
+    for entry in entries:
+        result = results[entry.member.number]
+        status = result.status if result.status in ENDED else Status.GIVEN_UP
+        entry.game, entry.result = None, result._replace(status=status)
         entry.save()

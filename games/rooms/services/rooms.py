@@ -16,6 +16,7 @@ from games.rooms.selectors import member_of, running_round
 from games.rooms.services import timekeeping
 from games.rooms.services.changing import changing_room, locked_room, save_change
 from games.services.locking import adding_for
+from games.services.presence import note_presence
 from minesweeper_site.common import limits
 from minesweeper_site.common.refusals import ConflictError, NotFoundError
 
@@ -25,7 +26,7 @@ BETWEEN_SIGHTINGS = timedelta(seconds=10)  # so that being in a room is seldom a
 def open_room(player: Player, **terms: Any) -> Room:
     limits.NEW_ROOMS.spend(player.client)
     now = timezone.now()
-    terms |= {"created_at": now, "active_at": now, "host_seen_at": now}
+    terms |= {"created_at": now, "active_at": now, "host_since": now}
     while True:
         with adding_for(player) as host:
             room, is_new = Room.objects.get_or_create(code=codes.random_code(), defaults=terms)
@@ -51,19 +52,18 @@ def enter(player: Player, typed_code: str) -> tuple[Room, Member | None]:
     if not access.is_insider(member):
         access.require_open(room)
     elif not room.is_closed:
-        by_host = access.is_host(member)
-        if now - (room.host_seen_at if by_host else room.active_at) >= BETWEEN_SIGHTINGS:
-            note_presence([room.pk], hosted=[room.pk] if by_host else [])
+        note_presence([player])
+        if now - room.active_at >= BETWEEN_SIGHTINGS:
+            note_use([room.pk])
     return room, member
 
 
 @transaction.atomic
-def note_presence(room_ids: Collection[int], hosted: Collection[int]) -> None:
-    """Members are in these rooms, and in some of them the host."""
+def note_use(room_ids: Collection[int]) -> None:
+    """Members are looking at these rooms, which keeps them open and listed."""
     now, rooms = timezone.now(), Room.objects.filter(pk__in=room_ids)
     list(rooms.select_for_update(no_key=True).order_by("pk").values_list("pk"))
     rooms.update(active_at=now)
-    rooms.filter(pk__in=hosted).update(host_seen_at=now)
 
 
 def change_settings(player: Player, room: Room, **fields: Any) -> None:

@@ -1,23 +1,21 @@
 """Starting and ending a round."""
 
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from games import authors
 from games.engine.grid import Point
 from games.engine.laying import Start
 from games.engine.layout import Layout
 from games.engine.minefield import Minefield
 from games.engine.moves import Action, Move
 from games.engine.rules import Rules
-from games.models import Board, Game
+from games.models import Game
 from games.players import Player
 from games.rooms import access
-from games.rooms.models import COUNTDOWN, Entry, Member, Role, Room, Round
-from games.rooms.modes import CoOp, Race
-from games.rooms.selectors import member_of, running_round
+from games.rooms.models import COUNTDOWN, Entry, Role, Room
+from games.rooms.selectors import host_seen_at, member_of, running_round
 from games.rooms.services import timekeeping
 from games.rooms.services.changing import changing_room
 from games.services.solver_calls import lay_for
@@ -49,15 +47,16 @@ def start_round(player: Player, room: Room) -> None:
             ends_at=starts_at + timedelta(minutes=room.minutes) if room.minutes else None,
         )
         members = list(room.members.filter(role=Role.PLAYER).order_by("number"))
+        games = room.format.create_games(round, members)
         Entry.objects.bulk_create(
             Entry(round=round, member=member, game=game)
-            for member, game in zip(members, _create_games(room, round, members), strict=True)
+            for member, game in zip(members, games, strict=True)
         )
 
 
 def _can_start(player: Player, room: Room) -> bool:
     latest = room.rounds.order_by("number").last()
-    access.require_starter(room, member_of(room, player), latest)
+    access.require_starter(room, member_of(room, player), latest, host_seen_at(room))
     access.require_open(room)
     if not room.members.filter(role=Role.PLAYER).exists():
         raise ConflictError(_("Nobody has joined yet. A round needs at least one player."))
@@ -81,29 +80,9 @@ def _lay(player: Player, room: Room) -> tuple[Layout, int]:
     return layout, grid.index(first)
 
 
-def _create_games(room: Room, round: Round, members: list[Member]) -> list[Game]:
-    """One for each member, which in co-op is the same one."""
-    assert round.board is not None
-    board, due_at = round.board, round.starts_at
-    if room.is_race:
-        return Game.objects.bulk_create(
-            blank_game(room, each.player, board, due_at) for each in members
-        )
-    owner = Player(guest_key=f"room {room.code}")  # which is no cookie's key
-    shared = blank_game(room, owner, board, due_at)
-    shared.crew = {member.player.key: member.number for member in members}
-    shared.authors = authors.unsigned(board.grid.area)
-    shared.save()
-    return [shared] * len(members)
-
-
-def blank_game(room: Room, owner: Player, board: Board, due_at: datetime | None = None) -> Game:
-    """On the room's terms, and not saved."""
-    mode = Race if room.is_race else CoOp
-    terms = {"size": room.size, "due_at": due_at}
-    return unsaved_game(
-        owner, mode, board, timezone.now(), rules=room.rules, health=room.full_health, **terms
-    )
+def blank_game(room: Room, owner: Player) -> Game:
+    """On the room's terms, and not saved. Players wait at one for the round to begin."""
+    return unsaved_game(owner, room.format.mode, room.board, timezone.now(), **room.game_terms)
 
 
 def end_round(player: Player, room: Room, number: int | None = None) -> None:

@@ -6,22 +6,14 @@ Any server may do this at any moment, and several at once. If one stops halfway,
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import F
 from django.utils import timezone
 
-from games.engine.minefield import Minefield
-from games.models import Game, GameQuerySet, Status, StoredMove
 from games.rooms import selectors
 from games.rooms.models import Role, Round
 from games.rooms.services.changing import locked_room, save_change
 from games.rooms.services.results import store_results
-from games.services import stats
-from games.services.bulk import one_part
-from games.services.results import end_game
-from games.services.starting import opening_step
-
-_NEXT_VERSION = F("version") + 1
-_GAMES_IN_A_COMMIT = 20  # each commit waits for the disk, but SQLite's other writers wait for it
+from games.selectors.progress import MOVED
+from games.services import timed_games
 
 
 def catch_up(board_id: int) -> None:
@@ -31,72 +23,58 @@ def catch_up(board_id: int) -> None:
 
 
 def keep_time(round_id: int) -> None:
-    round, now = Round.objects.get(pk=round_id), timezone.now()
-    if round.has_ended:
+    round, now = Round.objects.select_related("room").get(pk=round_id), timezone.now()
+    if round.has_ended or now < round.starts_at:
         return
     if not round.is_opened:
-        if now < round.starts_at:
-            return
         _open(round)
-    in_room = round.entries.filter(member__role=Role.PLAYER)
-    is_played = in_room.filter(game__is_deleted=False, game__ended_at=None)
-    if round.is_out_of_time(now) or not is_played.exists():
-        stop_games(selectors.games_of(round), min(round.ends_at or now, now))
-        _record(round)
+    if not round.is_out_of_time(now) and (_is_held_open(round, now) or not _call_time(round)):
+        return
+    assert round.ends_at is not None
+    timed_games.stop_games(selectors.games_of(round), round.ends_at)
+    _record(round)
 
 
-def _locked_games(round: Round) -> list[Game]:
-    return list(selectors.games_of(round).kept().select_for_update().order_by("pk"))
+def _is_held_open(round: Round, now: datetime) -> bool:
+    awaited = selectors.games_of(round, member__role=Role.PLAYER).unfinished()
+    return (awaited if round.waits_for_idle(now) else awaited.filter(MOVED)).exists()
 
 
 @transaction.atomic
 def _open(round: Round) -> None:
-    """One step, made once and stored in every game, so that all get it at the same moment."""
+    """In one transaction, so that all get their opening at the same moment."""
     room = locked_room(round.room_id)
     round.refresh_from_db()
     if round.is_opened:
         return
-    if games := [game for game in _locked_games(round) if not game.has_ended]:
-        assert games[0].board.start_cell is not None
-        step = opening_step(games[0], games[0].board.start_cell, round.starts_at)
-        if step.ending:  # the opening has cleared the board
-            round.ends_at = round.starts_at
-        state = step.after._asdict() | {"version": _NEXT_VERSION, "due_at": round.ends_at}
-        Game.objects.filter(pk__in=[game.pk for game in games]).update(**state)
-        (move,) = step.rows
-        StoredMove.objects.bulk_create(
-            StoredMove(game=game, **move._replace(version=game.version + 1)._asdict())
-            for game in games
-        )
+    games = selectors.games_of(round)
+    if timed_games.open_games(games, round.starts_at, round.ends_at):
+        round.ends_at = round.starts_at
+        timed_games.set_deadline(games, round.ends_at)
     round.is_opened = True
     round.save()
     save_change(room)
 
 
+@transaction.atomic
+def _call_time(round: Round) -> bool:
+    """Take no more moves, unless one has just come that holds the round open after all."""
+    locked_room(round.room_id)
+    round.refresh_from_db()
+    timed_games.lock_games(selectors.games_of(round))
+    if not round.has_ended and _is_held_open(round, timezone.now()):
+        return False
+    bring_end_forward(round)
+    return True
+
+
 def bring_end_forward(round: Round) -> None:
     """With the room locked. From here on no move is taken, and `keep_time` does the rest."""
     now = timezone.now()
-    if not round.is_out_of_time(now):
+    if not round.has_ended and not round.is_out_of_time(now):
         round.starts_at, round.ends_at = min(round.starts_at, now), now
         round.save()
-        ids = [game.pk for game in _locked_games(round)]
-        Game.objects.filter(pk__in=ids).update(due_at=now, version=_NEXT_VERSION)
-
-
-def stop_games(games: GameQuerySet, at: datetime) -> None:
-    """End those that are under way."""
-    under_way = games.unfinished().exclude(first_cell=None).select_for_update().order_by("pk")
-    while True:
-        with one_part():
-            if not (some := list(under_way.prefetch_related("board")[:_GAMES_IN_A_COMMIT])):
-                return
-            stats.lock_records(game.user_id for game in some if game.user_id)
-            for game in some:
-                board = game.board
-                field = Minefield(board.grid, board.mine_count, game.engine_rules, None, game.cells)
-                game.clock = game.clock.at(at)
-                game.version, game.updated_at = game.version + 1, timezone.now()
-                end_game(game, Status.WON if field.won else Status.GIVEN_UP, at)
+        timed_games.set_deadline(selectors.games_of(round).unfinished(), now)
 
 
 @transaction.atomic
@@ -106,16 +84,12 @@ def _record(round: Round) -> None:
     round.refresh_from_db()
     if round.has_ended:
         return
-    round.room = room
-    ids = [game.pk for game in _locked_games(round)]
-    entries = list(selectors.standing_entries(round).select_related("member"))
-    pictures = {} if room.is_race else selectors.pictures_of(ids)
-    game_ids, kept = selectors.game_ids_by_member(entries), selectors.results_without_games(entries)
-    results = selectors.results_so_far(round, game_ids, kept, selectors.progress_of(ids), pictures)
-    store_results(entries, results)
-    round.entries.filter(status=Status.READY).delete()  # those with no result, such as a voided one
-    Game.objects.filter(pk__in=ids).update(due_at=None, version=_NEXT_VERSION)
-    now = timezone.now()
-    round.ends_at, round.has_ended = min(round.ends_at or now, now), True
+    assert round.ends_at is not None
+    games = selectors.games_of(round)
+    timed_games.set_deadline(games, None)
+    entries = selectors.entries_of(round)
+    store_results(room, entries, room.format.final_results(round, entries))
+    room.format.drop_unplayed(games, round.ends_at)
+    round.has_ended = True
     round.save()
     save_change(room)

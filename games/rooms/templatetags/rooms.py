@@ -1,22 +1,33 @@
 """How rooms show on pages that are not their own, and small parts of those that are."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django import template
 from django.template import Context
 
-from games.models import Board
-from games.rooms import bulletin, records, selectors
+from games.rooms import messages, records, selectors
+from games.rooms.formats.base import Format
+from games.rooms.models import FORMATS, Room
 from games.rooms.modes import InRoom
-from games.rooms.scenes import Scene
-from games.rooms.standings import Result
 from games.rooms.views.common import live_context, script_words, viewer_in
 from games.views.common import player_of
 
 register = template.Library()
-register.filter(bulletin.terms_key)
+register.filter(messages.terms_key)
 register.simple_tag(records.races_of)
+register.simple_tag(records.place_text)
 register.simple_tag(selectors.listed_rooms)
+
+
+@register.simple_tag
+def room_formats() -> Iterable[Format]:
+    return FORMATS.values()
+
+
+@register.simple_tag(takes_context=True)
+def current_rooms(context: Context) -> Iterable[Room]:
+    return selectors.current_rooms(player_of(context["request"]))
 
 
 @register.simple_tag(takes_context=True)
@@ -33,13 +44,3 @@ def room_around(context: Context, mode: InRoom) -> dict[str, Any] | None:
 @register.filter
 def with_room_words(words: dict[str, object]) -> dict[str, object]:
     return words | script_words()
-
-
-@register.filter
-def results_by_member(scene: Scene) -> list[tuple[Any, Result]]:
-    return [(scene.cast.members[number], result) for number, result in scene.results.items()]
-
-
-@register.filter
-def percent_of(revealed: int, board: Board | None) -> str:
-    return f"{100 * revealed // board.safe_count}%" if board else str(revealed)

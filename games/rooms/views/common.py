@@ -9,10 +9,10 @@ from django.utils.translation import pgettext
 
 from games.drawing.cells import STATES
 from games.players import Player
-from games.rooms import bulletin
+from games.rooms import messages
 from games.rooms.models import Room
-from games.rooms.scenes import scene_of
 from games.rooms.services import rooms, timekeeping
+from games.rooms.snapshots import snapshot_of
 from games.rooms.viewers import Viewer
 from games.views.common import go_to, player_of
 
@@ -24,22 +24,21 @@ def viewer_of(request: HttpRequest, code: str, page: str = "room") -> Viewer:
 
 def viewer_in(room: Room, player: Player, page: str) -> Viewer:
     """The room as it is now, with whatever had fallen due done."""
-    scene = scene_of(room, with_boards=page == "boards")
-    if scene.round and scene.is_due:
-        timekeeping.keep_time(scene.round.pk)
+    snapshot = snapshot_of(room, with_boards=page == "boards")
+    if snapshot.round and snapshot.is_due:
+        timekeeping.keep_time(snapshot.round.pk)
         room.refresh_from_db()
-        scene = scene_of(room, with_boards=page == "boards")
-    return Viewer(scene, scene.member_of(player), page, is_guest=not player.user_id)
+        snapshot = snapshot_of(room, with_boards=page == "boards")
+    return Viewer(snapshot, snapshot.member_of(player), page, is_guest=not player.user_id)
 
 
 def live_context(request: HttpRequest, viewer: Viewer, **context: Any) -> dict[str, Any]:
     """For `rooms/partials/live.html`."""
-    context |= {"you": viewer, "own_row": bulletin.row_of(viewer.scene, viewer.number)}
     return {
         "viewer": viewer,
-        "room": viewer.scene.room,
-        "attributes": bulletin.attributes(viewer) + bulletin.time_left(viewer.scene),
-        "panel": bulletin.panel(viewer.scene, viewer.audience, request, **context),
+        "room": viewer.snapshot.room,
+        "attributes": messages.attributes(viewer) + messages.time_left(viewer.snapshot),
+        "panel": messages.panel(viewer.snapshot, viewer.audience, request, viewer, **context),
         "words": script_words(),
     }
 
@@ -48,7 +47,6 @@ def script_words() -> dict[str, object]:
     return {
         "cells": {state.name: [cell, state.text] for cell, state in STATES.items()},
         "finished": _("%(name)s has cleared the board."),
-        "ownPlace": _("Your place: %(place)s."),
         "points": _("%(name)s points at column %(x)s, row %(y)s."),
         "pointing": _("Choose the cell to point at."),
         "notSent": _("That did not reach the server. Try again."),
@@ -62,8 +60,8 @@ def onward(request: HttpRequest, code: str) -> HttpResponse:
     """After a change: to the sender's game if a round is running, or else back to their page."""
     viewer, back = viewer_of(request, code), request.POST.get("back")
     if back in ("screen", "boards"):
-        screen = reverse("room_screen", args=[viewer.scene.room.code])
+        screen = reverse("room_screen", args=[viewer.snapshot.room.code])
         return go_to(request, screen + "?boards=on" * (back == "boards"))
-    if viewer.game_path and (viewer.scene.cast.is_running or back == "game"):
+    if viewer.game_path and (viewer.snapshot.roster.is_running or back == "game"):
         return go_to(request, viewer.game_path)
-    return go_to(request, viewer.scene.room)
+    return go_to(request, viewer.snapshot.room)

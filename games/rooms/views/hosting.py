@@ -7,11 +7,13 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
 from games.engine.laying import Start
+from games.nickname_forms import NicknameForm
 from games.rooms import access
-from games.rooms.forms import NicknameForm, RoomForm
+from games.rooms.forms import RoomForm
 from games.rooms.models import Room
 from games.rooms.services import members, rooms, rounds
 from games.rooms.views.common import onward, viewer_of
+from games.services.nicknames import NameTakenError
 from games.views.common import go_to, keeps_guest, player_of, private, switched_on
 from games.views.menu import DEFAULT_CHOICE
 from games.views.move_fields import whole_number
@@ -21,9 +23,15 @@ from minesweeper_site.common.responses import wants_page
 
 
 def _hosted(request: HttpRequest, code: str) -> Room:
-    room, member = rooms.enter(player_of(request), code)
-    access.require_host(member)
-    return room
+    viewer = viewer_of(request, code)
+    access.require_host(viewer.member)
+    return viewer.snapshot.room
+
+
+def _done(request: HttpRequest, room: Room, result: str) -> HttpResponse:
+    """Back to the room, which says what has changed."""
+    messages.success(request, result)
+    return go_to(request, room)
 
 
 @private
@@ -39,9 +47,7 @@ def new_room(request: HttpRequest) -> HttpResponse:
 @private
 @require_http_methods(["GET", "HEAD", "POST"])
 def terms(request: HttpRequest, code: str) -> HttpResponse:
-    viewer = viewer_of(request, code)
-    access.require_host(viewer.member)
-    room = viewer.scene.room
+    room = _hosted(request, code)
     form = RoomForm(posted(request), room=room)
     if not form.is_valid():
         return form_page(request, "rooms/terms.html", form, room=room)
@@ -53,13 +59,13 @@ def terms(request: HttpRequest, code: str) -> HttpResponse:
         form.add_error(None, str(refusal))  # so that the choices can be sent again after the round
         context = {"form": form, "room": room}
         return render(request, "rooms/terms.html", context, status=refusal.status)
-    return go_to(request, room)
+    return _done(request, room, _("The new size and rules hold from the next round."))
 
 
 @private
 @require_POST
 def start(request: HttpRequest, code: str) -> HttpResponse:
-    rounds.start_round(player_of(request), viewer_of(request, code).scene.room)
+    rounds.start_round(player_of(request), viewer_of(request, code).snapshot.room)
     return onward(request, code)
 
 
@@ -75,17 +81,21 @@ def end(request: HttpRequest, code: str) -> HttpResponse:
 @private
 @require_POST
 def lock(request: HttpRequest, code: str) -> HttpResponse:
-    room = _hosted(request, code)
-    rooms.change_settings(player_of(request), room, is_locked=switched_on(request, "locked"))
-    return go_to(request, room)
+    room, is_locked = _hosted(request, code), switched_on(request, "locked")
+    rooms.change_settings(player_of(request), room, is_locked=is_locked)
+    if is_locked:
+        return _done(request, room, _("The room is locked. Nobody else can join."))
+    return _done(request, room, _("The room is unlocked. Anyone with its code can join."))
 
 
 @private
 @require_POST
 def set_listed(request: HttpRequest, code: str) -> HttpResponse:
-    room = _hosted(request, code)
-    rooms.change_settings(player_of(request), room, is_listed=switched_on(request, "listed"))
-    return go_to(request, room)
+    room, is_listed = _hosted(request, code), switched_on(request, "listed")
+    rooms.change_settings(player_of(request), room, is_listed=is_listed)
+    if is_listed:
+        return _done(request, room, _("The room is listed on the front page while it is unlocked."))
+    return _done(request, room, _("The room is no longer listed."))
 
 
 @private
@@ -96,9 +106,9 @@ def member(request: HttpRequest, code: str, number: int) -> HttpResponse:
     form = NicknameForm(posted(request), initial={"nickname": member.name})
     if form.is_valid():
         try:
-            members.rename(player_of(request), room, number, form.cleaned_data["nickname"])
-            return go_to(request, room)
-        except members.NameTakenError as refusal:
+            members.rename(player_of(request), room, number, name := form.cleaned_data["nickname"])
+            return _done(request, room, _("The player is now called %(name)s.") % {"name": name})
+        except NameTakenError as refusal:
             form.add_error("nickname", str(refusal))
     return form_page(request, "rooms/member.html", form, room=room, member=member)
 
@@ -108,8 +118,15 @@ def member(request: HttpRequest, code: str, number: int) -> HttpResponse:
 def remove(request: HttpRequest, code: str, number: int) -> HttpResponse:
     room = _hosted(request, code)
     members.remove(player_of(request), room, number)
-    messages.success(request, _("The player is removed, and cannot join again."))
-    return go_to(request, room)
+    return _done(request, room, _("The player is removed. You can let them back, under Players."))
+
+
+@private
+@require_POST
+def readmit(request: HttpRequest, code: str, number: int) -> HttpResponse:
+    room = _hosted(request, code)
+    members.readmit(player_of(request), room, number)
+    return _done(request, room, _("The player is back, and so are their results."))
 
 
 @private
@@ -118,4 +135,5 @@ def hand_over(request: HttpRequest, code: str, number: int) -> HttpResponse:
     player = player_of(request)
     room, _member = rooms.enter(player, code)
     members.hand_over(player, room, number)
-    return go_to(request, room)
+    name = members.other_member(room, number)
+    return _done(request, room, _("%(name)s is now the host.") % {"name": name})

@@ -3,13 +3,16 @@
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
+from games.drawing.invitations import Invitation
+from games.nickname_forms import NicknameForm
 from games.rooms import selectors
-from games.rooms.forms import CodeForm, NicknameForm
-from games.rooms.invitations import invitation_to
+from games.rooms.forms import CodeForm
+from games.rooms.models import Room
 from games.rooms.services.rooms import enter
 from games.rooms.services.rounds import blank_game
 from games.rooms.views.common import live_context, viewer_of
@@ -44,13 +47,17 @@ def room(request: HttpRequest, code: str) -> HttpResponse:
     return room_page(request, code, NicknameForm())
 
 
+def _invitation(request: HttpRequest, room: Room) -> Invitation:
+    return Invitation.to(request, room.get_absolute_url(), room.code, reverse("rooms"))
+
+
 def room_page(
     request: HttpRequest, code: str, form: NicknameForm, status: int = 200
 ) -> HttpResponse:
     viewer = viewer_of(request, code)
-    room = viewer.scene.room
+    room = viewer.snapshot.room
     context = live_context(request, viewer, form=form) | {
-        "invitation": invitation_to(room, request),
+        "invitation": _invitation(request, room),
         "sign_in_query": query_to(room.get_absolute_url()),
     }
     return render(request, "rooms/room.html", context, status=status)
@@ -64,10 +71,10 @@ def waiting_board(request: HttpRequest, code: str) -> HttpResponse:
     if is_htmx(request):
         return HttpResponse()  # the page asks what has changed on its board, and nothing has
     viewer, player = viewer_of(request, code, "game"), player_of(request)
-    room = viewer.scene.room
-    if viewer.scene.cast.is_running or room.is_closed or not viewer.audience.is_playing:
-        return redirect((viewer.scene.cast.is_running and viewer.game_path) or room)
-    game, live = blank_game(room, player, room.board), live_context(request, viewer)
+    room = viewer.snapshot.room
+    if viewer.snapshot.roster.is_running or room.is_closed or not viewer.audience.is_playing:
+        return redirect((viewer.snapshot.roster.is_running and viewer.game_path) or room)
+    game, live = blank_game(room, player), live_context(request, viewer)
     return game_page(request, player, game, room=room, live=live)
 
 
@@ -77,9 +84,9 @@ def waiting_board(request: HttpRequest, code: str) -> HttpResponse:
 def screen(request: HttpRequest, code: str) -> HttpResponse:
     wants_boards = request.GET.get("boards") == "on"
     viewer = viewer_of(request, code, "boards" if wants_boards else "screen")
-    if wants_boards and not viewer.may_see_boards:
+    if wants_boards and not viewer.audience.may_show_boards:
         raise ForbiddenError(_("Only a host who is not playing can see a race's boards."))
     context = live_context(request, viewer) | {
-        "invitation": invitation_to(viewer.scene.room, request)
+        "invitation": _invitation(request, viewer.snapshot.room)
     }
     return render(request, "rooms/screen.html", context)

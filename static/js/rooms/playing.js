@@ -70,5 +70,5 @@ if (root) {
   carrier.line.pages.push(room);
   room.listenOn(carrier.line);
   if (carrier.line.isOpen) carrier.line.check();
-  if (root.matches(".co-op")) listenToPointing(aim, root.dataset.pointUrl);
+  if (root.matches(".signed")) listenToPointing(aim, root.dataset.pointUrl);
 }

@@ -1,8 +1,16 @@
 // Keeps a page up to date with its room: over the socket, or by asking while that is not open.
 
-import { fill, words } from "../words.js";
+import {
+  addOwnLines,
+  countDown,
+  markOwn,
+  replaceRegions,
+  showAttendance,
+  showRows,
+} from "../scoreboard.js";
+import "../stay-awake.js";
 import { dressCrew, fitBoards, nameOf, showBoards } from "../watched-boards.js";
-import { countDown, markOwn, replaceRegions, showRows } from "./panel.js";
+import { fill, words } from "../words.js";
 import { announce, mention } from "./voice.js";
 
 const BETWEEN_ASKING_MS = 1000;
@@ -24,7 +32,7 @@ export class Room {
     Object.assign(this, { root, page, state: root.dataset });
     dressCrew();
     fitBoards();
-    markOwn(this.state);
+    markOwn(root, this.state.you);
     countDown(this.state);
   }
 
@@ -82,34 +90,34 @@ export class Room {
     holder.innerHTML = html;
     const message = holder.content.firstElementChild;
     if (this.#isSigningIn(message.dataset)) return this.line.drop();
-    const [figures, own, ...regions] = message.children;
+    const [figures, own, panel] = message.children;
+    const [ownRow, ownResult, ownLines] = JSON.parse(own.textContent);
     const [before, saidBefore] = [{ ...this.state }, headline()];
     Object.assign(this.state, message.dataset);
     byId("room-trouble").replaceChildren();
-    if (regions.length) {
-      replaceRegions(regions);
+    if (panel) {
+      replaceRegions(message);
       dressCrew();
+      addOwnLines(ownLines, this.state.you);
+      byId("own-result")?.replaceChildren(ownResult);
+      byId("to-own-game")?.setAttribute("href", this.state.play);
     }
-    const ownRow = JSON.parse(own.textContent);
     this.#showFigures(JSON.parse(figures.textContent), ownRow);
-    markOwn(this.state, ownRow?.[1]);
+    markOwn(this.root, this.state.you);
     if (message.dataset.msLeft) countDown(this.state);
-    if (this.state.status !== before.status) this.#announceRound(ownRow);
+    const hasMovedOn = this.state.status !== before.status;
+    if (hasMovedOn) announce([headline(), ownResult].filter(Boolean).join(". "));
     else if (headline() !== saidBefore) mention(headline());
-    this.page.changed(this.state, before);
+    this.page.changed?.(this.state, before);
   }
 
-  #announceRound(ownRow) {
-    const place = ownRow?.[1];
-    const isPlaced = this.state.status === "ended" && place;
-    announce([headline(), isPlaced && fill(words.ownPlace, { place })].filter(Boolean).join(". "));
-  }
-
-  #showFigures({ rows, boards, width, health, pointers }, ownRow) {
-    const isBehind = rows.length && ownRow && !rows.some(([number]) => number === ownRow[0]);
-    const [winner] = showRows(isBehind ? [...rows, ownRow] : rows);
-    if (winner && this.root.matches(".race")) mention(fill(words.finished, { name: winner }));
+  #showFigures({ rows, boards, width, health, pointers, away, headCount }, ownRow) {
+    const isBehind = ownRow && !rows.some(([number]) => number === ownRow[0]);
+    const [winner] = showRows(byId("room-rows"), isBehind ? [...rows, ownRow] : rows);
+    const isShared = this.root.matches(".signed");
+    if (winner && !isShared) mention(fill(words.finished, { name: winner }));
     if (byId("room-boards")) showBoards(byId("room-boards"), boards, width);
+    if (away) showAttendance(this.root, away, headCount);
     this.root.querySelector("[data-team-health]")?.replaceChildren(health);
     this.#showPointers(pointers);
   }

@@ -1,32 +1,46 @@
-// Changes the room's panel in place: its regions, the rows of the standings and its clocks.
+// Changes a live panel in place: its regions, the rows of the standings and its clocks.
 
-import { clockText } from "../game/clock.js";
-import { fill, setText, words } from "../words.js";
+import { clockText } from "./game/clock.js";
+import { setText } from "./words.js";
 
 const byId = (id) => document.getElementById(id);
 
-export function replaceRegions(regions) {
+// A region whose `data-region` holds the same key as before is left alone.
+export function replaceRegions(panel) {
   const focused = document.activeElement.id;
-  for (const region of regions) {
+  for (const region of panel.querySelectorAll("[data-region]")) {
     const old = byId(region.id);
-    if (!old.dataset.key || old.dataset.key !== region.dataset.key) old.replaceWith(region);
+    if (old.dataset.region && old.dataset.region === region.dataset.region) continue;
+    const unfolded = [...old.querySelectorAll("details[id][open]")];
+    old.replaceWith(region);
+    for (const { id } of unfolded) byId(id)?.setAttribute("open", "");
   }
   if (document.activeElement === document.body) byId(focused)?.focus({ preventScroll: true });
 }
 
 // One panel serves everyone, so it does not say who is looking.
-export function markOwn({ you, play }, place) {
-  for (const line of document.querySelectorAll(`#room [data-number="${you}"]`)) {
-    line.classList.add("you");
+export function markOwn(root, number) {
+  for (const line of root.querySelectorAll(`[data-number="${number}"]`)) line.classList.add("you");
+}
+
+// `lines` holds the viewer's line for each table, by its id. A table of leaders may lack it.
+export function addOwnLines(lines, number) {
+  for (const [id, html] of Object.entries(lines)) {
+    const body = byId(id)?.tBodies[0];
+    if (body?.querySelector(`[data-number="${number}"]`)) continue;
+    body?.insertAdjacentHTML("beforeend", html);
   }
-  const ownPlace = document.querySelector("[data-own-place]");
-  if (ownPlace && place) setText(ownPlace, fill(words.ownPlace, { place }));
-  byId("to-own-game")?.setAttribute("href", play);
+}
+
+export function showAttendance(root, away, headCount) {
+  for (const person of root.querySelectorAll(".people li")) {
+    person.classList.toggle("away", away.includes(Number(person.dataset.number)));
+  }
+  for (const heading of root.querySelectorAll("[data-head-count]")) setText(heading, headCount);
 }
 
 // Returns the names of those who have just cleared their boards.
-export function showRows(rows) {
-  const list = byId("room-rows");
+export function showRows(list, rows) {
   const old = new Map([...list.children].map((item) => [Number(item.dataset.number), item]));
   const winners = [];
   rows.forEach(([number, place, name, isGuest, status, percent, hits, figure], position) => {

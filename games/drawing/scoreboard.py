@@ -1,0 +1,58 @@
+"""What the templates in `scoreboard` draw: live rows, tables of results and a podium."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from django_stubs_ext import StrOrPromise
+
+from games.models.participant import Participant
+
+_PODIUM_STEPS = 3
+
+
+class Row(NamedTuple):
+    """A player in the live standings. It travels as JSON, to `js/scoreboard.js`."""
+
+    number: int
+    place: int | None
+    name: str
+    is_guest: bool
+    status: str
+    percent: int
+    hits: int
+    figure: str
+
+
+class Figure(NamedTuple):
+    text: str
+    note: str = ""  # in small print beside it
+    style: str = ""
+
+
+class Line(NamedTuple):
+    """A player in a table."""
+
+    place: int | None
+    who: Participant
+    figures: Sequence[Figure]
+    reasons: Sequence[str] = ()  # for the podium
+    url: str = ""
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str  # its id in the page
+    caption: str
+    headings: Sequence[StrOrPromise]
+    lines: Sequence[Line]
+    is_signed: bool = False  # each name has its colour and initial
+    notes: Sequence[StrOrPromise] = ()
+
+    @property
+    def has_places(self) -> bool:
+        return any(line.place for line in self.lines)
+
+    @property
+    def podium(self) -> Sequence[Line]:
+        return self.lines[:_PODIUM_STEPS] if self.has_places else ()

@@ -1,0 +1,71 @@
+"""A room's results, as the tables and sentences that its pages show."""
+
+from collections.abc import Sequence
+
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from games.drawing.scoreboard import Figure, Line, Row, Table
+from games.rooms.models import Entry, Round
+from games.rooms.records import place_text
+from games.rooms.results import Part
+from games.rooms.roster import Total
+from games.rooms.snapshots import RoomSnapshot
+from games.selectors.progress import Course
+
+
+def row_of(snapshot: RoomSnapshot, number: int) -> Row | None:
+    """A member's line in the live standings."""
+    result, course = snapshot.results.get(number), snapshot.roster.course
+    if result is None or course is None or snapshot.status != "playing":
+        return None
+    member, format = snapshot.roster.members[number], snapshot.room.format
+    figures = format.percent(result, course), result.hits, format.main_figure(result, course)
+    return Row(number, result.place, str(member), member.is_guest, result.status, *figures)
+
+
+def round_table(
+    round: Round, entries: Sequence[Entry], course: Course | None, *, with_links: bool = False
+) -> Table:
+    """Of an ended round. A link leads to the replay of a player's own game."""
+    format, lines = round.room.format, []
+    for entry in entries:
+        result, game = entry.result, entry.game if with_links else None
+        has_replay = game is not None and not game.is_deleted and not game.is_shared
+        url = reverse("replay", args=[game.public_id]) if game and has_replay else ""
+        words = format.figures(result, course), format.reasons(result, course)
+        lines.append(Line(entry.place, entry.member, *words, url))
+    notes = [*format.notes([(each.member, each.result) for each in entries]), format.scoring]
+    return Table(
+        "round-table",
+        str(round),
+        format.headings,
+        lines,
+        format.signs_moves,
+        list(filter(None, notes)),
+    )
+
+
+def totals_table(totals: Sequence[Total]) -> Table:
+    lines = [
+        Line(each.place, each.member, [Figure(str(each.wins)), Figure(str(each.points))])
+        for each in totals
+    ]
+    return Table("totals-table", _("All rounds"), [_("Wins"), _("Points")], lines)
+
+
+def own_result(snapshot: RoomSnapshot, number: int) -> str:
+    """How the ended round went for this member, and why."""
+    entry = snapshot.roster.entries.get(number)
+    if entry is None or snapshot.status != "ended" or entry.member.is_removed:
+        return ""
+    if entry.part == Part.VOID:
+        return _("Your result was voided")
+    if entry.part == Part.ABSENT:
+        return _("You made no move, so this round does not count for you.")
+    if entry.place is None:
+        return ""
+    points = ngettext("%(count)s point", "%(count)s points", entry.points) % {"count": entry.points}
+    reasons = snapshot.room.format.reasons(entry.result, snapshot.roster.course)
+    return " · ".join([place_text(entry.place, len(snapshot.results)), *reasons, points])
