@@ -91,6 +91,7 @@ TEMPLATES = [
             ],
             "libraries": {
                 "icons": "minesweeper_site.common.icons",
+                "slots": "minesweeper_site.common.slots",
                 "zones": "minesweeper_site.common.zones",
             },
         },
