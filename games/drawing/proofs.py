@@ -29,7 +29,7 @@ class Topic(NamedTuple):
     """What there is to learn from an argument."""
 
     name: str
-    lesson: str
+    slug: str  # a pattern's is its name
 
 
 def _topic(sighting: Sighting | None, is_guess: bool) -> Topic | None:

@@ -7,9 +7,11 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.utils.functional import SimpleLazyObject
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
 
 from minesweeper_site.accounts import preferences
 from minesweeper_site.accounts.secret_addresses import is_secret, without_secrets
+from minesweeper_site.common import slots
 
 # Nobody who signs in from one of these wants to come back to it.
 _ON_THE_WAY = {
@@ -44,6 +46,14 @@ def query_to(page: str) -> str:
     return "?" + urlencode({"next": without_secrets(page)}, safe="/")
 
 
+def account_needed() -> str:
+    """For a site where guests may not play alone. Each app adds what it still lets them do."""
+    text = _("On this site you need an account to play.")
+    for sentence in slots.texts("guests.allowed"):
+        text = _("%(a)s %(b)s") % {"a": text, "b": sentence}
+    return text
+
+
 def visitor(request: HttpRequest) -> dict[str, Any]:
     def sign_in_query() -> str:
         route = request.resolver_match and request.resolver_match.url_name
@@ -56,4 +66,5 @@ def visitor(request: HttpRequest) -> dict[str, Any]:
         "sign_in_query": sign_in_query,
         "signup": settings.SIGNUP,
         "may_play": lambda: settings.GUESTS_MAY_PLAY or request.user.is_authenticated,
+        "account_needed": account_needed,
     }

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django_htmx.http import HttpResponseClientRedirect
 
-from minesweeper_site.accounts.context import query_to, this_page
+from minesweeper_site.accounts.context import account_needed, query_to, this_page
 from minesweeper_site.accounts.models import User
 from minesweeper_site.accounts.secret_addresses import without_secrets
 from minesweeper_site.common.refusals import ForbiddenError, WayOut
@@ -46,6 +46,6 @@ def closed_to_guests(request: HttpRequest) -> HttpResponse | None:
         return None
     if request.method != "POST":
         return to_sign_in(request)
-    refusal = ForbiddenError(_("On this site you need an account to play. Guests can join rooms."))
+    refusal = ForbiddenError(account_needed())
     refusal.way_out = WayOut(reverse("login") + query_to(this_page(request)), _("Sign in"))
     raise refusal

@@ -16,7 +16,7 @@ register = template.Library()
 register.filter(shape_label)
 
 
-@register.inclusion_tag("uploads/partials/record.html", takes_context=True)
+@register.simple_tag(takes_context=True)
 def upload_record(context: Context, user: User) -> dict[str, Any]:
     """Others see only what was published."""
     games, is_own = uploaded_games(Player(user.pk)), context["request"].user == user

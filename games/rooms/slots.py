@@ -1,0 +1,11 @@
+"""What this app adds to the core's pages."""
+
+from minesweeper_site.common.slots import fill
+
+fill("account_deletion.notes", "rooms/partials/account_deletion.html")
+fill("admin.sections", "admin/rooms/section.html")
+fill("guests.allowed", "rooms/partials/guests.html")
+fill("help.with_others", "rooms/partials/help.html")
+fill("home.sections", "rooms/partials/together.html")
+fill("home.styles", "rooms/partials/home_styles.html")
+fill("profile.sections", "rooms/partials/profile.html")
