@@ -132,6 +132,15 @@ class Mode:
         return str(Status.GIVEN_UP.label)
 
     @property
+    def deletion_note(self) -> str:
+        """What becomes of the result if the game is deleted."""
+        if not self.is_played_here:
+            return _("Its result goes too.")
+        if self.game.has_ended:
+            return _("Its result stays in your record.")
+        return _("It will count as neither a win nor a loss.")
+
+    @property
     def started_at(self) -> datetime | None:
         """When the clock would have started had there been no pause. None if that is not known."""
         return (self.game.ended_at or self.now) - timedelta(milliseconds=self.game.elapsed_ms)
