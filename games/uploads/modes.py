@@ -21,6 +21,10 @@ class Uploaded(Mode):
         return _("Not finished")
 
     @property
+    def deletion_note(self) -> str:
+        return _("Its result goes too. You can upload its file again.")
+
+    @property
     def started_at(self) -> datetime | None:
         return super().started_at if self.game.upload.is_dated else None
 
