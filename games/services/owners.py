@@ -61,6 +61,11 @@ def _first_look_past(opening: int | None, game: Game) -> datetime | None:
     return game.past_opening_at or game.ended_at  # giving up shows the mines
 
 
+def mark_deleted(games: QuerySet[Game]) -> None:
+    """Hide games from every request and socket at once. `erase_games` removes their rows."""
+    games.update(is_deleted=True, version=F("version") + 1)
+
+
 def erase_games(games: QuerySet[Game]) -> int:
     """Delete games for good, with the boards that nothing else needs. Returns how many."""
     # Only those that exist now, or tabs that keep starting games could keep this going for ever.
@@ -72,7 +77,7 @@ def erase_games(games: QuerySet[Game]) -> int:
             # From here on no request finds them, and so none adds to them.
             ids = list(some.select_for_update().order_by("pk").values_list("pk", flat=True))
             doomed = Game.objects.filter(pk__in=ids)
-            doomed.update(is_deleted=True, version=F("version") + 1)
+            mark_deleted(doomed)
         erase_in_parts(StoredMove.objects.filter(game__in=ids))
         with one_part():
             list(doomed.select_for_update().order_by("pk").values_list("pk"))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from django.conf import settings
 from django.core.files import File
-from django.db.models import Count, F, Q, Sum
+from django.db.models import Count, Q, Sum
 from django.utils import timezone
 from django.utils.formats import number_format
 from django.utils.translation import gettext as _
@@ -22,7 +22,7 @@ from games.models import Game, GameQuerySet, Status
 from games.phrases import reason_of
 from games.players import Player
 from games.services.locking import adding_for
-from games.services.owners import erase_games
+from games.services.owners import erase_games, mark_deleted
 from games.services.starting import create_board, unsaved_game
 from games.services.statements import add_moves
 from games.services.step import MoveRow
@@ -219,7 +219,7 @@ def claim_guest_uploads(guest_key: str, user: User) -> None:
     brought = Upload.objects.filter(owner=Player(guest_key=guest_key).key)
     own = Upload.objects.filter(owner=owner).values("fingerprint")
     brought.exclude(fingerprint__in=own).update(owner=owner)
-    Game.objects.filter(upload__in=brought).update(is_deleted=True, version=F("version") + 1)
+    mark_deleted(Game.objects.filter(upload__in=brought))
 
 
 def erase_deleted_uploads(games: GameQuerySet) -> None:
