@@ -27,6 +27,7 @@ from games.services.starting import create_board, unsaved_game
 from games.services.statements import add_moves
 from games.services.step import MoveRow
 from games.telling import told
+from games.uploads.limits import REPLAYS
 from games.uploads.models import Upload
 from games.uploads.modes import Uploaded
 from minesweeper_site.accounts.models import User
@@ -86,7 +87,7 @@ def _games_in(player: Player, file: File[bytes], skip: int) -> Iterable[tuple[in
 
 
 def _count_use(player: Player, data: bytes) -> None:
-    limits.REPLAYS.spend(player.client, 1 + len(data) // BYTES_IN_ONE_USE)
+    REPLAYS.spend(player.client, 1 + len(data) // BYTES_IN_ONE_USE)
 
 
 def _require_place(games_before: int) -> None:

@@ -15,11 +15,13 @@ from games.formats.errors import MAX_FILE_BYTES
 from games.selectors.history import NEWEST_FIRST, in_order
 from games.uploads import services
 from games.uploads.forms import DeleteForm, FilterForm, ListForm, SkipForm
+from games.uploads.limits import MAX_REPLAYS_BYTES
 from games.uploads.results import as_json, words_for_script
 from games.uploads.selectors import shapes_won, uploaded_games
 from games.uploads.trends import trends_of
 from games.views.common import P, View, cleaned, go_to, keeps_guest, player_of, private
 from games.views.history import RESULTS_ON_A_PAGE
+from minesweeper_site.common.pages import accepts_files
 from minesweeper_site.common.refusals import RefusedError
 from minesweeper_site.common.responses import wants_json, wants_page
 
@@ -35,6 +37,7 @@ def _by_the_files_clocks(view: View[P, HttpResponse]) -> View[P, HttpResponse]:
     return in_utc
 
 
+@accepts_files(MAX_REPLAYS_BYTES)
 @private
 @require_http_methods(["GET", "HEAD", "POST"])
 @keeps_guest

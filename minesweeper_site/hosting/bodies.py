@@ -14,7 +14,7 @@ from typing import IO, BinaryIO, cast
 
 from django.conf import settings
 from django.http import HttpRequest, QueryDict
-from django.urls import reverse
+from django.urls import Resolver404, resolve, reverse
 from django.utils.datastructures import MultiValueDict
 from django.utils.translation import gettext as _
 
@@ -25,7 +25,6 @@ from minesweeper_site.common.refusals import RefusedError, TimedOutError, TooLar
 from minesweeper_site.common.sockets import Receive, SocketClosedError
 
 MAX_BODY_BYTES = 128 * 1024
-MAX_REPLAYS_BYTES = 32 * 1024 * 1024
 SECONDS_OF_SILENCE = 10
 
 _FORM = "application/x-www-form-urlencoded"
@@ -92,7 +91,7 @@ def receive_body(request: HttpRequest, cleanup: ExitStack) -> None:
 
 
 def _copy(source: IO[bytes], body: IO[bytes], most: int) -> bool:
-    """In pieces, so that a batch of replays never has to fit in memory. False if it broke off."""
+    """In pieces, so that a batch of files never has to fit in memory. False if it broke off."""
     while (left := most - body.tell()) > 0:
         try:
             piece = source.read(min(left, MAX_BODY_BYTES))
@@ -112,13 +111,19 @@ def _is_import(request: HttpRequest) -> bool:
     return request.path == reverse("import_game")
 
 
-def _holds_replays(request: HttpRequest) -> bool:
-    return request.content_type == "multipart/form-data" and request.path == reverse("uploads")
+def _limit_on_files(request: HttpRequest) -> int | None:
+    """What the view allows with `accepts_files`, if the body holds files."""
+    if request.content_type != "multipart/form-data":
+        return None
+    try:
+        return getattr(resolve(request.path_info).func, "most_file_bytes", None)
+    except Resolver404:
+        return None
 
 
 def _limit(request: HttpRequest) -> int:
-    if _holds_replays(request):
-        return MAX_REPLAYS_BYTES
+    if most := _limit_on_files(request):
+        return most
     if not _is_import(request):
         return MAX_BODY_BYTES
     bytes_for_each = len("%2A") if request.content_type == _FORM else 1
@@ -130,9 +135,9 @@ def _check_size(request: HttpRequest, size: int) -> None:
         return
     if _is_import(request):
         raise TooLargeError(told(TOO_LARGE))
-    if _holds_replays(request):
+    if most := _limit_on_files(request):
         message = _("Those files are over %(size)s MB together. Send fewer at a time.")
-        raise TooLargeError(message % {"size": MAX_REPLAYS_BYTES >> 20})
+        raise TooLargeError(message % {"size": most >> 20})
     message = _("That request is over %(size)s kB, which is too large.")
     raise TooLargeError(message % {"size": MAX_BODY_BYTES >> 10})
 

@@ -1,6 +1,7 @@
 """The manuals for operators say what the code does."""
 
 import re
+from importlib import import_module
 
 import pytest
 from django.conf import settings
@@ -15,6 +16,7 @@ from games.rooms.live import MOST_WATCHERS
 from games.services import pruning, solver_calls
 from games.services.step import MAX_MOVES_IN_A_GAME
 from games.uploads import services as uploads
+from games.uploads.limits import MAX_REPLAYS_BYTES
 from minesweeper_site import environment
 from minesweeper_site.common import limits
 from minesweeper_site.common.sockets import MAX_MESSAGE_BYTES
@@ -53,12 +55,16 @@ def test_every_hosting_command_is_listed():
 
 
 def test_the_limits_are_the_documented_ones():
-    rates = [limit for limit in vars(limits).values() if isinstance(limit, limits.Limit)]
+    of_apps = [
+        import_module(f"games.{path.parent.name}.limits") for path in ROOT.glob("games/*/limits.py")
+    ]
+    values = [value for module in (limits, *of_apps) for value in vars(module).values()]
+    rates = [value for value in values if isinstance(value, limits.Limit)]
     assert first_table(HOSTING.split("## Limits")[1]) == {
         "A request's body": [f"{bodies.MAX_BODY_BYTES >> 10} kB", "413"],
         "An imported file or text": [f"{MAX_FILE_BYTES >> 20} MB", "413"],
         "Replays in one request": [
-            f"{settings.DATA_UPLOAD_MAX_NUMBER_FILES} files, {bodies.MAX_REPLAYS_BYTES >> 20} MB",
+            f"{settings.DATA_UPLOAD_MAX_NUMBER_FILES} files, {MAX_REPLAYS_BYTES >> 20} MB",
             "413",
         ],
         "Files waiting for the replay reader, in each worker": [f"{READER.most_waiting}", "503"],

@@ -4,8 +4,8 @@ from functools import partial
 import pytest
 
 from games.solver.puzzles.themes import Theme
+from games.training import limits
 from games.training.models import Attempt
-from minesweeper_site.common import limits
 from tests.training.puzzles import Puzzle
 from tests.views.reading import everything_stored, words
 from tests.visitors import BROWSER, HTMX, JSON, Visitor, at_once, cell_states

@@ -6,8 +6,7 @@ import pytest
 from games.formats.boards import read_board
 from games.formats.errors import MAX_FILE_BYTES, FormatError
 from games.models import Game
-from games.uploads import services
-from minesweeper_site.common import limits
+from games.uploads import limits, services
 from tests.boards import SAMPLES, needs_samples
 from tests.replays import files
 from tests.replays.takes import LOST, NAME, UNFINISHED, WON

@@ -9,9 +9,7 @@ from games.formats.errors import MAX_FILE_BYTES
 from games.formats.replays.reading import READER
 from games.formats.replays.sandbox import BusyError
 from games.models import Board, Game, StoredMove
-from games.uploads import services
-from minesweeper_site.common import limits
-from minesweeper_site.hosting.bodies import MAX_REPLAYS_BYTES
+from games.uploads import limits, services
 from tests.boards import SAMPLES, needs_samples, winning_moves
 from tests.replays import files
 from tests.replays.files import WRITERS
@@ -140,7 +138,8 @@ def test_a_player_keeps_only_so_much(monkeypatch, guest, member, limit, most):
 
 def test_a_request_holds_only_so_much(guest):
     assert len(results_of(guest, *[b"?"] * 500)) == 500
-    for contents, reason in (([b"?"] * 501, "500 files"), ([bytes(MAX_REPLAYS_BYTES)], "32 MB")):
+    too_large = [bytes(limits.MAX_REPLAYS_BYTES)]
+    for contents, reason in (([b"?"] * 501, "500 files"), (too_large, "32 MB")):
         response = send(guest, files.evf(WON), *contents)
         assert response.status_code == 413
         assert reason in response.json()["error"]

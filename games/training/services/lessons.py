@@ -9,13 +9,13 @@ from games.modes import New, mode_of
 from games.players import Player
 from games.services.locking import adding_for
 from games.services.solver_calls import solve
+from games.training import limits
 from games.training.course import Lesson
 from games.training.exercises import Exercise, Outcome, show_a_move, try_move
 from games.training.models import Learner
 from games.training.selectors import learners
 from games.training.services.learners import changing_learner
 from games.training.services.progress import record_exercise
-from minesweeper_site.common import limits
 
 
 def play(

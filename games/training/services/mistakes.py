@@ -18,10 +18,10 @@ from games.services.solver_calls import solve
 from games.solver.puzzles.cutting import MistakePuzzle, puzzles_from_mistakes
 from games.solver.review import VERSION
 from games.solver.verdicts import MISTAKES
+from games.training import limits
 from games.training.models import Attempt, Learner, StoredPuzzle, StudiedGame
 from games.training.selectors import twins_of, unstudied_games
 from games.training.services.learners import changing_learner
-from minesweeper_site.common import limits
 from minesweeper_site.common.refusals import ConflictError, NotFoundError
 
 GAMES_AT_A_TIME = 20

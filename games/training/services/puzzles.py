@@ -18,11 +18,11 @@ from games.solver.puzzles.search import GRID, make_puzzle
 from games.solver.puzzles.themes import Puzzle, Theme
 from games.solver.verdicts import Verdict
 from games.telling import told
+from games.training import limits
 from games.training.models import Attempt, Learner, StoredPuzzle
 from games.training.selectors import attempts_of, no_such_puzzle, rating_of, twins_of
 from games.training.services.learners import changing_learner
 from games.training.themes import THEMES, first_rating, theme_near
-from minesweeper_site.common import limits
 from minesweeper_site.common.refusals import ConflictError, RefusedError, UnavailableError
 
 _SPREAD = 100  # of the ratings aimed at, around the player's own
