@@ -4,13 +4,14 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_http_methods
 
-from games.drawing import overlays, script_words
+from games.drawing import overlays
 from games.drawing.cells import STATES
 from games.drawing.lighting import Lighting, Role
 from games.drawing.proofs import drawn_hint, hint_as_json
 from games.formats.maps import write_position
 from games.solver.study import Impossible, Study
 from games.telling import told
+from games.training import script_words
 from games.training.editing import BRUSHES, EMPTY, write_short
 from games.training.forms import SizeForm
 from games.training.services.analysis import study_for
