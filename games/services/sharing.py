@@ -33,7 +33,7 @@ def issue_challenge(player: Player, public_id: str) -> Challenge:
     if first_cell is None or layout.mined[first_cell]:
         raise ConflictError(_("This game began on a mine, which would make a poor challenge."))
     if not access.may_be_challenge(game.board):
-        raise ConflictError(_("These mines were played in co-op, where anyone can watch them."))
+        raise ConflictError(_("These mines were played in a shared game, which anyone can watch."))
     with adding_for(player) as owner:
         return _challenge_from(owner, game, first_cell)
 

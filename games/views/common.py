@@ -44,7 +44,7 @@ def private(view: View[P, R]) -> View[P, R]:
 
 
 def if_guests_may_play(view: View[P, HttpResponse]) -> View[P, HttpResponse]:
-    """On a site where guests may only join rooms, this view is for accounts."""
+    """On a site where guests may not play alone, this view is for accounts."""
 
     @wraps(view)
     def guarded(request: HttpRequest, /, *args: P.args, **kwargs: P.kwargs) -> HttpResponse:

@@ -29,7 +29,7 @@ def look_alike(one: str, other: str) -> bool:
     return not any(set(pair) in _TOLD_APART for pair in pairs)
 
 
-@lru_cache(maxsize=4096)  # each who joins a room is compared with all who are in it
+@lru_cache(maxsize=4096)  # a new name in a group is compared with every name already there
 def shape_of(name: str) -> str:
     """The same for all names that look alike, and for a few more: a key to find them by."""
     return glyphs_of(name).translate(_THIN_AS_ONE)

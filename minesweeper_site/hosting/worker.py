@@ -13,6 +13,7 @@ from django.template.loader import get_template
 from django.urls import reverse
 
 from games.formats.replays.reading import READER
+from games.modes import MODES
 from games.services.solver_calls import SOLVER
 from minesweeper_site.common.processes import when_parent_dies
 from minesweeper_site.common.sockets import Receive, Send
@@ -54,7 +55,7 @@ def _start() -> None:
     # Import every view and compile the game's templates now, not while players wait.
     reverse("home")
     (folder,) = engines["django"].dirs
-    for part in ("games", "rooms"):
+    for part in {mode.templates for mode in MODES.values()}:
         for template in Path(folder, part).rglob("*.html"):
             get_template(template.relative_to(folder).as_posix())
     gc.freeze()  # collecting all that is loaded so far would now and then stop every player

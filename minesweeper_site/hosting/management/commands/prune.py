@@ -6,7 +6,7 @@ from minesweeper_site.hosting.databases import name_of_database
 
 
 class Command(StandaloneCommand):
-    help = "Close idle rooms. Remove stale guest games, puzzles, sessions and rate limits."
+    help = "Remove stale guest games, sessions and rate limits, and whatever else has expired."
 
     def handle(self, *args: Any, **options: Any) -> None:
         for line in registry.prune():
