@@ -50,6 +50,14 @@ def playing(server):
 # Bodies
 
 
+@pytest.mark.parametrize(
+    ("url", "status"), [("/replays/", 200), ("/replays/delete/", 413), ("/nowhere/", 413)]
+)
+def test_only_a_view_that_accepts_files_takes_large_ones(guest, url, status):
+    file = SimpleUploadedFile("large.avf", bytes(MAX_BODY_BYTES))
+    assert guest.post(url, {"file": file}).status_code == status
+
+
 @pytest.mark.parametrize("framing", [bytes, lambda body: iter([body[:9], body[9:]])])
 def test_a_body_is_taken_up_to_the_limit_whether_chunked_or_not(playing, framing):
     caller, game = playing
