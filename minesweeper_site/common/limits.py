@@ -127,10 +127,6 @@ MOVES_TAB = RunningTab(MOVES, bulk=1000)
 MOVES_READ = Limit("moves read", 1_000_000, 10 * _MINUTE, _("Too many moves read in a short time."))
 IMPORTS = Limit("imports", 4000, 10 * _MINUTE, _("Too many imports in a short time."))
 SOLVER_CALLS = Limit("solver calls", 30_000, _MINUTE, _("Too many solver calls in a short time."))
-NEW_ROOMS = Limit("new rooms", 400, 60 * _MINUTE, _("Too many new rooms in a short time."))
-WRONG_CODES = Limit(
-    "wrong room codes", 400, 10 * _MINUTE, _("Too many wrong room codes in a short time.")
-)
 SIGN_UPS = Limit("sign-ups", 800, 60 * _MINUTE, _("Too many sign-ups in a short time."))
 PASSWORD_CHECKS = Limit(
     "password checks", 2000, 10 * _MINUTE, _("Too many password checks in a short time.")

@@ -7,9 +7,9 @@ import pytest
 import segno
 from ifaddr import IP
 
-from games.rooms import codes
+from games.rooms import codes, limits
 from games.rooms.models import MOST_PLAYERS, Room
-from minesweeper_site.common import limits, links
+from minesweeper_site.common import links
 from tests.rooms.party import Party
 from tests.views.reading import everything_stored, words
 from tests.visitors import BROWSER, Visitor

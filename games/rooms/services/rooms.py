@@ -10,14 +10,13 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games.players import Player
-from games.rooms import access, codes
+from games.rooms import access, codes, limits
 from games.rooms.models import IDLE_LIFETIME, Member, Role, Room, Round
 from games.rooms.selectors import member_of, running_round
 from games.rooms.services import timekeeping
 from games.rooms.services.changing import changing_room, locked_room, save_change
 from games.services.locking import adding_for
 from games.services.presence import note_presence
-from minesweeper_site.common import limits
 from minesweeper_site.common.refusals import ConflictError, NotFoundError
 
 BETWEEN_SIGHTINGS = timedelta(seconds=10)  # so that being in a room is seldom a write
