@@ -47,7 +47,7 @@ def is_host_gone(room: Room, latest: Round | None, host_seen_at: datetime | None
     """Whether the players have waited long enough, between rounds, with no sign of the host."""
     if latest and not latest.has_ended:
         return False
-    moments = (room.host_since, host_seen_at, latest and latest.ends_at)
+    moments = (room.host_since, host_seen_at, latest.ends_at if latest else None)
     return timezone.now() - max(filter(None, moments)) >= HOST_PATIENCE
 
 

@@ -131,7 +131,7 @@ def panel(
 ) -> SafeString:
     """Without `request` and `you` it suits the whole audience. The script adds the rest."""
     page, own = PAGES[audience.page], you.number if you else 0
-    results, totals = list(_tables(snapshot, page.lines, own)) or [None, None]
+    ended = _tables(snapshot, page.lines, own)
     context |= audience._asdict() | {
         "snapshot": snapshot,
         "roster": snapshot.roster,
@@ -144,8 +144,8 @@ def panel(
         "signed": snapshot.room.format.signs_moves,
         "rows": _leading_rows(snapshot, audience),
         "boards": _boards(snapshot, audience) if request else [],
-        "results": results,
-        "totals": totals,
+        "results": next(ended, None),
+        "totals": next(ended, None),
         "you": you,
         "own_row": tables.row_of(snapshot, own),
         "own_result": tables.own_result(snapshot, own),

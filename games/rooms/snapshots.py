@@ -170,7 +170,7 @@ def _attendance(rosters: Mapping[Room, Roster]) -> dict[Room, Attendance]:
     for room, members in expected.items():
         at = {each.number: seen.get(each.player.key, each.joined_at) for each in members}
         host = rosters[room].host
-        is_gone = access.is_host_gone(room, rosters[room].round, host and at[host.number])
+        is_gone = access.is_host_gone(room, rosters[room].round, at[host.number] if host else None)
         found[room] = Attendance(frozenset(n for n in at if at[n] < since), is_gone)
     return found
 

@@ -33,7 +33,7 @@ def create_shared_game(
 def set_crew_member(games: GameQuerySet, number: int, player: Player | None) -> None:
     """From now on this player, or nobody, plays those games under that number."""
     for pk, before in games.select_for_update().order_by("pk").values_list("pk", "crew"):
-        crew = {key: each for key, each in before.items() if each != number}
+        crew = {key: each for key, each in (before or {}).items() if each != number}
         if player:
             crew.setdefault(player.key, number)
         if crew != before:

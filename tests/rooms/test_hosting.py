@@ -4,7 +4,7 @@ import pytest
 
 from games.rooms import live
 from games.rooms.models import Member
-from games.rooms.scenes import scene_of
+from games.rooms.snapshots import snapshot_of
 from tests.admin.pages import act, listed, page_of, staff_with, table
 from tests.rooms.party import Party, reveal
 from tests.views.reading import everything_stored, words
@@ -159,12 +159,12 @@ def test_the_statistics_count_rooms_and_rounds(time, race, co_op, staff):
 
 
 def test_followers_skip_an_overtaken_read_but_go_back_after_a_restore(race, monkeypatch):
-    earlier = scene_of(race.stored)
+    earlier = snapshot_of(race.stored)
     race.join("Di")
-    feed = live.Feed(scene_of(race.stored))
-    assert (feed.show(earlier), len(feed.scene.cast.players)) == (False, 4)
+    feed = live.Feed(snapshot_of(race.stored))
+    assert (feed.show(earlier), len(feed.snapshot.roster.players)) == (False, 4)
     monkeypatch.setattr(live, "SECONDS_OF_THE_SLOWEST_READ", 0)
-    assert (feed.show(earlier), len(feed.scene.cast.players)) == (True, 3)
+    assert (feed.show(earlier), len(feed.snapshot.roster.players)) == (True, 3)
 
 
 def test_a_room_in_a_container_never_links_to_the_containers_address(race, settings, monkeypatch):
