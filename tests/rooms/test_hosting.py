@@ -14,7 +14,7 @@ pytestmark = pytest.mark.usefixtures("time", "db")
 
 ROOMS, MEMBERS = "/admin/rooms/room/", "/admin/rooms/member/"
 HOSTS_ROUTES = ["start/", "end/", "lock/", "list/", "terms/"]
-HOSTS_ROUTES += [f"players/3/{route}" for route in ("", "remove/", "host/")]
+HOSTS_ROUTES += [f"players/3/{route}" for route in ("", "remove/", "readmit/", "host/")]
 
 
 @pytest.mark.parametrize("route", HOSTS_ROUTES)
