@@ -41,6 +41,13 @@ class Party:
         self.do("start/").time.passes(seconds=3)
         return self
 
+    def all_move(self, *names):
+        """Each makes a move that changes nothing, and so counts as playing. By default, all do."""
+        for name in names or self.people:
+            game = self.game(name)
+            game.play(f"{game.layout.grid.point(game.stored.first_cell)} r")
+        return self
+
     def state(self, visitor=None):
         response = (visitor or self.host).get(self.url + "state.json")
         assert response.status_code == 200, response.text

@@ -79,7 +79,7 @@ def test_a_host_deletes_their_account_in_mid_round(time, kind):
     assert "vanishing" not in str(everything_stored())
     assert f"user {host.user.pk}" not in str(everything_stored())
     room.game("Bo").win()
-    assert room.do("end/").csv()[:3] == [before[0] | {"name": "A former player"}, *before[1:]]
+    assert room.do("end/").csv()[:2] == [before[0] | {"name": "A former player"}, *before[1:]]
     for route in ("", "screen/", "rounds/1/", "rounds/2/"):
         assert "Bo" in words(room.host.text(room.url + route))
     assert room.begin().table() == [("Bo",), ("Cy",)]
@@ -103,7 +103,7 @@ def test_the_download_holds_the_accounts_rooms_and_nobody_elses_results(race, co
         room.do("end/")
     text = member.get("/accounts/data.json").getvalue().decode()
     raced, shared = json.loads(text)["rooms"]
-    assert (raced["code"], raced["rounds"][0]["points"]) == (race.code, 4)
+    assert (raced["code"], raced["rounds"][0]["points"]) == (race.code, 1)
     assert (shared["rounds"][0]["game"], shared["rounds"][0]["revealed"]) == (game.id, 2)
     assert '"Bo"' not in text
 
@@ -119,7 +119,7 @@ def test_prune_closes_an_idle_room_whose_members_keep_their_games_and_results(ti
     assert "Idle rooms closed: 1." in capsys.readouterr().err
     assert [room.stored.is_closed for room in (race, visited, played)] == [True, False, False]
     assert game.get("replay/").status_code == 200
-    assert race.csv(race["Bo"])[0]["points"] == "3"
+    assert race.csv(race["Bo"])[0]["points"] == "1"
     assert "This room is closed." in race["Bo"].text(race.url)
 
 
@@ -152,6 +152,7 @@ def test_co_op_played_on_a_phone_as_a_guest_becomes_the_hosts(time, when, host_p
     if host_plays:
         room.join("vanishing", host)
     game = reveal(room.begin().game("Pocket"), 2).play(f"{room.game('Cy').mines[0]} m")
+    room.all_move("Cy")
     if host_plays:
         reveal(room.game("vanishing"), 1)
     if when == "after it":
@@ -174,7 +175,8 @@ def test_a_nickname_that_raced_beside_its_own_account_goes_with_that_account_onl
     accounts = {name: Visitor.signed_in(name) for name in ("first", "second")}
     for name, account in accounts.items():
         race.join(name, account)
-    race.begin().game("Bo").win(), reveal(race.game("Cy"), 1), race.do("end/")
+    race.begin().all_move("first", "second").game("Bo").win()
+    reveal(race.game("Cy"), 1), race.do("end/")
     race["Bo"].sign_in("first"), race["Cy"].sign_in("second")
     assert race.table()[:2] == [("Bo",), ("Cy",)]
     assert "Races played 1 Races won 1" in words(accounts["first"].text("/players/first/"))
@@ -185,7 +187,7 @@ def test_a_nickname_that_raced_beside_its_own_account_goes_with_that_account_onl
 @pytest.mark.parametrize("lead", [lambda game: game.win(), lambda game: reveal(game, 3)])
 def test_a_leader_who_deletes_their_account_in_mid_round_keeps_first_place(race, member, lead):
     race.do("leave/").join("member", member)
-    lead(race.begin().game("member")), reveal(race.game("Bo"), 1)
+    lead(race.begin().all_move("Cy").game("member")), reveal(race.game("Bo"), 1)
     before = race.table("place", "points", "revealed")
     delete_account(member)
     after = [("A former player", *before[0][1:]), *before[1:]]
@@ -195,7 +197,7 @@ def test_a_leader_who_deletes_their_account_in_mid_round_keeps_first_place(race,
     assert [(row["name"], row["points"]) for row in race.csv()] == [
         ("A former player", "3"),
         ("Bo", "2"),
-        ("Cy", "0"),
+        ("Cy", "1"),
     ]
     assert "A former player" in race.host.text(race.url + "rounds/1/")
 
@@ -203,13 +205,13 @@ def test_a_leader_who_deletes_their_account_in_mid_round_keeps_first_place(race,
 @pytest.mark.parametrize("when", ["during the round", "after it"])
 def test_voiding_a_races_win_works_every_table_out_again(race, member, staff, when):
     race.join("member", member)
-    won = race.begin().game("member").win()
+    won = race.begin().all_move("Ann").game("member").win()
     reveal(race.game("Bo"), 2), reveal(race.game("Cy"), 1)
     if when == "after it":
         assert race.do("end/").table("place", "points")[0] == ("member", 1, 4)
         assert "Races won 1" in words(member.text("/players/member/"))
     void(staff, won)
-    right = [("Bo", 1, 3), ("Cy", 2, 2), ("Ann", 3, 0), ("member", None, 0)]
+    right = [("Bo", 1, 3), ("Cy", 2, 2), ("Ann", 3, 1), ("member", None, 0)]
     assert race.table("place", "points") == right
     assert ("You won" in words(won.page), "Voided" in words(won.page)) == (False, True)
     for page in (race.url, race.url + "screen/"):

@@ -3,8 +3,7 @@
 import pytest
 
 from games.models import StoredReview
-from games.rooms.services import timekeeping
-from games.services import stats
+from games.services import stats, timed_games
 from tests.rooms.party import Party, reveal, single_reveals
 from tests.views.reading import words
 from tests.visitors import Visitor
@@ -54,14 +53,14 @@ def test_places_and_points(time):
     during = race.table("place", "points")
     assert race.do("end/").table("place", "points") == during
     assert race.table("status", "place", "points") == [
-        ("level", "won", 1, 8),
-        ("fast", "won", 1, 8),
-        ("slow", "won", 3, 6),
-        ("hurt", "won", 4, 5),
-        ("far", "given-up", 5, 4),
-        ("far and hurt", "lost", 6, 3),
-        ("near", "given-up", 7, 2),
-        ("still", "given-up", 8, 0),
+        ("level", "won", 1, 7),
+        ("fast", "won", 1, 7),
+        ("slow", "won", 3, 5),
+        ("hurt", "won", 4, 4),
+        ("far", "given-up", 5, 3),
+        ("far and hurt", "lost", 6, 2),
+        ("near", "given-up", 7, 1),
+        ("still", "waiting", None, 0),
     ]
     assert race.table("seconds", "hits")[2:4] == [("slow", 20.001, 0), ("hurt", 10, 1)]
 
@@ -76,19 +75,19 @@ def test_a_round_ends_when_the_last_has_finished_though_nobody_asks_the_room(rac
 
 
 def test_the_limit_ends_a_round_at_its_own_time_however_late_anyone_comes(time, race):
-    ann = race.begin().game("Ann")
+    ann = race.begin().all_move("Ann", "Bo").game("Ann")
     first, second, *_ = single_reveals(ann)
     time.passes(minutes=9, seconds=59.999)
     ann.play(first)
     time.passes(days=2)
     assert ann.send(second).status_code == 409
-    assert (ann.score["status"], ann.score["seconds"], ann.score["clicks"]) == ("given-up", 600, 2)
-    assert race.table("seconds", "points") == [("Ann", 600, 3), ("Bo", 600, 0), ("Cy", 600, 0)]
+    assert (ann.score["status"], ann.score["seconds"], ann.score["clicks"]) == ("given-up", 600, 3)
+    assert race.table("seconds", "points") == [("Ann", 600, 2), ("Bo", 600, 1), ("Cy", 0, 0)]
     assert "Not finished" in race.host.text("/games/history/")
 
 
 def test_waiting_for_long_does_not_stop_a_racers_clock(time):
-    race = Party(time, minutes=60).joined_by("Ann", "Bo").begin()
+    race = Party(time, minutes=60).joined_by("Ann", "Bo").begin().all_move()
     for _ in range(3):
         time.passes(minutes=5)
         reveal(race.game("Bo"), 1)
@@ -101,9 +100,9 @@ def test_waiting_for_long_does_not_stop_a_racers_clock(time):
 def test_a_server_that_stops_halfway_through_ending_a_round_leaves_it_to_the_next(
     race, monkeypatch
 ):
-    ann = race.begin().game("Ann")
+    ann = race.begin().all_move().game("Ann")
     with monkeypatch.context() as patch:
-        patch.setattr(timekeeping, "stop_games", lambda *_: 1 / 0)
+        patch.setattr(timed_games, "stop_games", lambda *_: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             race.post("end/")
     assert ann.send("1 1 set").status_code == 409
@@ -115,9 +114,10 @@ def test_a_round_can_be_ended_during_its_countdown(race):
     assert race.game("Bo").get("replay/").status_code == 200
 
 
-def test_an_opening_that_clears_the_board_wins_for_all(time):
+def test_an_opening_that_clears_the_board_ends_a_round_that_nobody_played(time):
     race = Party(time, size="square", side=3, mines=8, start="safe").joined_by("Ann", "Bo").begin()
-    assert race.table("status", "place", "points") == [("Ann", "won", 1, 0), ("Bo", "won", 1, 0)]
+    assert race.state()["status"] == "ended"
+    assert race.table("place", "points") == [("Ann", None, 0), ("Bo", None, 0)]
 
 
 def test_a_late_joiner_watches_until_the_next_round(race):
@@ -148,7 +148,7 @@ def test_after_the_round_a_race_game_is_like_any_other(race):
     assert game.then("practice/", move=1).score["status"] == "playing"
     assert game.then("start-over/").post("hint/").status_code == 302
     assert game.post("challenge/").status_code == game.post("delete/").status_code == 302
-    assert race.table("hits")[-1] == ("Bo", 3)
+    assert race.table("hits")[0] == ("Bo", 3)
     assert "Bo" in race.host.text(race.url + "rounds/1/")
 
 
@@ -165,7 +165,8 @@ def test_a_race_counts_in_wins_and_losses_but_in_no_streak_or_leaderboard(time, 
     member.won(time)
     race.join("member", member)
     for finish in ("win", "lose", "win"):
-        game = race.begin().game("member")
+        game = reveal(race.begin().game("member"), 1)
+        reveal(race.game("Bo"), 2)
         time.passes(seconds=60)
         assert getattr(game, finish)().score["ranked"] is False
         race.do("end/")
@@ -179,21 +180,21 @@ def test_a_race_counts_in_wins_and_losses_but_in_no_streak_or_leaderboard(time, 
 
 def test_the_table_and_the_csv_cover_all_rounds(time, race):
     for winner in ("Bo", "Cy", "Bo"):
-        race.begin().time.passes(seconds=7)
+        race.begin().all_move("Bo", "Cy").time.passes(seconds=7)
         race.game(winner).win()
         race.do("end/")
     assert (
-        "All rounds Place Player Wins Points 1 Bo guest 2 6 2 Cy guest 1 3 3 Ann guest 0 0"
+        "All rounds Place Player Wins Points 1 Bo guest 2 5 2 Cy guest 1 4 Replays"
         in words(race.host.text(race.url))
     )
     rows = race.csv(race["Cy"])
-    assert [(row["round"], row["name"]) for row in rows[::3]] == [
+    assert [(row["round"], row["name"]) for row in rows[::2]] == [
         ("1", "Bo"),
         ("2", "Cy"),
         ("3", "Bo"),
     ]
-    assert len(rows) == 9
-    assert ",".join(rows[0].values()) == "1,1,Bo,yes,won,216,0,0,7.0,3"
+    assert len(rows) == 6
+    assert ",".join(rows[0].values()) == "1,1,Bo,yes,won,216,0,0,7.0,2"
     assert Visitor().get(race.url + "results.csv").status_code == 403
 
 

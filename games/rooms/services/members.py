@@ -13,6 +13,7 @@ from games.rooms.services.changing import changing_room
 from games.rooms.services.results import place_again, rounds_played_by
 from games.services import nicknames
 from games.services.locking import adding_for
+from games.services.presence import note_presence
 from games.services.step import read_batch
 from games.services.timed_games import stop_games
 from minesweeper_site.common import limits
@@ -38,6 +39,7 @@ def join(player: Player, room: Room, nickname: str) -> None:
         else:
             nicknames.choose_name(member, nickname)
         _seat(room, member)
+    note_presence([player])
 
 
 def _player_count(room: Room) -> int:
