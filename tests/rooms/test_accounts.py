@@ -219,8 +219,9 @@ def test_voiding_a_races_win_works_every_table_out_again(race, member, staff, wh
     assert race.do("end/").table("place", "points") == right
     assert [row["name"] for row in race.csv()] == ["Bo", "Cy", "Ann"]
     assert "Races won 1" not in words(member.text("/players/member/"))
-    for route in ("", "screen/", "rounds/1/"):
+    for route in ("", "rounds/1/"):
         assert table_rows(race.host.text(race.url + route))[0].startswith("1 Bo ")
+    assert "1 Bo 3 2 Cy 2 3 Ann 1" in words(race.host.text(race.url + "screen/"))
 
 
 def test_prune_keeps_the_lessons_of_a_guest_who_has_since_only_played_co_op(time, guest):

@@ -246,12 +246,13 @@ STEPS = {
     Story.move: 14,
     Story.start: 5,
     Story.wait: 3,
+    Story.end: 2,
     Story.join: 2,
     Story.remove: 2,
     Story.readmit: 2,
     Story.void: 2,
     Story.rename: 2,
-    **dict.fromkeys([Story.end, Story.leave, Story.come_back, Story.delete], 1),
+    **dict.fromkeys([Story.leave, Story.come_back, Story.delete], 1),
     **dict.fromkeys([Story.sign_in, Story.sign_in_to_a_member], 1),
 }
 
@@ -348,7 +349,7 @@ def test_every_table_agrees_with_the_model(time, staff, seed):
     story = Story(Party(time, health=HEALTH, minutes=180), staff, random.Random(seed))
     for _ in range(5):
         story.join()
-    for step in story.chance.choices(list(STEPS), list(STEPS.values()), k=60):
+    for step in [*story.chance.choices(list(STEPS), list(STEPS.values()), k=60), Story.end]:
         step(story)
         story.keep_time()
         for check in (check_state, check_csv, check_pages, check_profiles):

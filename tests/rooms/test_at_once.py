@@ -65,8 +65,7 @@ def test_a_round_ends_whole_among_moves_a_sign_in_a_deletion_and_a_newcomer(time
 @pytest.mark.slow
 def test_a_full_round_ends_in_few_commits(time, monkeypatch):
     """Each commit waits for the disk."""
-    room = Party(time).joined_by(*(f"Player {n}" for n in range(MOST_PLAYERS))).begin()
-    room.state()
+    room = Party(time).joined_by(*(f"Player {n}" for n in range(MOST_PLAYERS))).begin().all_move()
     commits, commit = [], connection.commit
     monkeypatch.setattr(connection, "commit", lambda: commits.append(commit()))
     room.do("end/")

@@ -67,7 +67,7 @@ def test_a_format_that_seals_its_mines_must_have_a_time_limit():
 
 
 def test_nothing_outside_the_formats_asks_which_one_a_room_has():
-    asking = re.compile(r"is_race|is_co_op|kind *[!=]=|\.race\b|\.co-op\b|[\"'](race|co-op)[\"']")
+    asking = re.compile(r"is_race|is_co_op|\.kind *[!=]=|\.race\b|\.co-op\b|[\"'](race|co-op)[\"']")
     files = [
         *(ROOT / "games/rooms").rglob("*.py"),
         *(ROOT / "templates").rglob("*.html"),

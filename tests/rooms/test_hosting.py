@@ -44,7 +44,7 @@ def test_a_removed_player_leaves_every_table_and_cannot_come_back(race):
     assert race.table("points") == [("Ann", 2), ("Cy", 1)]
     assert bos.score["status"] == "given-up"
     assert {row["name"] for row in race.csv()} == {"Ann", "Cy"}
-    assert " Bo " not in words(race.host.text(race.url))
+    assert " Bo " not in words(race["Cy"].text(race.url))
     assert race.post(race.about("Ann", "remove/")).status_code == 409
 
 

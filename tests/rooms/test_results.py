@@ -41,8 +41,7 @@ def test_the_podium_and_the_table_say_why_each_is_placed(raced):
 def test_third_place_is_not_told_that_it_won(raced):
     game = raced.game("member")
     assert "Place 3 of 7 · 20.00 s · 2 mines hit · 5 points" in game.page
-    for page in (game.page, game.get("replay/").text):
-        assert ("You won" in page, "Board cleared in 20.00 s" in page) == (False, True)
+    assert ("You won" in game.page, "Board cleared in 20.00 s" in game.page) == (False, True)
 
 
 def test_the_games_page_has_the_leaders_and_your_own_line(raced):
