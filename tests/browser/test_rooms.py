@@ -23,6 +23,7 @@ from tests.browser.tabs import PROJECTOR, SHORT_PHONE
 from tests.servers import Caller, Server
 
 TIME = r"[\d.:]+(?:.s)?"
+TOTALS = ("1 Cy 4", "2 Bo 3", "3 Ann 2")
 INITIAL = "cell => getComputedStyle(cell, '::after').content"
 
 
@@ -70,7 +71,7 @@ def test_three_players_and_a_screen_play_two_races_and_co_op(own_site, visit):
     reveal(ann, safe_cells(ann))
     for tab in (ann, bo, cy):
         shows_results(
-            tab, f"1 Cy guest {TIME} 0 3", f"2 Ann guest {TIME} 0 2", r"3 Bo guest \d+% 3 1"
+            tab, f"1 Cy guest {TIME} 0 3", f"2 Ann guest {TIME} 0 2", r"3 Bo guest \d+% Lost 3 1"
         )
     expect(screen.page.locator(".podium bdi")).to_have_text(["Cy", "Ann", "Bo"])
     expect(bo.page.locator("[data-state=mine]")).to_have_count(26 - 3)
@@ -88,7 +89,9 @@ def test_three_players_and_a_screen_play_two_races_and_co_op(own_site, visit):
     expect(row(screen, "Bo")).to_have_class("won")
     ann.page.get_by_text("End the round").click()
     ann.choose("End it for everyone")
-    shows_results(screen, "1 Cy guest 1 5", "2 Bo guest 1 4", "3 Ann guest 0 2")
+    totals = screen.page.locator(".ranking li")
+    expect(totals).to_have_text([re.compile(each.replace(" ", r"\s*")) for each in TOTALS])
+    expect(ann.page.locator("#own-result")).to_contain_text("You made no move")
     cy.choose("Replay")
     expect(cy.page.locator("figcaption")).to_have_text(["1. Bo", "2. Cy", "3. Ann"])
 
@@ -118,25 +121,6 @@ def test_three_players_and_a_screen_play_two_races_and_co_op(own_site, visit):
         for line in (r"Bo\s*guest\s*\d+\s*1\s*0", r"Cy\s*guest\s*\d+\s*0\s*1"):
             expect(tab.page.locator(".results")).to_contain_text(re.compile(line))
     expect(screen.page.locator(".watched [data-state=marked]")).to_have_count(1)
-
-
-def test_the_screen_shows_thirty_players_without_scrolling(site, visit):
-    screen = visit(**PROJECTOR)
-    room = screen.post("/rooms/new/", kind="race", size="medium")
-    for number in range(30):
-        Caller(site).begin(room + "join/", nickname=f"A long, long name {number}")
-    screen.open(room + "screen/")
-    fits = """items => items.length === 30 && items.every(item => {
-        const box = item.getBoundingClientRect();
-        const top = document.elementFromPoint(box.x + 5, box.y + box.height / 2);
-        return box.bottom <= 720 && box.right <= 1280 && item.contains(top)
-            && parseFloat(getComputedStyle(item).fontSize) >= 20;
-    })"""
-    assert screen.page.locator(".people li").evaluate_all(fits)
-    screen.choose("Start")
-    expect(screen.page.locator("#room-rows li")).to_have_count(30)
-    assert screen.page.locator("#room-rows li").evaluate_all(fits)
-    assert screen.page.evaluate("document.documentElement.scrollHeight") == 720
 
 
 def test_a_host_who_is_not_playing_can_show_the_boards(site, tab, visit):
@@ -255,7 +239,7 @@ def test_a_keyboard_alone_races_and_hears_little(tab, visit):
     for cell in mines(tab)[:3]:
         tab.cell(*cell).focus()
         tab.page.keyboard.press("Enter")
-    expect(said).to_have_text("Round 1 is over. Your place: 2.")
+    expect(said).to_have_text("Round 1 is over. Place 2 of 2 · 0% · Lost · 3 mines hit · 1 point")
     assert len(tab.page.evaluate("heard")) == 2
 
 

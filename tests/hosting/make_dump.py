@@ -130,6 +130,23 @@ def leave_records(server):
     leaver.begin("/accounts/delete/", password=PASSWORD)
 
 
+def race_on(server):
+    """A room in its second round, in which `keeper` has moved, and `sleeper` and `idler` have not.
+
+    `banned` won the first before `keeper`, and was then removed. The host renamed `sleeper`.
+    """
+    players = [signed_up(server, name) for name in ("keeper", "banned", "sleeper", "idler")]
+    keeper, banned, sleeper, _idler = players
+    race = room_of(players)
+    win(server, banned, begin_round(keeper, banned, race))
+    win(server, keeper, state(keeper, race)["game"])
+    sleeper.begin(state(sleeper, race)["game"] + "moves/", moves="1 1 m")
+    keeper.begin(race + "end/")
+    keeper.begin(race + "players/2/remove/")
+    keeper.begin(race + "players/3/", nickname="Dozy")
+    keeper.begin(begin_round(keeper, keeper, race) + "moves/", moves="8 8 r")
+
+
 def win_a_ranked_game(server, player):
     while True:
         game = player.begin("/games/new/", size="small")
@@ -150,6 +167,7 @@ def main():
             compete(server)
             do_more(server)
             leave_records(server)
+            race_on(server)
         with connect(server) as database:
             print(*database.iterdump(), sep="\n")
 

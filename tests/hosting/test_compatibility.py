@@ -1,5 +1,6 @@
 """A site made by an earlier version goes on under this one. make_dump.py makes the dumps."""
 
+import csv
 import re
 import sqlite3
 from contextlib import closing
@@ -212,3 +213,42 @@ def test_an_old_sites_voids_and_deletions_are_made_whole(sites):
     history = [name for (name,) in query(server, "SELECT object_repr FROM django_admin_log")]
     assert sorted(re.sub(r"\d+", "N", name) for name in history) == ["Game N"] * 2 + ["User N"] * 2
     assert "leaver" not in chief.get("/admin/").text.lower()
+
+
+def test_an_old_sites_rounds_keep_their_places_and_one_in_mid_round_goes_on(sites, tmp_path):
+    load(DUMPS[0].with_name("1.1.0-mid-round.sql"), path := tmp_path / "old.sqlite3")
+    with closing(sqlite3.connect(path)) as database:
+        # As if the upgrade had taken a minute.
+        limit, start = "datetime('now', '+9 minutes')", "datetime('now', '-1 minute')"
+        database.executescript(
+            f"UPDATE games_game SET due_at = {limit}, running_since = {start} WHERE due_at > '';"
+            f"UPDATE rooms_round SET ends_at = {limit}, starts_at = {start} "
+            "WHERE NOT has_ended AND ends_at > '';"
+            f"UPDATE rooms_room SET active_at = {start};"
+        )
+        (changed := tmp_path / "changed.sql").write_text("\n".join(database.iterdump()))
+    server = migrated(sites, changed)
+    keeper, sleeper, idler = (signed_in(server, name) for name in ("keeper", "sleeper", "idler"))
+    ((code,),) = query(server, "SELECT code FROM rooms_room ORDER BY id DESC LIMIT 1")
+    race = f"/rooms/{code}/"
+
+    def results():
+        rows = csv.DictReader(keeper.get(race + "results.csv").text.lstrip("\ufeff").splitlines())
+        return [" ".join(row[key] for key in ("round", "place", "name", "points")) for row in rows]
+
+    stored = ["1 2 keeper 3", "1 3 Dozy 2", "1 3 idler 0"]
+    assert (results(), state(keeper, race)["status"]) == (stored, "playing")
+    for player in (sleeper, keeper):
+        win(server, player, state(player, race)["game"])
+    assert results() == [*stored, "2 1 Dozy 2", "2 2 keeper 1"]
+    assert len(game_ids(idler.get("/games/history/").text)) == 1
+
+    for player, route in ((sleeper, "leave/"), (sleeper, "join/"), (keeper, "players/2/readmit/")):
+        player.begin(race + route)
+    signed_in(server, "banned").begin(race + "join/")
+    assert results()[:4] == ["1 1 banned 4", *stored]
+
+    made_up = "SELECT COUNT(*) FROM games_game WHERE crew IS NOT NULL AND team_id IS NULL"
+    owned = "SELECT COUNT(*) FROM rooms_room JOIN games_game USING (team_id)"
+    assert (query(server, made_up), query(server, owned)) == ([(0,)], [(2,)])
+    assert_figures_are_right(server)
