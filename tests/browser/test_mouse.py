@@ -97,7 +97,7 @@ def test_a_press_that_began_on_a_number_never_reveals_a_covered_cell(tab, mouse)
 
 def test_a_double_click_reveals_and_then_chords(tab, mouse):
     tab.cell(3, 4).dblclick()
-    assert tab.moves_made() in ([A_PLUS, "3 4 r", "3 4 r"], [A_PLUS, "3 4 r", "3 4 c"])
+    assert tab.moves_made() in ([A_PLUS, "3 4 r"], [A_PLUS, "3 4 r", "3 4 c"])
     tab.shows(3, 3, "covered")
 
 

@@ -5,6 +5,7 @@ import { around, isNumber, isOpenable, isUnrevealed } from "./cells.js";
 
 const STATES = words.states; // for each `data-state`, what is said of it and the text that it shows
 const NOTES = { s: "marked", u: "covered", q: "question" };
+const NOTED = "[data-state=marked], [data-state=covered], [data-state=question]";
 const COUNTS_AS_MARK = ["marked", "hit", "wrong"];
 
 export const spoken = (cell) => STATES[cell.dataset.state][0];
@@ -35,6 +36,7 @@ function dimIfSatisfied(cell) {
 
 export class Board {
   #confirmed = new Map(); // the server's state of each cell that a waiting move has redrawn
+  #notedAt = new Map(); // when a partner or another tab last changed each cell's mark
   #pending = [];
   #pressed = [];
   #redrawn = null; // if numbers are dimmed: the cells that have changed since that was last done
@@ -60,6 +62,19 @@ export class Board {
     this.#undoWaiting();
     this.annotate("start", {});
     for (const cell of this.#uncovered) this.#draw(cell, "covered");
+  }
+
+  // Call it before `patch`. This page's own marks are on screen before the server tells of them.
+  noticeOthersMarks(cells) {
+    for (const patch of cells.querySelectorAll(NOTED)) {
+      const cell = document.getElementById(patch.id);
+      const isNews = cell.dataset.state !== patch.dataset.state && !this.#confirmed.has(cell);
+      if (isNews) this.#notedAt.set(cell, Date.now());
+    }
+  }
+
+  othersMarkedSince(cell, time) {
+    return this.#notedAt.get(cell) > time;
   }
 
   patch(cells) {

@@ -1,8 +1,9 @@
 // What each gesture asks of the server, whichever device made it.
 
-import { cellOf, isNumber, isOpenable, isUnrevealed } from "./cells.js";
+import { around, cellOf, isNumber, isOpenable, isUnrevealed } from "./cells.js";
 
 const SAME_GESTURE_MS = 60;
+const REACTION_MS = 500; // a gesture that begins this soon after a change was decided before it
 // Set and clear say what the player meant, so that two tabs never cancel each other's mark.
 const PLAIN_MARKS = { covered: "s", marked: "u", question: "s" };
 const WITH_QUESTION_MARKS = { covered: "s", marked: "q", question: "u" };
@@ -19,9 +20,19 @@ export function makeGestures(game, { board, aim }, queue) {
     return isFirst && (laid === "0" || "start" in cell.dataset);
   }
 
+  // Whether the same reveal or chord is still waiting, and nothing since has changed what it does.
+  function isRepeat(cell, action) {
+    if (action !== "c" && !(action === "r" && isOpenable(cell))) return false;
+    const bearsOnIt = (move) => action === "c" || !move.cell || move.cell === cell.id;
+    const last = queue.onScreen?.findLast(bearsOnIt);
+    const isSame = last?.cell === cell.id && last.action === action;
+    return isSame && !around(cell).some((near) => board.othersMarkedSince(near, last.at));
+  }
+
   function play(cell, action) {
     playedAt = performance.now();
-    if (gestures.canPlay()) queue.add({ text: `${cell.value} ${action}`, cell: cell.id, action });
+    if (!gestures.canPlay() || isRepeat(cell, action)) return;
+    queue.add({ text: `${cell.value} ${action}`, cell: cell.id, action });
   }
 
   const gestures = {
@@ -29,13 +40,15 @@ export function makeGestures(game, { board, aim }, queue) {
     tapChords: (cell) => isNumber(cell) && ("clickChords" in game.dataset || marking()),
     reveal: (cell) => play(cell, "r"),
     chord: (cell) => isNumber(cell) && play(cell, "c"),
-    mark(cell) {
+    // `began` is when the finger or the button came down.
+    mark(cell, began = Date.now()) {
+      if (board.othersMarkedSince(cell, began - REACTION_MS)) return; // it would undo theirs
       const cycle = "questionMarks" in game.dataset ? WITH_QUESTION_MARKS : PLAIN_MARKS;
       if (isUnrevealed(cell)) play(cell, cycle[cell.dataset.state]);
     },
-    tap(cell) {
+    tap(cell, began) {
       if (gestures.tapChords(cell)) gestures.chord(cell);
-      else if (marking() && !beginsGame(cell)) gestures.mark(cell);
+      else if (marking() && !beginsGame(cell)) gestures.mark(cell, began);
       else if (isUnrevealed(cell)) gestures.reveal(cell);
     },
     pointAt: (cell) => aim.focus(cell, { showsRing: false }),

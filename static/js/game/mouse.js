@@ -8,6 +8,7 @@ const [LEFT_HELD, RIGHT_HELD] = [1, 2];
 export function listenToMouse(board, gestures) {
   // What releasing a button will do: "tap", "number" (a tap that began on one), "chord" or nothing.
   let gesture = null;
+  let began;
 
   function showPress(event) {
     const cell = gesture && cellOf(event.target);
@@ -31,6 +32,7 @@ export function listenToMouse(board, gestures) {
       gestures.mark(cell);
     } else {
       gesture = isNumber(cell) ? "number" : "tap";
+      began = Date.now();
     }
     showPress(event);
   });
@@ -48,7 +50,7 @@ export function listenToMouse(board, gestures) {
     board.press([]);
     if (!cell) return;
     if (ending === "chord") gestures.chord(cell);
-    else if ((ending === "number") === isNumber(cell)) gestures.tap(cell);
+    else if ((ending === "number") === isNumber(cell)) gestures.tap(cell, began);
   });
 
   const cancel = () => {

@@ -11,6 +11,7 @@ export function listenToReplies(screen, { queue, carrier, menu, showWaitingMoves
   // Returns whether the reply is about what is on the screen.
   function hearState(state) {
     const { ack, said, version, stamp, status, url } = state.dataset;
+    const isTyped = queue.moves.length > 0 && !queue.moves[0].cell; // so it was not drawn ahead
     if (ack) queue.acknowledge(Number(ack));
     // The server has made the next game, which the page has been showing.
     if (url) {
@@ -25,6 +26,7 @@ export function listenToReplies(screen, { queue, carrier, menu, showWaitingMoves
     }
     // A paused game's page has no board, so a pause and its end each need the other page.
     if (isCurrent && (status === "paused") !== !board) return menu.reload(game.dataset.url);
+    if (isCurrent && !isTyped) board?.noticeOthersMarks(state);
     if (isCurrent) screen.applyState(state);
     showWaitingMoves();
     if (said) say(said);

@@ -15,9 +15,9 @@ export function listenToTouch({ board, viewport }, gestures, holdMs) {
   }
 
   function hold() {
-    const { cell } = touch;
+    const { cell, began } = touch;
     cancel();
-    gestures.mark(cell);
+    gestures.mark(cell, began);
     navigator.vibrate?.(25);
     // The mark swells out from under the finger that hides it.
     cell.classList.add("held");
@@ -33,7 +33,8 @@ export function listenToTouch({ board, viewport }, gestures, holdMs) {
     if (!event.isPrimary || viewport.isSlidingAt(event.timeStamp) || !gestures.canPlay()) return;
     if (event.button !== PEN_TIP || event.buttons > 1) return gestures.mark(cell);
     const timer = isUnrevealed(cell) ? setTimeout(hold, holdMs) : null;
-    touch = { cell, wasNumber: isNumber(cell), x: event.clientX, y: event.clientY, timer };
+    const { clientX: x, clientY: y } = event;
+    touch = { cell, wasNumber: isNumber(cell), x, y, timer, began: Date.now() };
     board.press(isNumber(cell) ? around(cell) : [cell]);
   });
 
@@ -44,12 +45,12 @@ export function listenToTouch({ board, viewport }, gestures, holdMs) {
 
   document.addEventListener("pointerup", () => {
     if (!touch) return;
-    const { cell, wasNumber } = touch;
+    const { cell, wasNumber, began } = touch;
     cancel();
     gestures.pointAt(cell);
     if (wasNumber !== isNumber(cell)) return; // it changed under the finger
     if (wasNumber) gestures.chord(cell);
-    else gestures.tap(cell);
+    else gestures.tap(cell, began);
   });
 
   document.addEventListener("pointercancel", cancel);
