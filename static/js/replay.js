@@ -3,6 +3,7 @@
 import { clockText } from "./game/clock.js";
 import { bringIntoView, watchEdges } from "./game/panning.js";
 import { listenToNamedCells } from "./game/points.js";
+import { onSinglePress } from "./single-press.js";
 import { explain } from "./turning-point.js";
 import { fill, words } from "./words.js";
 
@@ -79,8 +80,7 @@ function jump(move, options) {
 }
 
 const toggle = () => (timer ? jump(shown) : play());
-// The second half of a double click would pause it again.
-byId("toggle").addEventListener("click", ({ detail }) => detail === 2 || toggle());
+onSinglePress(byId("toggle"), toggle);
 byId("back").addEventListener("click", () => jump(shown - 1));
 byId("forward").addEventListener("click", () => jump(shown + 1));
 byId("speed").addEventListener("change", () => timer && play());
