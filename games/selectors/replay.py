@@ -12,7 +12,7 @@ from games.formats.replays.rawvf_writing import write_rawvf
 from games.models import Game
 from games.modes import mode_of
 from games.selectors.games import with_mines
-from games.selectors.moves import moves_of
+from games.selectors.moves import PlayedMove, moves_of
 
 _PACE_STEPS = 24
 _HESITATIONS = 3
@@ -26,16 +26,23 @@ class Frame:
     author: int | None  # in a shared game
 
 
+def changes_of(game: Game) -> Iterator[tuple[PlayedMove, dict[int, str]]]:
+    """Each move, with the new content of each cell that it changed."""
+    minefield = Minefield.on(access.require_layout(game), game.engine_rules)
+    for played in moves_of(game):
+        yield played, {index: minefield.cell(index) for index in minefield.apply(played.move)}
+
+
+def shown_by_ending(game: Game) -> dict[int, str]:
+    """The mines and the wrong marks, by their cells."""
+    shown = enumerate(with_mines(game.cells, access.require_layout(game)))
+    return {index: cell for index, cell in shown if cell != game.cells[index]}
+
+
 def frames_of(game: Game) -> Iterator[Frame]:
-    layout = access.require_layout(game)
-    minefield = Minefield.on(layout, game.engine_rules)
-    for number, played in enumerate(moves_of(game), 1):
-        changes = {index: minefield.cell(index) for index in minefield.apply(played.move)}
-        if number == game.move_count:
-            cells = minefield.cells
-            shown = enumerate(with_mines(cells, layout))
-            changes |= {index: cell for index, cell in shown if cell != cells[index]}
-        yield Frame(played.at_ms, played.move, changes, played.author)
+    for number, (played, changes) in enumerate(changes_of(game), 1):
+        ending = shown_by_ending(game) if number == game.move_count else {}
+        yield Frame(played.at_ms, played.move, changes | ending, played.author)
 
 
 def board_after(game: Game, frames: Iterable[Frame]) -> tuple[str, int]:

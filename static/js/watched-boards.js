@@ -10,8 +10,8 @@ const sheet = [...document.styleSheets].at(-1); // a style element is forbidden,
 const ownRule = sheet.insertRule("@media all {}", sheet.cssRules.length);
 
 // Marks then need only name their author's number, and a new name shows on all of them at once.
-export function dressCrew() {
-  const rules = [...document.getElementById("room-crew").children].map(({ dataset }) => {
+export function dressCrew(crew = document.getElementById("room-crew")) {
+  const rules = [...crew.children].map(({ dataset }) => {
     const initial = `"${CSS.escape(dataset.initial)}"`;
     return `[data-by="${dataset.number}"] { --initial: ${initial}; --own: var(--colour-${dataset.colour}) }`;
   });
@@ -27,9 +27,12 @@ const authorsIn = (signs) => [...(signs ?? "")].map((sign) => sign.codePointAt(0
 export function drawBoard(figure, cells, authors) {
   figure.querySelectorAll("[data-state]").forEach((cell, index) => {
     const [state, text] = STATES.get(cells[index]);
-    if (cell.dataset.state === state) return;
-    cell.dataset.by = authors[index] ?? 0;
-    cell.dataset.state = state;
+    const by = String(authors[index] ?? 0);
+    const { dataset } = cell;
+    // A cell that the server drew unsigned stays so, or every reveal would show its initial.
+    if (dataset.state === state && (dataset.by ?? by) === by) return;
+    dataset.by = by;
+    dataset.state = state;
     cell.textContent = text;
   });
 }

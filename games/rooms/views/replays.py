@@ -1,31 +1,21 @@
-"""An ended round: its results, and its leading boards played back side by side."""
+"""An ended round: its leading boards played back side by side, and its results."""
 
-from itertools import takewhile
-from typing import Any
-
-from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from games.access import require_no_spoiler
-from games.authors import Picture, sign_of
-from games.models import Game
+from games.drawing.side_by_side import Contender
 from games.rooms import access, selectors
-from games.rooms.models import Entry
-from games.rooms.views.common import script_words, viewer_of
-from games.selectors.replay import board_after, frames_of
-from games.services.reading import charge_for_reading
-from games.views.common import cleaned, player_of, private
+from games.rooms.models import Entry, Round
+from games.rooms.views.common import viewer_of
+from games.views.common import player_of, private
+from games.views.side_by_side import playback_for
 from games.views.spoilers import asks_before_spoiling
 from minesweeper_site.common.refusals import ForbiddenError, NotFoundError
 
 LEADING_BOARDS = 3  # and the viewer's own
-
-
-class MomentForm(forms.Form):
-    at = forms.IntegerField(min_value=0, required=False)
 
 
 @private
@@ -42,42 +32,38 @@ def round(request: HttpRequest, code: str, number: int) -> HttpResponse:
         raise ForbiddenError(_("The mines stay hidden until the round ends."))
     if round.board:
         require_no_spoiler(player_of(request), round.board)
-    entries = selectors.standing_entries(round).select_related("member", "game__board")
-    results = list(entries.order_by("place", "-revealed", "member"))
-    length = max((entry.elapsed_ms for entry in results), default=0)
-    at = cleaned(MomentForm(request.GET))["at"]
-    at = length if at is None else min(at, length)
-    replays = [_replay(request, *each, at) for each in _to_replay(results, viewer.number).items()]
+    entries = _entries_of(round)
+    contenders = _contenders(entries, viewer.number)
+    shared_game = next((each.game for each in contenders if each.game.is_shared), None)
+    ended = room.rounds.filter(has_ended=True, number__in=(number - 1, number + 1))
+    beside = {each.number: each for each in ended}
     context = {
         "room": room,
         "round": round,
-        "results": [(entry.member, entry) for entry in results],
-        "members": [entry.member for entry in results],
-        "own_game": results[0].game if results and access.is_insider(viewer.member) else None,
+        "previous_round": beside.get(number - 1),
+        "next_round": beside.get(number + 1),
+        "results": [(entry.member, entry) for entry in entries],
         "you": viewer,
-        "replays": replays,
-        "frames": [each["frames"] for each in replays],
-        "at": at,
-        "length": length,
-        "words": script_words(),
+        "playback": playback_for(request, contenders),
+        "shared_game": shared_game,
+        "crew": [entry.member for entry in entries] if shared_game else [],
+        "is_insider": access.is_insider(viewer.member),
     }
     return render(request, "rooms/round.html", context)
 
 
-def _to_replay(entries: list[Entry], own_number: int) -> dict[Game, Entry]:
-    kept = [(each.game, each) for each in entries if each.game and not each.game.is_deleted]
-    own = [(game, each) for game, each in kept if each.member.number == own_number]
-    return dict(kept[:LEADING_BOARDS] + own)
+def _entries_of(round: Round) -> list[Entry]:
+    entries = selectors.standing_entries(round).select_related("member", "game__board")
+    return list(entries.order_by("place", "-revealed", "member"))
 
 
-def _replay(request: HttpRequest, game: Game, entry: Entry, at: int) -> dict[str, Any]:
-    charge_for_reading(player_of(request), game)
-    frames = list(frames_of(game))
-    so_far = list(takewhile(lambda frame: frame.at_ms <= at, frames))
-    last = {index: frame.author or 0 for frame in so_far for index in frame.changes}
-    signs = "".join(sign_of(last.get(index, 0)) for index in range(game.board.grid.area))
-    return {
-        "caption": "" if game.is_shared else f"{entry.place}. {entry.member}",
-        "picture": Picture(board_after(game, so_far)[0], signs if game.is_shared else None),
-        "frames": [[frame.at_ms, frame.author, frame.changes] for frame in frames],
-    }
+def _contenders(entries: list[Entry], own_number: int) -> list[Contender]:
+    kept = []
+    for entry in entries:
+        if (game := entry.game) is None or game.is_deleted:
+            continue
+        if game.is_shared:
+            return [Contender(game, entry.elapsed_ms, _("The team"))]
+        is_own = entry.member.number == own_number
+        kept.append(Contender(game, entry.elapsed_ms, str(entry.member), entry.place, is_own))
+    return kept[:LEADING_BOARDS] + [each for each in kept[LEADING_BOARDS:] if each.is_own]

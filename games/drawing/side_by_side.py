@@ -1,0 +1,91 @@
+"""Ended games on one board, for `games/partials/side_by_side.html` to play back together."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
+from games.authors import Picture
+from games.drawing import words
+from games.drawing.cells import STATES
+from games.models import Board, Game, Status
+from games.selectors.timelines import Change, picture_at, progress_of, timeline_of
+
+_WIDE = 1.5  # columns for each row, from which a phone turns a board upright
+
+
+class Contender(NamedTuple):
+    game: Game
+    ended_ms: int  # on the clock that all share
+    name: str
+    place: int | None = None
+    is_own: bool = False
+
+
+class Track(NamedTuple):
+    contender: Contender
+    timeline: list[Change]
+    result: str
+    picture: Picture  # at the moment shown
+    standing: str  # at that moment: the share of safe cells revealed, or the result
+
+
+@dataclass(frozen=True)
+class SideBySide:
+    board: Board
+    tracks: list[Track]
+    length_ms: int
+    at_ms: int
+    chosen: int  # from 1: the board to show where there is room for only one
+
+    @property
+    def is_wide(self) -> bool:
+        return self.board.width >= _WIDE * self.board.height
+
+    @property
+    def slider_end(self) -> int:
+        """Without a script the slider goes by whole seconds, and must still reach the end."""
+        return -(-self.length_ms // 1000) * 1000
+
+    @property
+    def slider_value(self) -> int:
+        return self.slider_end if self.at_ms == self.length_ms else self.at_ms
+
+    def for_script(self) -> dict[str, object]:
+        boards = [
+            {"timeline": each.timeline, "endedAt": each.contender.ended_ms, "result": each.result}
+            for each in self.tracks
+        ]
+        times = {"at": self.at_ms, "length": self.length_ms}
+        return {"boards": boards, "safeCells": self.board.safe_count, **times}
+
+    def script_words(self) -> dict[str, object]:
+        return {
+            "cells": {state.name: [cell, state.text] for cell, state in STATES.items()},
+            "play": pgettext("a replay", "Play"),
+            "pause": _("Pause"),
+        }
+
+
+def side_by_side(
+    contenders: Sequence[Contender], at: int | None = None, board: int | None = None
+) -> SideBySide:
+    """`at` and `board` are as `PlaybackForm` reads them: by default the end, and one's own."""
+    length_ms = max(each.ended_ms for each in contenders)
+    at_ms = length_ms if at is None else min(at, length_ms)
+    if board is None or board > len(contenders):
+        board = next((number for number, each in enumerate(contenders, 1) if each.is_own), 1)
+    tracks = [_track(each, length_ms, at_ms) for each in contenders]
+    return SideBySide(contenders[0].game.board, tracks, length_ms, at_ms, board)
+
+
+def _track(contender: Contender, length_ms: int, at_ms: int) -> Track:
+    """Mines wait for the very end, or a lost board would give away those still in play."""
+    game, ended_ms = contender.game, contender.ended_ms
+    timeline = timeline_of(game, ended_ms, mines_ms=length_ms)
+    picture = picture_at(game, timeline, at_ms)
+    result = words.duration(ended_ms) if game.status == Status.WON else words.result(game)
+    standing = result if at_ms >= ended_ms else f"{progress_of(game, picture)}%"
+    return Track(contender, timeline, result, picture, standing)

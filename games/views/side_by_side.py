@@ -1,0 +1,23 @@
+"""For any page that plays ended games back together."""
+
+from collections.abc import Sequence
+
+from django import forms
+from django.http import HttpRequest
+
+from games.drawing.side_by_side import Contender, SideBySide, side_by_side
+from games.services.reading import charge_for_reading
+from games.views.common import cleaned, player_of
+
+
+class PlaybackForm(forms.Form):
+    at = forms.IntegerField(min_value=0, required=False)
+    board = forms.IntegerField(min_value=1, required=False)
+
+
+def playback_for(request: HttpRequest, contenders: Sequence[Contender]) -> SideBySide | None:
+    """The caller has checked that this visitor may watch those games."""
+    asked = cleaned(PlaybackForm(request.GET))
+    for contender in contenders:
+        charge_for_reading(player_of(request), contender.game)
+    return side_by_side(contenders, **asked) if contenders else None
