@@ -10,8 +10,10 @@ from django.utils.translation import pgettext
 from games.authors import Picture
 from games.drawing import words
 from games.drawing.cells import STATES
+from games.engine.position import NUMBERS
 from games.models import Board, Game, Status
-from games.selectors.timelines import Change, picture_at, progress_of, timeline_of
+from games.selectors.progress import Course
+from games.selectors.timelines import Change, picture_at, timeline_of
 
 _WIDE = 1.5  # columns for each row, from which a phone turns a board upright
 
@@ -29,12 +31,13 @@ class Track(NamedTuple):
     timeline: list[Change]
     result: str
     picture: Picture  # at the moment shown
-    standing: str  # at that moment: the share of safe cells revealed, or the result
+    standing: str  # at that moment: the progress, or the result
 
 
 @dataclass(frozen=True)
 class SideBySide:
     board: Board
+    course: Course
     tracks: list[Track]
     length_ms: int
     at_ms: int
@@ -59,7 +62,7 @@ class SideBySide:
             for each in self.tracks
         ]
         times = {"at": self.at_ms, "length": self.length_ms}
-        return {"boards": boards, "safeCells": self.board.safe_count, **times}
+        return {"boards": boards, "course": self.course._asdict(), **times}
 
     def script_words(self) -> dict[str, object]:
         return {
@@ -77,15 +80,17 @@ def side_by_side(
     at_ms = length_ms if at is None else min(at, length_ms)
     if board is None or board > len(contenders):
         board = next((number for number, each in enumerate(contenders, 1) if each.is_own), 1)
-    tracks = [_track(each, length_ms, at_ms) for each in contenders]
-    return SideBySide(contenders[0].game.board, tracks, length_ms, at_ms, board)
+    course = Course.of(mines := contenders[0].game.board)
+    tracks = [_track(each, course, length_ms, at_ms) for each in contenders]
+    return SideBySide(mines, course, tracks, length_ms, at_ms, board)
 
 
-def _track(contender: Contender, length_ms: int, at_ms: int) -> Track:
+def _track(contender: Contender, course: Course, length_ms: int, at_ms: int) -> Track:
     """Mines wait for the very end, or a lost board would give away those still in play."""
     game, ended_ms = contender.game, contender.ended_ms
     timeline = timeline_of(game, ended_ms, mines_ms=length_ms)
     picture = picture_at(game, timeline, at_ms)
     result = words.duration(ended_ms) if game.status == Status.WON else words.result(game)
-    standing = result if at_ms >= ended_ms else f"{progress_of(game, picture)}%"
+    percent = course.percent(sum(map(picture.cells.count, NUMBERS)))
+    standing = result if at_ms >= ended_ms else f"{percent}%"
     return Track(contender, timeline, result, picture, standing)

@@ -142,6 +142,7 @@ def panel(
         "head_count": _head_count(snapshot),
         "away": snapshot.attendance.away,
         "signed": snapshot.room.format.signs_moves,
+        "crew": snapshot.roster.members.values() if snapshot.room.format.signs_moves else (),
         "rows": _leading_rows(snapshot, audience),
         "boards": _boards(snapshot, audience) if request else [],
         "results": next(ended, None),

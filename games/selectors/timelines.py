@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from games.authors import Picture, author_of, sign_of, unsigned
 from games.engine.clock import LONGEST_GAP_MS
-from games.engine.position import COVERED, MARKED, NUMBERS
+from games.engine.position import COVERED, MARKED
 from games.models import Game, Status
 from games.selectors.games import WRONG_MARK
 from games.selectors.replay import changes_of, shown_by_ending
@@ -35,11 +35,6 @@ def picture_at(game: Game, timeline: Sequence[Change], at_ms: int) -> Picture:
         for index, cell in change.cells.items():
             cells[index], signs[index] = cell, sign
     return Picture("".join(cells), "".join(signs) if game.is_shared else None)
-
-
-def progress_of(game: Game, picture: Picture) -> int:
-    """As `Game.progress`, at the moment of that picture."""
-    return 100 * sum(map(picture.cells.count, NUMBERS)) // game.board.safe_count
 
 
 def _moves(game: Game, ended_ms: int) -> Iterator[Change]:

@@ -10,7 +10,7 @@ const REVEALED = /[.1-8]/g;
 const SECONDS_BY_KEY = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
 
 const byId = (id) => document.getElementById(id);
-const { boards, safeCells, at, length } = JSON.parse(byId("playback").textContent);
+const { boards, course, at, length } = JSON.parse(byId("playback").textContent);
 const scrubber = byId("scrubber");
 
 class Track {
@@ -39,7 +39,8 @@ class Track {
     }
     this.made = due;
     const revealed = this.cells.join("").match(REVEALED) ?? [];
-    this.percent = Math.floor((100 * revealed.length) / safeCells);
+    const past = Math.max(revealed.length - course.opened, 0);
+    this.percent = Math.floor((100 * past) / Math.max(course.safe - course.opened, 1));
     drawBoard(this.figure, this.cells, this.authors);
   }
 }
@@ -95,6 +96,6 @@ scrubber.addEventListener("keydown", (event) => {
 byId("side-by-side").addEventListener("submit", (event) => event.preventDefault());
 
 Object.assign(scrubber, { step: 1, max: length });
-dressCrew(byId("crew"));
+dressCrew();
 fitBoards();
 seek(at);

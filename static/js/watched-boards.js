@@ -10,7 +10,8 @@ const sheet = [...document.styleSheets].at(-1); // a style element is forbidden,
 const ownRule = sheet.insertRule("@media all {}", sheet.cssRules.length);
 
 // Marks then need only name their author's number, and a new name shows on all of them at once.
-export function dressCrew(crew = document.getElementById("room-crew")) {
+export function dressCrew() {
+  const crew = document.getElementById("crew");
   const rules = [...crew.children].map(({ dataset }) => {
     const initial = `"${CSS.escape(dataset.initial)}"`;
     return `[data-by="${dataset.number}"] { --initial: ${initial}; --own: var(--colour-${dataset.colour}) }`;
@@ -20,7 +21,7 @@ export function dressCrew(crew = document.getElementById("room-crew")) {
 }
 
 export const nameOf = (number) =>
-  document.querySelector(`#room-crew [data-number="${number}"]`)?.textContent;
+  document.querySelector(`#crew [data-number="${number}"]`)?.textContent;
 
 const authorsIn = (signs) => [...(signs ?? "")].map((sign) => sign.codePointAt(0) - NOBODY);
 

@@ -183,9 +183,8 @@ def test_the_table_and_the_csv_cover_all_rounds(time, race):
         race.begin().all_move("Bo", "Cy").time.passes(seconds=7)
         race.game(winner).win()
         race.do("end/")
-    assert (
-        "All rounds Place Player Wins Points 1 Bo guest 2 5 2 Cy guest 1 4 Replays"
-        in words(race.host.text(race.url))
+    assert "All rounds Place Player Wins Points 1 Bo guest 2 5 2 Cy guest 1 4 Replays" in words(
+        race.host.text(race.url)
     )
     rows = race.csv(race["Cy"])
     assert [(row["round"], row["name"]) for row in rows[::2]] == [

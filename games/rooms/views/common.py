@@ -5,7 +5,6 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.utils.translation import pgettext
 
 from games.drawing.cells import STATES
 from games.players import Player
@@ -51,8 +50,6 @@ def script_words() -> dict[str, object]:
         "pointing": _("Choose the cell to point at."),
         "notSent": _("That did not reach the server. Try again."),
         "roomOffline": _("No connection. Retrying…"),
-        "play": pgettext("a replay", "Play"),
-        "pause": _("Pause"),
     }
 
 

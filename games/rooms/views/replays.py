@@ -7,9 +7,12 @@ from django.views.decorators.http import require_safe
 
 from games.access import require_no_spoiler
 from games.drawing.side_by_side import Contender
-from games.rooms import access, selectors
-from games.rooms.models import Entry, Round
+from games.rooms import access
+from games.rooms.models import Entry
+from games.rooms.roster import listed_entries
+from games.rooms.tables import round_table
 from games.rooms.views.common import viewer_of
+from games.selectors.progress import Course
 from games.views.common import player_of, private
 from games.views.side_by_side import playback_for
 from games.views.spoilers import asks_before_spoiling
@@ -23,8 +26,8 @@ LEADING_BOARDS = 3  # and the viewer's own
 @asks_before_spoiling
 def round(request: HttpRequest, code: str, number: int) -> HttpResponse:
     viewer = viewer_of(request, code)
-    room = viewer.scene.room
-    if room.is_race:
+    room = viewer.snapshot.room
+    if not room.format.is_replay_public:
         access.require_insider(viewer.member)
     if (round := room.rounds.select_related("board").filter(number=number).first()) is None:
         raise NotFoundError(_("This room has had no such round."))
@@ -32,7 +35,8 @@ def round(request: HttpRequest, code: str, number: int) -> HttpResponse:
         raise ForbiddenError(_("The mines stay hidden until the round ends."))
     if round.board:
         require_no_spoiler(player_of(request), round.board)
-    entries = _entries_of(round)
+    entries = listed_entries(round, round.entries.select_related("member", "game__board"))
+    course = Course.of(round.board) if round.board else None
     contenders = _contenders(entries, viewer.number)
     shared_game = next((each.game for each in contenders if each.game.is_shared), None)
     ended = room.rounds.filter(has_ended=True, number__in=(number - 1, number + 1))
@@ -42,7 +46,7 @@ def round(request: HttpRequest, code: str, number: int) -> HttpResponse:
         "round": round,
         "previous_round": beside.get(number - 1),
         "next_round": beside.get(number + 1),
-        "results": [(entry.member, entry) for entry in entries],
+        "table": round_table(round, entries, course, with_links=True),
         "you": viewer,
         "playback": playback_for(request, contenders),
         "shared_game": shared_game,
@@ -50,11 +54,6 @@ def round(request: HttpRequest, code: str, number: int) -> HttpResponse:
         "is_insider": access.is_insider(viewer.member),
     }
     return render(request, "rooms/round.html", context)
-
-
-def _entries_of(round: Round) -> list[Entry]:
-    entries = selectors.standing_entries(round).select_related("member", "game__board")
-    return list(entries.order_by("place", "-revealed", "member"))
 
 
 def _contenders(entries: list[Entry], own_number: int) -> list[Contender]:
