@@ -27,8 +27,8 @@ def length(party):
 
 @pytest.fixture
 def mixed(time, race):
-    """Ann wins after 5 seconds, Bo loses then, and Cy sits still until the end, 5 seconds later."""
-    race.begin()
+    """Ann wins after 5 seconds, Bo loses then, and Cy gets nowhere by the end, 5 seconds later."""
+    race.begin().all_move("Cy")
     time.passes(seconds=5)
     race.game("Ann").win(), reveal(race.game("Bo"), 1).lose()
     time.passes(seconds=5)
@@ -53,10 +53,11 @@ def test_captions_give_the_place_the_name_and_how_the_game_stands(mixed):
     assert captions(0) == ["1. Ann N%", "2. Bo You N%", "3. Cy N%"]
     assert captions(5000) == ["1. Ann 5.00 s", "2. Bo You Lost", "3. Cy N%"]
     assert captions(10_000)[2] == "3. Cy Not finished"
+    assert all(">0%<" in board for board in boards(mixed, "?at=0"))
 
 
 def test_time_that_a_games_clock_skipped_is_played_back(time, db):
-    race = Party(time, minutes=60).joined_by("Ann", "Bo").begin()
+    race = Party(time, minutes=60).joined_by("Ann", "Bo").begin().all_move("Ann")
     time.passes(minutes=1)
     race.game("Bo").hit()
     for _step in range(2):
@@ -72,7 +73,7 @@ def test_time_that_a_games_clock_skipped_is_played_back(time, db):
 
 
 def test_a_long_wait_after_the_last_move_moves_no_move(time, db):
-    race = Party(time, minutes=30).joined_by("Ann").begin()
+    race = Party(time, minutes=30).joined_by("Ann").begin().all_move()
     time.passes(minutes=1)
     race.game("Ann").hit()
     time.passes(minutes=45)
