@@ -6,6 +6,7 @@ from django.views.generic import TemplateView
 
 from games.models.ids import ID_PATTERN
 from games.views import (
+    calls,
     coaching,
     competition,
     data,
@@ -74,6 +75,7 @@ game_routes = [
 urlpatterns = [
     path("games/<id:public_id>/", include(game_routes)),
     path("", menu.home, name="home"),
+    path("call/", calls.call, name="call"),
     path("games/", library.load, name="load"),
     path("games/new/", menu.new_game, name="new_game"),
     path("games/import/", menu.import_game, name="import_game"),

@@ -88,6 +88,7 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "minesweeper_site.accounts.context.visitor",
                 "minesweeper_site.hosting.context.site",
+                "games.views.calls.calls",
             ],
             "libraries": {
                 "icons": "minesweeper_site.common.icons",

@@ -8,7 +8,7 @@ from contextvars import copy_context
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from games.live import guards
+from games.live import calls, guards
 from games.live.messages import Fields, read_fields, refusal_element
 from games.live.seats import Seat
 from games.live.subjects import SUBJECTS, Following
@@ -80,8 +80,9 @@ class Conversation:
             begin = SUBJECTS.get(name[0], Seat)
             following = begin(self._request, self._player, name[1], self._nudge)
         self._followed[name] = following
-        if len(self._followed) > MOST_GAMES:
-            self._leave(next(iter(self._followed)))
+        counted = [each for each in self._followed if each[0] != calls.SUBJECT]
+        if len(counted) > MOST_GAMES:
+            self._leave(counted[0])
         return following
 
     def _leave(self, name: Name) -> None:

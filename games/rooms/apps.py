@@ -7,7 +7,7 @@ class RoomsConfig(AppConfig):
     def ready(self) -> None:
         from games.drawing import report
         from games.live.subjects import SUBJECTS
-        from games.rooms import formats, live, records  # noqa: F401  # formats register
+        from games.rooms import calls, formats, live, records  # noqa: F401  # some only register
 
         SUBJECTS["room"] = live.RoomSubscription
         report.SECTIONS["activity"]["rooms"] = records.daily_use

@@ -1,7 +1,7 @@
 // Keeps a page that shows games without playing them up to date. Each element with `data-follows`
 // is fetched again when its game changes, and goes when the page no longer has it.
 
-import { Line } from "./line.js";
+import { lineFor } from "./line.js";
 import { localiseTimes } from "./times.js";
 
 const BETWEEN_FETCHES_MS = 1000;
@@ -62,5 +62,5 @@ function following() {
 }
 
 const { liveUrl } = document.querySelector("[data-live-url]").dataset;
-const line = followed().length ? new Line(liveUrl, { following, hear }) : null;
+const line = followed().length ? lineFor(liveUrl, { following, hear }) : null;
 document.addEventListener("visibilitychange", refresh);

@@ -1,21 +1,33 @@
 // The page's one socket. It notices when it has died, even silently, and connects again.
 
+import { csrfToken } from "./csrf.js";
+
 const ANSWER_MS = 4000;
 const IDLE_MS = 15000;
 const FIRST_WAIT_MS = 500;
 const LONGEST_WAIT_MS = 15000;
 
-export class Line {
+let line = null;
+
+// `page.following()` gives the messages that follow its games. It is told of each message by
+// `page.hear(html, data)`, with the first element's data, and of each break by `page.broken()`.
+// A page with a `subject` hears the messages that name it, and one without hears the rest.
+export function lineFor(url, page) {
+  line ??= new Line(url);
+  line.pages.push(page);
+  return line;
+}
+
+class Line {
+  pages = [];
   #socket = null;
   #timer = null; // for whatever is due next: an answer, a check, or another try
   #failures = 0;
+  #token = ""; // as it was when the socket opened
+  #isStopped = false;
 
-  // `page.following()` gives the messages that follow its games. It is told of each message by
-  // `page.hear(html, data)`, with the first element's data, and of each break by `page.broken()`.
-  // A page that is added to `pages` hears the messages that name its `subject`.
-  constructor(url, page) {
+  constructor(url) {
     this.url = location.origin.replace(/^http/, "ws") + url;
-    this.pages = [page];
     addEventListener("online", () => this.check());
     addEventListener("offline", () => this.drop());
     addEventListener("pageshow", (event) => event.persisted && this.check());
@@ -26,6 +38,22 @@ export class Line {
 
   get isOpen() {
     return this.#socket?.readyState === WebSocket.OPEN;
+  }
+
+  // Signing in changes the token, and a socket keeps the cookies that it opened with.
+  get hasOldCookies() {
+    return Boolean(this.#socket) && this.#token !== csrfToken();
+  }
+
+  stop() {
+    this.#isStopped = true;
+    this.#close();
+  }
+
+  start() {
+    if (!this.#isStopped) return;
+    this.#isStopped = false;
+    this.#connect();
   }
 
   send(message) {
@@ -50,6 +78,8 @@ export class Line {
   }
 
   #connect() {
+    if (this.#isStopped) return;
+    this.#token = csrfToken();
     try {
       this.#socket = new WebSocket(this.url);
     } catch {
@@ -68,7 +98,8 @@ export class Line {
     const { dataset, textContent } = holder.content.firstElementChild;
     if (!dataset.refused) this.#failures = 0;
     this.#after(IDLE_MS, () => this.check());
-    const page = this.pages.find(({ subject }) => subject in dataset) ?? this.pages[0];
+    const named = this.pages.find(({ subject }) => subject in dataset);
+    const page = named ?? this.pages.find(({ subject }) => !subject) ?? this.pages[0];
     page.hear(html, { ...dataset, reason: textContent });
   }
 

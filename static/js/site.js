@@ -2,7 +2,7 @@
 
 import { csrfToken } from "./csrf.js";
 import "./echoes.js";
-import { remember } from "./memory.js";
+import { recall, remember } from "./memory.js";
 
 document.addEventListener("submit", ({ target }) => {
   const field = target.elements.csrfmiddlewaretoken;
@@ -29,3 +29,12 @@ document.addEventListener("click", async ({ target }) => {
 if (document.querySelector("time")) {
   import("./times.js").then(({ localiseTimes }) => localiseTimes(document));
 }
+
+// A page that is older than its player's joining has no call yet. Another tab tells it to listen,
+// or it finds out when the Back button brings it.
+const listenForCalls = () => import("./call/main.js");
+new BroadcastChannel("calls").onmessage = listenForCalls;
+addEventListener("pageshow", ({ persisted }) => {
+  const isOld = persisted || performance.getEntriesByType("navigation")[0]?.type === "back_forward";
+  if (isOld && recall("joined")) listenForCalls();
+});

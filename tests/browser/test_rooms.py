@@ -247,8 +247,8 @@ def test_a_keyboard_alone_races_and_hears_little(tab, visit):
 def test_two_tabs_go_on_together_and_a_sign_in_in_one_keeps_the_other_playing(tab, visit):
     host = visit()
     tab.expected_failures = ("404",)
-    room = room_of(host, tab)
-    other = tab.beside().open(room)
+    room_of(host, tab)
+    other = tab.beside()
     host.choose("Start")
     reach_boards(host, tab, other)
     other.sign_up("racer-in-two-tabs")

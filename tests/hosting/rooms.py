@@ -1,5 +1,7 @@
 """Rooms on a real server."""
 
+import json
+
 from games.engine.grid import Grid
 from games.engine.layout import Layout
 from tests.boards import winning_moves
@@ -19,6 +21,11 @@ def room_of(callers, **terms):
 
 def state(caller, room):
     return caller.get(room + "state.json").json()
+
+
+def follow_call(line, value="mine"):
+    line.connection.send(json.dumps({"call": value}))
+    return line.hear()
 
 
 def layout_of(server, game):

@@ -38,10 +38,10 @@ def race_on(time, monkeypatch):
 
 
 def everything_told(race, visitor):
-    """By every route of the room and of its games, and by the lists of one's own games."""
+    """By every route of the room and of its games, by the call, and by lists of one's games."""
     paths = [race.url + route for route in ROOM_ROUTES]
     paths += [game.url + route for game in race.games.values() for route in GAME_ROUTES]
-    paths += ["/games/", "/games/history/?sort=-pace", "/games/history.csv"]
+    paths += ["/call/", "/games/", "/games/history/?sort=-pace", "/games/history.csv"]
     ids = "|".join([race.code, *(game.id for game in race.games.values())])
     told = {}
     for path in paths:
@@ -62,7 +62,9 @@ def test_the_countdown_gives_nothing_of_the_board(race_on):
         race = race_on(drawing, opening)
         return everything_told(race, race["Ann"])
 
-    assert differences(told(A, 7), told(MIRRORED, 0)) == set()
+    first = told(A, 7)
+    assert differences(first, told(MIRRORED, 0)) == set()
+    assert any(path == "/call/" and "<dialog" in text for (_, path), (_, text) in first.items())
 
 
 @pytest.mark.slow

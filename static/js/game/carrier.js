@@ -1,7 +1,7 @@
 // Takes moves to the server: over the socket while it is open, and otherwise as a request.
 // Either way htmx swaps in the reply, and the caller gets { status, reason, retryAfter, event }.
 
-import { Line } from "../line.js";
+import { lineFor } from "../line.js";
 
 const LONGEST_ANSWER_MS = 10000;
 
@@ -16,7 +16,7 @@ export class Carrier {
     page.sender.addEventListener("htmx:afterRequest", ({ detail }) => {
       this.#xhr = detail.xhr;
     });
-    this.line = new Line(page.game.dataset.liveUrl, {
+    this.line = lineFor(page.game.dataset.liveUrl, {
       following: () => [this.#whereWeAre],
       hear: (html, data) => {
         if (data.game && data.game !== page.game.dataset.game) return; // the page has gone on

@@ -61,6 +61,7 @@ if (game.dataset.status === "ready") centre();
 if (isWaiting()) game.dataset.url = location.pathname;
 carrier.line.pages[0].following = () => (isWaiting() ? [] : following());
 if (root) {
+  root.dataset.answersCalls = `room:${root.dataset.room}`; // by going on to each round in place
   const cells = game.querySelectorAll("#board [data-state]");
   const room = new Room(root, {
     changed,

@@ -1,19 +1,13 @@
-// A room's own page and its screen. The first takes a player to their board when a round begins.
+// A room's own page and its screen. It is the call that takes a player from here to their board.
 
-import { Line } from "../line.js";
-import { isRunning, Room } from "./room.js";
+import { lineFor } from "../line.js";
+import { Room } from "./room.js";
 
 const root = document.getElementById("room");
-let isWanted = root.dataset.status === "countdown";
 
 const room = new Room(root, {
   cellAt: (index) => root.querySelectorAll(".watched [data-state]")[index],
-  // Someone who has come here from their board, or gone back, is left in peace.
-  changed(state, before) {
-    isWanted ||= state.play !== before.play;
-    if (!isWanted || state.page !== "room" || !state.play || !isRunning(state)) return;
-    isWanted = false;
-    location.assign(state.play);
-  },
+  // The player may have joined on another device, or been let back, since this page was loaded.
+  changed: ({ playing }) => playing === "1" && import("../call/main.js"),
 });
-room.listenOn(new Line(root.dataset.liveUrl, room));
+room.listenOn(lineFor(root.dataset.liveUrl, room));

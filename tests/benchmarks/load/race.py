@@ -31,7 +31,7 @@ def attribute(name, message):
 
 class Racer(Player):
     async def join(self, room, place):
-        self.place = place
+        self.place, self.called_at = place, None
         await self.request("GET", room)
         if place % 2 == 0:
             await self.arrive(with_account=True)
@@ -40,13 +40,22 @@ class Racer(Player):
         self.socket = await self.open_socket()
         self.socket.send(json.dumps({"room": room.split("/")[2], "page": "game"}))
         self.member = int(attribute("you", await self.socket.receive()))
+        self.socket.set_aside = self._hear_call
+        self.socket.send(json.dumps({"call": "mine"}))
+
+    def _hear_call(self, message):
+        if b"<dialog" in message and self.called_at is None:
+            self.called_at = perf_counter()
+        return message.startswith(b"<div data-call")
 
     async def await_opening(self):
         """As the page does it: hear of the round, and follow its game."""
         while not attribute("play", message := await self.socket.receive()):
             pass
         self.game, self.number = attribute("play", message).split("/")[2], 1
-        self.socket.set_aside = lambda message: message.startswith(b"<div data-room")
+        self.socket.set_aside = lambda message: (
+            message.startswith(b"<div data-room") or self._hear_call(message)
+        )
         self.socket.arrived.clear()
         self.socket.send(json.dumps({"game": self.game, "version": 0}))
         while attribute("status", patch := await self.socket.receive()) != "playing":
@@ -58,7 +67,7 @@ class Racer(Player):
         """Each reveals one cell."""
         self.revealed += 1
         if self.place < LEADERS:
-            self.reached.setdefault(100 * self.revealed // SAFE_CELLS, perf_counter())
+            self.reached.setdefault(100 * self.revealed // self.to_reveal, perf_counter())
         await super().move()
 
 
@@ -90,7 +99,7 @@ async def _deal_moves(server, racers):
         racer.moves, racer.reached = racer.random.sample(moves, len(moves)), {}
         ahead = [racer.moves.pop() for _ in range(HEAD_START if racer.place < LEADERS else 1)]
         await racer.send(ahead)
-        racer.revealed = len(opened) + len(ahead)
+        racer.revealed, racer.to_reveal = len(ahead), SAFE_CELLS - len(opened)
 
 
 def _ages(leaders, checkers):
@@ -142,6 +151,8 @@ async def race(stage):
     )
     spread = 1000 * (max(arrivals) - min(arrivals))
     yield Row.timed("From the first opening to the last", spread, "a bare request's p99", bare, 300)
+    called = 1000 * (max(racer.called_at for racer in racers) - started)
+    yield Row.timed("From the start to the last call", called, "a bare request's p99", bare, 500)
     ratio = cpu_with_many / cpu_with_few
     beside = f"{ratio:.2f}× with {WATCHERS // 10} ({cpu_with_few:.2f})"
     yield Row(

@@ -16,11 +16,12 @@ from tests.benchmarks.load.wire import Browser
 from tests.boards import winning_moves
 from tests.hosting.databases import connect, query
 from tests.hosting.playing import eventually, score
-from tests.hosting.rooms import MEDIUM, layout_of, room_of, state
+from tests.hosting.rooms import MEDIUM, follow_call, layout_of, room_of, state
 from tests.servers import Caller
 
 LATEST = "id = (SELECT max(id) FROM rooms_round)"
 COUNTS = {"number", "place", "name", "is_guest", "status", "percent", "hits", "figure"}
+CALL_DATA = {"call", "topics", "styles", "topic", "key", "starts-in", "before-start", "after-start"}
 
 
 def follow(line, room, **fields):
@@ -102,8 +103,12 @@ def test_until_a_race_ends_the_socket_tells_only_counts_and_ones_own_cells(serve
     room, pages = room_of(callers[:3], rules="classic"), ("room", "game", "screen", "boards")
     with ExitStack() as stack:
         lines = [(stack.enter_context(each.socket()), page) for each in callers for page in pages]
+        called = [stack.enter_context(each.socket()) for each in callers]
+        calls = [[follow_call(line)] for line in called]
         host.begin(room + "start/")
         with countdown_held(server):
+            for line, told in zip(called[:3], calls, strict=False):
+                told += until(line, lambda each: "<dialog" in each)
             heard = [follow(line, room, page=page) for line, page in lines]
             lost, won = (state(each, room)["game"] for each in (loser, winner))
             own = stack.enter_context(loser.socket())
@@ -133,6 +138,14 @@ def test_until_a_race_ends_the_socket_tells_only_counts_and_ones_own_cells(serve
             assert set(figures(message)) == {"rows", "boards", "width", "health", "pointers"}
             assert all(len(row) == len(COUNTS) for row in figures(message)["rows"])
             assert set(re.findall(r"/games/\w+/", message)) <= {message["play"]}
+        for caller, line, told in zip(callers, called, calls, strict=True):
+            if caller in (loser, winner):
+                told += until(line, lambda each: "<dialog" not in each)
+            everything = "".join([*told, follow_call(line)])
+            assert set(re.findall(r"/games/\w+/", everything)) == {state(caller, room)["game"]} - {
+                None
+            }
+            assert set(re.findall(r"data-([\w-]+)", everything)) <= CALL_DATA
         host.begin(room + "end/")
         assert until(own, lambda each: "mine" in each.cells.values())
 

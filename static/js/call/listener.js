@@ -1,0 +1,79 @@
+// Hears of calls over the page's socket, or by polling while that is not open.
+
+import { csrfToken } from "../csrf.js";
+import { lineFor } from "../line.js";
+
+const TICK_MS = 1000;
+const HIDDEN_POLL_MS = 5000; // often enough to count as present
+const LONGEST_ANSWER_MS = 8000;
+
+export class Listener {
+  subject = "call";
+  #line = null;
+  #isResting = false;
+  #token = csrfToken();
+  #wasRefused = false;
+  #polledAt = 0;
+
+  // `heard(message)` gets each message as an element.
+  constructor(heard) {
+    this.heard = heard;
+    this.#tickLater();
+  }
+
+  ask() {
+    this.#isResting = false;
+    this.#line ??= lineFor(`/live/?language=${document.documentElement.lang}`, this);
+    if (this.#line.hasOldCookies) this.#line.drop();
+    else if (this.#line.isOpen) this.#line.send(...this.following());
+    else this.#line.start();
+    this.#token = csrfToken();
+  }
+
+  // A socket that the page needs anyway goes on listening.
+  #rest() {
+    this.#isResting = true;
+    if (this.#line.pages.length === 1) this.#line.stop();
+  }
+
+  following() {
+    return [{ call: "mine" }];
+  }
+
+  hear(html, { refused } = {}) {
+    this.#wasRefused = Boolean(refused);
+    if (refused) return;
+    const holder = document.createElement("template");
+    holder.innerHTML = html;
+    const message = holder.content.querySelector("[data-call]");
+    if (!message) return;
+    if (message.dataset.topics) this.#isResting = false;
+    else this.#rest();
+    this.heard(message);
+  }
+
+  // Signing in, which another tab can do, changes the token.
+  #tickLater() {
+    setTimeout(async () => {
+      if (this.#token !== csrfToken() || (this.#wasRefused && this.#line.isOpen)) this.ask();
+      else if (this.#isPollDue) await this.#poll();
+      this.#tickLater();
+    }, TICK_MS);
+  }
+
+  get #isPollDue() {
+    if (this.#isResting || this.#line.isOpen) return false;
+    return !document.hidden || performance.now() - this.#polledAt >= HIDDEN_POLL_MS;
+  }
+
+  async #poll() {
+    const token = csrfToken();
+    this.#polledAt = performance.now();
+    try {
+      const reply = await fetch("/call/", { signal: AbortSignal.timeout(LONGEST_ANSWER_MS) });
+      const html = await reply.text();
+      const isOvertaken = this.#line.isOpen || token !== csrfToken();
+      if (reply.ok && !isOvertaken) this.hear(html);
+    } catch {} // the next tick tries again
+  }
+}

@@ -1,0 +1,70 @@
+// The call: shows it, and takes a page that is only being watched to the board.
+// Only a player who has joined something loads this.
+
+import { remember } from "../memory.js";
+import { showCall } from "./banner.js";
+import { Listener } from "./listener.js";
+import { answers, isAt, isNavigating, mustStay } from "./page.js";
+import { Tabs } from "./tabs.js";
+
+const NAVIGATION_CHECK_MS = 1000;
+
+const [navigation] = performance.getEntriesByType("navigation");
+const decided = new Set(); // the keys of calls that this page will not leave for, or not again
+let arrival = navigation?.type ?? "navigate"; // how the page came, until its first message
+let topics = [];
+let calls = [];
+
+const isSeenTo = (call) => isAt(call.link) || answers(call.topic);
+
+const listener = new Listener(hear);
+const tabs = new Tabs({
+  isSeenTo,
+  joinedElsewhere: (theirs) => theirs.every((each) => topics.includes(each)) || listener.ask(),
+});
+
+function callIn(element, heardAt) {
+  const { key, topic, startsIn } = element.dataset;
+  const link = element.querySelector("a").getAttribute("href");
+  return { element, key, topic, link, startsAt: heardAt + Number(startsIn) };
+}
+
+function hear(message, heardAt = performance.now()) {
+  const before = topics;
+  topics = message.dataset.topics.split(" ").filter(Boolean);
+  calls = [...message.children].map((element) => callIn(element, heardAt));
+  // Whoever opens a page after the start, or goes back to one, wants that page.
+  for (const { key, startsAt } of arrival ? calls : []) {
+    if (startsAt <= heardAt || arrival === "back_forward") decided.add(key);
+  }
+  arrival = null;
+  if (topics.some((each) => !before.includes(each))) tabs.tellOfJoining(topics);
+  remember("joined", topics.length > 0);
+  for (const call of calls.filter(isSeenTo)) tabs.noteTaken(call);
+  showCall(
+    calls.filter((call) => !isSeenTo(call)),
+    message.dataset.styles,
+  );
+  decide();
+}
+
+// Once for each call, so that a page never leaves later on, when a game ends or a field is emptied.
+async function decide() {
+  const call = calls.find(({ key }) => !decided.has(key));
+  if (!call || document.hidden) return;
+  if (isNavigating()) return setTimeout(decide, NAVIGATION_CHECK_MS);
+  for (const { key } of calls) decided.add(key);
+  const mayLeave = () => calls.some(({ key }) => key === call.key) && !mustStay();
+  if (isSeenTo(call) || !mayLeave() || !(await tabs.claim(call))) return;
+  if (!mayLeave() || isNavigating()) return;
+  tabs.noteTaken(call);
+  location.assign(call.link);
+}
+
+document.addEventListener("visibilitychange", decide);
+addEventListener("pageshow", ({ persisted }) => {
+  if (persisted) arrival = "back_forward";
+});
+listener.ask();
+const atLoad = document.getElementById("call-message")?.content.firstElementChild;
+if (atLoad) hear(atLoad, navigation?.responseStart);

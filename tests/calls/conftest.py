@@ -1,0 +1,1 @@
+from tests.rooms.conftest import co_op, race  # noqa: F401
