@@ -95,4 +95,5 @@ def test_nothing_else_asks_where_a_game_came_from():
     assert {name: found for name, found in mentions.items() if found} == {
         "games/selectors/download.py": ["game.origin,"],
         "games/services/starting.py": ["origin=mode.origin,"],
+        "games/services/timed_games.py": ["origin=mode.origin,"],
     }

@@ -116,7 +116,7 @@ def use_by_kind(site: Statistics) -> Sheet:
     rows = []
     for kind, format in FORMATS.items():
         of_kind = rounds.filter(room__kind=kind)
-        entries = Entry.objects.counted().filter(round__in=of_kind)
+        entries = Entry.objects.filter(round__in=of_kind)
         players = entries.values("member").distinct().count()
         rows.append((format.label, rooms.filter(kind=kind).count(), of_kind.count(), players))
     return Sheet("Rooms, by kind", ["Kind", "Opened", "Rounds", "Players"], rows)

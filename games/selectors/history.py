@@ -7,7 +7,7 @@ from django.db.models.functions import Cast, NullIf
 
 from games import access
 from games.models import Game, GameQuerySet
-from games.modes import MODES, Occasion, played_here
+from games.modes import Occasion, mode_of, played_here
 from games.players import Player
 from games.selectors.games import listed_games
 
@@ -51,6 +51,6 @@ def in_pieces(games: GameQuerySet) -> Iterator[list[Game]]:
 
 def with_occasions(games: Sequence[Game]) -> list[tuple[Game, Occasion | None]]:
     occasions: dict[int, Occasion] = {}
-    for origin in {game.origin for game in games}:
-        occasions |= MODES[origin].occasions([game for game in games if game.origin == origin])
+    for mode in {type(mode_of(game)) for game in games}:
+        occasions |= mode.occasions([game for game in games if type(mode_of(game)) is mode])
     return [(game, occasions.get(game.pk)) for game in games]

@@ -88,7 +88,7 @@ class _Page(HTMLParser):
     """Collects what a person reads or hears, but not maps, nor the data of scripts."""
 
     _SPOKEN = {"alt", "aria-label", "aria-valuetext", "placeholder", "title"}
-    _SPOKEN |= {"data-said", "data-copied", "data-selected"}
+    _SPOKEN |= {"data-said", "data-copied", "data-selected", "data-if-away"}
 
     def __init__(self):
         super().__init__()

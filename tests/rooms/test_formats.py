@@ -57,7 +57,7 @@ def test_a_third_formats_rooms_open_play_and_score(time, survival, member, staff
     assert "member 1" in words(room.host.text(room.url + "screen/"))
     assert "Place 1 of 3" in member.text("/games/history/")
     assert room.do(room.about("member", "remove/")).table("place")[0] == ("Bo", 1)
-    assert ["Survival", "1", "1", "3"] in table(staff, "room-kinds")
+    assert ["Survival", "1", "1", "4"] in table(staff, "room-kinds")
 
 
 def test_a_format_that_seals_its_mines_must_have_a_time_limit():
