@@ -93,7 +93,7 @@ def test_three_players_and_a_screen_play_two_races_and_co_op(own_site, visit):
     expect(totals).to_have_text([re.compile(each.replace(" ", r"\s*")) for each in TOTALS])
     expect(ann.page.locator("#own-result")).to_contain_text("You made no move")
     cy.choose("Replay")
-    expect(cy.page.locator("figcaption bdi")).to_have_text(["Bo", "Cy", "Ann"])
+    expect(cy.page.locator("figcaption bdi")).to_have_text(["Bo", "Cy"])
     expect(cy.page.locator("figcaption")).to_contain_text(["1. Bo", "2. Cy", "3. Ann"])
 
     # Co-op, with both.

@@ -57,7 +57,8 @@ def test_a_round_ends_whole_among_moves_a_sign_in_a_deletion_and_a_newcomer(time
     if kind == "race":
         revealed = dict(room.table("revealed"))
         assert [revealed[name] for name in ("di", "ed", "flo")] == [
-            g.score["revealed"] for g in games
+            game.score["revealed"] if answer == 200 else 0  # a refused move leaves no result
+            for game, answer in zip(games, answers, strict=False)
         ]
         assert [stats.rebuild(each.user.pk) for each in accounts[:3]] == [[], [], []]
 
