@@ -4,11 +4,25 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from django.utils.html import escape
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
 from django_stubs_ext import StrOrPromise
 
 from games.models.participant import Participant
 
 _PODIUM_STEPS = 3
+
+
+def name_tag(who: Participant, is_signed: bool = False) -> SafeString:
+    """Not a template, because a page can hold 600 of them."""
+    html = f"<bdi>{escape(who)}</bdi>"
+    if is_signed:
+        initial = escape(who.initial)
+        html = f'<i class="chip colour-{who.colour}" aria-hidden="true">{initial}</i> {html}'
+    if who.is_guest:
+        html += f' <small class="guest">{escape(_("guest"))}</small>'
+    return SafeString(html)
 
 
 class Row(NamedTuple):

@@ -6,7 +6,7 @@ from django import template
 from django.utils.translation import gettext as _
 
 from games import access
-from games.drawing import overlays, wins, words
+from games.drawing import overlays, scoreboard, wins, words
 from games.drawing.standing import standing_of
 from games.engine.laying import Start, has_room_for_opening
 from games.models import Game, Status
@@ -16,6 +16,7 @@ from minesweeper_site.accounts.models import User
 register = template.Library()
 register.filter(access.shown_figures)
 register.filter(access.shows_mines)
+register.filter(scoreboard.name_tag)
 register.filter(standing_of)
 register.filter(wins.margin)
 register.filter(wins.table_address)

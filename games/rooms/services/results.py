@@ -22,11 +22,14 @@ def store_results(room: Room, entries: Sequence[Entry], results: dict[int, Resul
     """
     members = {entry.member.number: entry.member for entry in entries}
     placed = room.format.standings(members, results)
+    changed = []
     for entry in entries:
         unplaced = results.get(entry.member.number, entry.result)._replace(place=None, points=0)
-        entry.result = placed.get(entry.member.number, unplaced)
+        if (result := placed.get(entry.member.number, unplaced)) != entry.result:
+            entry.result = result
+            changed.append(entry)
     Entry.objects.bulk_create(
-        entries, update_conflicts=True, unique_fields=["id"], update_fields=Result._fields
+        changed, update_conflicts=True, unique_fields=["id"], update_fields=Result._fields
     )
 
 
