@@ -8,7 +8,7 @@ import pytest
 from django.core.management import call_command
 from django.db.models import F, Q
 
-from games.models import Game
+from games.models import Game, Presence
 from games.rooms.models import Entry
 from games.uploads.models import Upload
 from minesweeper_site.accounts.cookies import guest_key
@@ -135,6 +135,11 @@ class Scene:
         room = Party(self.time, "co-op", start="opening").joined_by("Bo").begin()
         return partial(room.post, "join/", self.player, nickname="Me")
 
+    def write_presence(self):
+        self.room()
+        self.time.passes(seconds=10)
+        return partial(self.player.get, "/call/")
+
     def write_leaving(self):
         room = self.room().begin()
         room.state()
@@ -253,4 +258,5 @@ def test_a_deletion_races_each_write(write, seeds, time):
             {"axes_accessattempt"} if write == "sign_in" else set()
         )
         assert not Game.objects.filter(crew__has_key=f"user {account.user.pk}").exists()
+        assert not Presence.objects.filter(owner=f"user {account.user.pk}").exists()
     assert_all_is_in_order()

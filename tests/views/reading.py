@@ -40,9 +40,10 @@ def game_ids(html):
 
 
 def everything_stored():
-    """Every row of the site's own, but for the counters behind rate limits."""
+    """Every row of the site's own, but for the counters behind rate limits, and presence."""
     return {
         model.__name__: list(model.objects.order_by("pk").values())
         for label in ("games", "rooms", "training", "uploads", "accounts", "sessions")
         for model in apps.get_app_config(label).get_models()
+        if model.__name__ != "Presence"
     }

@@ -10,7 +10,7 @@ const UNMEANT_TAP_MS = 700;
 const byId = (id) => document.getElementById(id);
 const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
 const putAway = recall("calls put away") ?? [];
-const said = make("p", { id: "call-said" });
+const said = make("p", { id: "call-said", className: "unseen" });
 let wanted = [];
 let shown = null;
 let timer = null;
