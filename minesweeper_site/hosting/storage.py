@@ -3,7 +3,7 @@ import re
 from django.core.files.base import ContentFile, File
 from whitenoise.storage import CompressedManifestStaticFilesStorage
 
-_IMPORT = r"""(?P<matched>(?P<keyword>from |import |import\()"(?P<url>\.{1,2}/[\w/]+\.js)")"""
+_IMPORT = r"""(?P<matched>(?P<keyword>from |import |import\()"(?P<url>\.{1,2}/[\w./-]+\.js)")"""
 _COMMENT_LINE = re.compile(rb"^ *//.*", re.MULTILINE)
 
 

@@ -1,5 +1,6 @@
 import gzip
 import os
+import re
 import shutil
 import signal
 import socket
@@ -319,6 +320,15 @@ def test_servers_that_start_together_prepare_the_site_once(sites):
     stylesheet = page.text.split('rel="stylesheet" href="')[1].split('"')[0]
     assert Caller(first).get(stylesheet).body == Caller(second).get(stylesheet).body
     assert "immutable" in Caller(first).get(stylesheet).headers["Cache-Control"]
+
+
+def test_every_import_between_scripts_names_a_hashed_file(sites):
+    """Or a browser could run a new script with an old one from its cache."""
+    server = sites.prepared().start()
+    scripts = (server.folder / "data/static/js").rglob("*.????????????.js")
+    named = [name for each in scripts for name in re.findall(r'"(\.[^" ]+\.js)"', each.read_text())]
+    assert named
+    assert [name for name in named if not re.search(r"\.[0-9a-f]{12}\.js$", name)] == []
 
 
 @needs_postgresql
