@@ -52,8 +52,8 @@ class Mode:
         self.game, self.now = game, now
 
     @classmethod
-    def games(cls) -> Q:
-        return Q(origin=cls.origin)
+    def games(cls, via: str = "") -> Q:
+        return Q((f"{via}origin", cls.origin))
 
     @classmethod
     def occasions(cls, games: Sequence[Game]) -> Mapping[int, Occasion]:

@@ -12,7 +12,7 @@ from games.drawing import words
 from games.drawing.cells import STATES
 from games.engine.position import NUMBERS
 from games.models import Board, Game, Status
-from games.selectors.progress import Course
+from games.selectors.progress import ProgressScale
 from games.selectors.timelines import Change, picture_at, timeline_of
 
 _WIDE = 1.5  # columns for each row, from which a phone turns a board upright
@@ -37,7 +37,7 @@ class Track(NamedTuple):
 @dataclass(frozen=True)
 class SideBySide:
     board: Board
-    course: Course
+    scale: ProgressScale
     tracks: list[Track]
     length_ms: int
     at_ms: int
@@ -62,7 +62,7 @@ class SideBySide:
             for each in self.tracks
         ]
         times = {"at": self.at_ms, "length": self.length_ms}
-        return {"boards": boards, "course": self.course._asdict(), **times}
+        return {"boards": boards, "scale": self.scale._asdict(), **times}
 
     def script_words(self) -> dict[str, object]:
         return {
@@ -80,17 +80,17 @@ def side_by_side(
     at_ms = length_ms if at is None else min(at, length_ms)
     if board is None or board > len(contenders):
         board = next((number for number, each in enumerate(contenders, 1) if each.is_own), 1)
-    course = Course.of(mines := contenders[0].game.board)
-    tracks = [_track(each, course, length_ms, at_ms) for each in contenders]
-    return SideBySide(mines, course, tracks, length_ms, at_ms, board)
+    scale = ProgressScale.of(mines := contenders[0].game.board)
+    tracks = [_track(each, scale, length_ms, at_ms) for each in contenders]
+    return SideBySide(mines, scale, tracks, length_ms, at_ms, board)
 
 
-def _track(contender: Contender, course: Course, length_ms: int, at_ms: int) -> Track:
+def _track(contender: Contender, scale: ProgressScale, length_ms: int, at_ms: int) -> Track:
     """Mines wait for the very end, or a lost board would give away those still in play."""
     game, ended_ms = contender.game, contender.ended_ms
     timeline = timeline_of(game, ended_ms, mines_ms=length_ms)
     picture = picture_at(game, timeline, at_ms)
     result = words.duration(ended_ms) if game.status == Status.WON else words.result(game)
-    percent = course.percent(sum(map(picture.cells.count, NUMBERS)))
+    percent = scale.percent(sum(map(picture.cells.count, NUMBERS)))
     standing = result if at_ms >= ended_ms else f"{percent}%"
     return Track(contender, timeline, result, picture, standing)

@@ -34,7 +34,7 @@ class Challenge(models.Model):
 
 
 class SeenBoard(models.Model):
-    """Someone chose to see a challenge's mines before playing it, and so has no first attempt."""
+    """Someone saw these mines without playing them, and so has no first attempt at a challenge."""
 
     board = models.ForeignKey(Board, models.CASCADE, related_name="seen_by", db_index=False)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+")

@@ -51,6 +51,11 @@ class Participant(models.Model):
         return bool(self.user_id or self.guest_key)
 
     @property
+    def is_erased(self) -> bool:
+        """Whether only nameless results are left, as after the deletion of an account."""
+        return not (self.is_reachable or self.name)
+
+    @property
     def is_guest(self) -> bool:
         return bool(self.folded_name) and self.user_id is None
 

@@ -109,7 +109,7 @@ class MemberAdmin(ReadOnlyListAdmin[Member]):
         return member.name or str(member)
 
     def has_change_permission(self, request: HttpRequest, obj: Member | None = None) -> bool:
-        return request.user.has_perm("rooms.change_member")
+        return request.user.has_perm("rooms.change_member") and not (obj and obj.is_erased)
 
     def save_model(self, request: HttpRequest, obj: Member, form: Any, change: bool) -> None:
         rename_for_staff(obj, obj.name)

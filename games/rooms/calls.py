@@ -10,7 +10,8 @@ from django.utils.functional import lazy
 from games import calls
 from games.calls import Call, Joined
 from games.players import Player
-from games.rooms.models import Entry, Member, Role, Room
+from games.rooms.models import MOVE_PATIENCE, Entry, Member, Role, Room
+from games.rooms.services import timekeeping
 
 _TOPIC_PREFIX = "room:"  # static/js/rooms/playing.js has it too
 
@@ -59,9 +60,14 @@ def _calls_to(member_ids: Collection[int], room_ids: Collection[int]) -> dict[in
         game__is_deleted=False,
         game__ended_at=None,
     )
+    fields = ("member", "round", "round__starts_at", "game__public_id", "game__move_count")
+    rows, overdue = list(entries.values_list(*fields)), timezone.now() - MOVE_PATIENCE
+    # A round may be over without those who never came, though nobody has looked at it since.
+    if unsure := {pk for _, pk, starts_at, _, moves in rows if starts_at <= overdue and moves <= 1}:
+        for round_id in unsure:
+            timekeeping.keep_time(round_id)
+        rows = list(entries.values_list(*fields))
     return {
         member_id: Call(starts_at, reverse("game", args=[public_id]))
-        for member_id, starts_at, public_id in entries.values_list(
-            "member", "round__starts_at", "game__public_id"
-        )
+        for member_id, _round_id, starts_at, public_id, _moves in rows
     }

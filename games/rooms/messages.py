@@ -117,7 +117,7 @@ def _tables(snapshot: RoomSnapshot, leaders: int, own: int) -> Iterator[Table]:
     if round is None or not round.has_ended:
         return
     numbers = [n for at, n in enumerate(snapshot.results) if at < leaders or n == own]
-    yield tables.round_table(round, [roster.entries[n] for n in numbers], roster.course)
+    yield tables.round_table(round, [roster.entries[n] for n in numbers], roster.scale)
     totals = enumerate(roster.totals)
     yield tables.totals_table([t for at, t in totals if at < leaders or t.member.number == own])
 

@@ -168,9 +168,9 @@ class Round(models.Model):
     def is_out_of_time(self, now: datetime) -> bool:
         return self.ends_at is not None and self.ends_at <= now
 
-    def waits_for_idle(self, now: datetime) -> bool:
+    def waits_for_absent(self, now: datetime) -> bool:
         """Whether a player who has made no move still holds it open."""
-        return self.room.format.waits_for_idle or now < self.starts_at + MOVE_PATIENCE
+        return self.room.format.waits_for_absent or now < self.starts_at + MOVE_PATIENCE
 
 
 class EntryQuerySet(models.QuerySet["Entry"]):

@@ -82,9 +82,15 @@ class InRoom(Mode):
         return {each.member.number if is_shared else None: str(each.member) for each in entries}
 
 
-class Race(InRoom):
-    """The same mines for all, so what one player learns could help another."""
+class OnSameMines(InRoom):
+    """What one player learns could help another."""
 
+    @property
+    def why_sealed(self) -> str | None:
+        return _("The mines stay hidden until the round ends.") if self.is_in_round else None
+
+
+class Race(OnSameMines):
     origin, label = "race", "Race"
 
     @property
@@ -98,10 +104,6 @@ class Race(InRoom):
     def why_off_table(self) -> str | None:
         return _("a race counts only in your wins and losses.")
 
-    @property
-    def why_sealed(self) -> str | None:
-        return _("The mines stay hidden until the round ends.") if self.is_in_round else None
-
 
 class CoOp(InRoom):
     """One game, which belongs to the room's team."""
@@ -114,7 +116,7 @@ class CoOp(InRoom):
         return _("co-op counts in nobody's record.")
 
 
-class Unplayed(InRoom):
+class Unplayed(OnSameMines):
     """What a game becomes if its round ends before anyone has moved in it."""
 
     origin, label = "unplayed", "Not played in a room"

@@ -28,28 +28,35 @@ def races_of(user: User) -> dict[str, Any]:
     counts = entries.aggregate(
         played=Count("round", distinct=True), won=Count("round", distinct=True, filter=WINS)
     )
-    latest = _with_field(entries).select_related("round__board").order_by("-round__starts_at", "pk")
+    latest = (
+        _with_player_counts(entries)
+        .select_related("round__board")
+        .order_by("-round__starts_at", "pk")
+    )
     return counts | {"latest": list(latest[:LATEST_RACES]) if counts["played"] else []}
 
 
-def _with_field(entries: EntryQuerySet) -> QuerySet[Entry]:
-    """With their rooms, and in `field` how many were placed in each one's round."""
-    placed = Entry.objects.placed().filter(round=OuterRef("round")).values("round")
-    field = Subquery(placed.annotate(count=Count("pk")).values("count"))
-    return entries.select_related("round__room", "member").annotate(field=field)
+def _with_player_counts(entries: EntryQuerySet) -> QuerySet[Entry]:
+    """With their rooms, and how many have a place in each one's round."""
+    # Rounds that version 1.1 stored still hold the places of players who were removed later.
+    placed = Entry.objects.filter(round=OuterRef("round"), place__isnull=False).values("round")
+    count = Subquery(placed.annotate(count=Count("pk")).values("count"))
+    return entries.select_related("round__room", "member").annotate(player_count=count)
 
 
-def place_text(place: int, field: int) -> str:
-    return _("Place %(place)s of %(count)s") % {"place": place, "count": field}
+def place_text(place: int, player_count: int) -> str:
+    return _("Place %(place)s of %(count)s") % {"place": place, "count": player_count}
 
 
 def occasions_of(games: Sequence[Game]) -> dict[int, Occasion]:
     occasions = {}
     entry: Any
-    for entry in _with_field(Entry.objects.filter(game__in=games)):
+    for entry in _with_player_counts(Entry.objects.filter(game__in=games)):
         round, is_removed = entry.round, entry.member.is_removed
         url = round if round.has_ended and not is_removed else round.room
-        place = place_text(entry.place, entry.field) if entry.place and not is_removed else ""
+        place = (
+            place_text(entry.place, entry.player_count) if entry.place and not is_removed else ""
+        )
         occasions[entry.game_id] = Occasion(
             f"{round.room} · {round}", url.get_absolute_url(), place
         )

@@ -12,11 +12,11 @@ class Part(models.TextChoices):
     ABSENT = "absent", "Made no move"
     PLAYED = "played", "Played"
     # Rounds that version 1.1 stored gave a place, but no points, to those who made no move.
-    IDLE = "idle", "Placed without a move"
+    UNSCORED = "idle", "Placed without a move"
     VOID = "void", "Voided"
 
 
-COUNTED = (Part.PLAYED, Part.IDLE)
+COUNTED = (Part.PLAYED, Part.UNSCORED)
 
 
 class Result(NamedTuple):

@@ -11,7 +11,7 @@ from django.urls import reverse
 from games.rooms import selectors
 from games.rooms.models import Entry, Member, Room, Round
 from games.rooms.results import Result
-from games.selectors.progress import Course
+from games.selectors.progress import ProgressScale
 from games.standings import with_places
 
 _MOST_ROSTERS = 500
@@ -42,7 +42,7 @@ class Roster:
     def removed(self) -> list[Member]:
         """Those whom the host could let back: not a deleted account that left no name."""
         removed = (member for member in self.members.values() if member.is_removed)
-        return [member for member in removed if member.is_reachable or member.name]
+        return [member for member in removed if not member.is_erased]
 
     @cached_property
     def host(self) -> Member | None:
@@ -57,10 +57,10 @@ class Roster:
         return {number: entry.game_id for number, entry in self.entries.items() if entry.game_id}
 
     @cached_property
-    def course(self) -> Course | None:
+    def scale(self) -> ProgressScale | None:
         """None until the opening shows, since even its size tells something of the mines."""
         round = self.round
-        return Course.of(round.board) if round and round.is_opened and round.board else None
+        return ProgressScale.of(round.board) if round and round.is_opened and round.board else None
 
     @cached_property
     def stored_results(self) -> dict[int, Result]:

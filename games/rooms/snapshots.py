@@ -46,7 +46,7 @@ class RoomSnapshot:
     pictures: dict[int, Picture]  # by the games' ids
     pointers: list[Pointer]
     attendance: Attendance
-    waits_for_idle: bool
+    waits_for_absent: bool
 
     @property
     def round(self) -> Round | None:
@@ -79,7 +79,7 @@ class RoomSnapshot:
         )
 
     def is_awaited(self, result: Result) -> bool:
-        return result.counts or self.waits_for_idle
+        return result.counts or self.waits_for_absent
 
     @property
     def shared_health(self) -> int | None:
@@ -134,7 +134,7 @@ def snapshots_of(
         if room.pk in with_boards and roster.is_running and not pictures:
             leading = [roster.game_ids[number] for number in results if number in roster.game_ids]
             pictures = pictures_of(leading[:LEADING_BOARDS])
-        waits = roster.round is not None and roster.round.waits_for_idle(now)
+        waits = roster.round is not None and roster.round.waits_for_absent(now)
         here = pointers.get(room.pk, []), attendance[room], waits
         snapshots.append(RoomSnapshot(room, roster, results, pictures, *here))
     return snapshots
@@ -150,12 +150,12 @@ def _results(
         results = format.results_so_far(roster.round, entries, progress, pictures)
     else:
         results = dict.fromkeys(roster.entries, Result())
-    idle = {
+    absent = {
         number: result
         for number, result in results.items()
         if result.part == Part.ABSENT and roster.members[number].is_playing
     }
-    return format.standings(roster.members, results) | idle
+    return format.standings(roster.members, results) | absent
 
 
 def _attendance(rosters: Mapping[Room, Roster]) -> dict[Room, Attendance]:

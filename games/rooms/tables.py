@@ -12,21 +12,21 @@ from games.rooms.records import place_text
 from games.rooms.results import Part
 from games.rooms.roster import Total
 from games.rooms.snapshots import RoomSnapshot
-from games.selectors.progress import Course
+from games.selectors.progress import ProgressScale
 
 
 def row_of(snapshot: RoomSnapshot, number: int) -> Row | None:
     """A member's line in the live standings."""
-    result, course = snapshot.results.get(number), snapshot.roster.course
-    if result is None or course is None or snapshot.status != "playing":
+    result, scale = snapshot.results.get(number), snapshot.roster.scale
+    if result is None or scale is None or snapshot.status != "playing":
         return None
     member, format = snapshot.roster.members[number], snapshot.room.format
-    figures = format.percent(result, course), result.hits, format.main_figure(result, course)
+    figures = format.percent(result, scale), result.hits, format.main_figure(result, scale)
     return Row(number, result.place, str(member), member.is_guest, result.status, *figures)
 
 
 def round_table(
-    round: Round, entries: Sequence[Entry], course: Course | None, *, with_links: bool = False
+    round: Round, entries: Sequence[Entry], scale: ProgressScale | None, *, with_links: bool = False
 ) -> Table:
     """Of an ended round. A link leads to the replay of a player's own game."""
     format, lines = round.room.format, []
@@ -34,7 +34,7 @@ def round_table(
         result, game = entry.result, entry.game if with_links else None
         has_replay = game is not None and not game.is_deleted and not game.is_shared
         url = reverse("replay", args=[game.public_id]) if game and has_replay else ""
-        words = format.figures(result, course), format.reasons(result, course)
+        words = format.figures(result, scale), format.reasons(result, scale)
         lines.append(Line(entry.place, entry.member, *words, url))
     notes = [*format.notes([(each.member, each.result) for each in entries]), format.scoring]
     return Table(
@@ -67,5 +67,6 @@ def own_result(snapshot: RoomSnapshot, number: int) -> str:
     if entry.place is None:
         return ""
     points = ngettext("%(count)s point", "%(count)s points", entry.points) % {"count": entry.points}
-    reasons = snapshot.room.format.reasons(entry.result, snapshot.roster.course)
-    return " · ".join([place_text(entry.place, len(snapshot.results)), *reasons, points])
+    reasons = snapshot.room.format.reasons(entry.result, snapshot.roster.scale)
+    placed = sum(each.place is not None for each in snapshot.roster.entries.values())
+    return " · ".join([place_text(entry.place, placed), *reasons, points])

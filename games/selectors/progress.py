@@ -55,14 +55,14 @@ def pictures_of(game_ids: Collection[int]) -> dict[int, Picture]:
     return {pk: Picture(*picture) for pk, *picture in rows}
 
 
-class Course(NamedTuple):
-    """The safe cells between a board's opening and its end."""
+class ProgressScale(NamedTuple):
+    """Progress runs from 0% at a board's opening to 100% when all its safe cells are revealed."""
 
     opened: int
     safe: int
 
     @classmethod
-    def of(cls, board: Board) -> "Course":
+    def of(cls, board: Board) -> "ProgressScale":
         """Only for a board whose opening has been shown."""
         assert board.start_cell is not None
         field = Minefield.on(board.secret_layout(), Rules())

@@ -1,4 +1,4 @@
-"""Ended games on a clock that they share, such as that of a race."""
+"""Ended games on a clock that they share."""
 
 from bisect import bisect_right
 from collections import defaultdict

@@ -13,7 +13,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from games.engine.minefield import Minefield
-from games.models import Board, Game, GameQuerySet, Status, StoredMove
+from games.models import Board, Game, GameQuerySet, SeenBoard, Status, StoredMove
 from games.modes import Mode
 from games.players import Player
 from games.selectors.progress import MOVED
@@ -88,9 +88,12 @@ def stop_games(games: GameQuerySet, at: datetime) -> None:
 
 def drop_unplayed(games: GameQuerySet, at: datetime, mode: type[Mode]) -> None:
     """End those in which nobody has moved, as games of `mode`: a kind that counts nowhere."""
-    unplayed = Game.objects.filter(pk__in=lock_games(games)).exclude(MOVED)
+    unplayed = Game.objects.filter(pk__in=lock_games(games)).exclude(MOVED | mode.games())
     # A player can give a game up by hand, which counts at once.
     owners = set(unplayed.counted().values_list("user", flat=True)) - {None}
+    # Such a game shows its mines, and can be erased. No challenge on them may then be a first try.
+    players = unplayed.filter(team=None).values("board_id", "user_id", "guest_key")
+    SeenBoard.objects.bulk_create(SeenBoard(seen_at=at, **each) for each in players)
     unplayed.update(
         origin=mode.origin,
         status=Status.GIVEN_UP,

@@ -10,7 +10,7 @@ const REVEALED = /[.1-8]/g;
 const SECONDS_BY_KEY = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
 
 const byId = (id) => document.getElementById(id);
-const { boards, course, at, length } = JSON.parse(byId("playback").textContent);
+const { boards, scale, at, length } = JSON.parse(byId("playback").textContent);
 const scrubber = byId("scrubber");
 
 class Track {
@@ -39,8 +39,8 @@ class Track {
     }
     this.made = due;
     const revealed = this.cells.join("").match(REVEALED) ?? [];
-    const past = Math.max(revealed.length - course.opened, 0);
-    this.percent = Math.floor((100 * past) / Math.max(course.safe - course.opened, 1));
+    const past = Math.max(revealed.length - scale.opened, 0);
+    this.percent = Math.floor((100 * past) / Math.max(scale.safe - scale.opened, 1));
     drawBoard(this.figure, this.cells, this.authors);
   }
 }

@@ -238,6 +238,7 @@ def test_an_old_sites_rounds_keep_their_places_and_one_in_mid_round_goes_on(site
 
     stored = ["1 2 keeper 3", "1 3 Dozy 2", "1 3 idler 0"]
     assert (results(), state(keeper, race)["status"]) == (stored, "playing")
+    assert "Place 3 of 4" in idler.get("/games/history/").text
     for player in (sleeper, keeper):
         win(server, player, state(player, race)["game"])
     assert results() == [*stored, "2 1 Dozy 2", "2 2 keeper 1"]
@@ -245,6 +246,7 @@ def test_an_old_sites_rounds_keep_their_places_and_one_in_mid_round_goes_on(site
 
     for player, route in ((sleeper, "leave/"), (sleeper, "join/"), (keeper, "players/2/readmit/")):
         player.begin(race + route)
+    assert "they can join again" in keeper.get(race).text
     signed_in(server, "banned").begin(race + "join/")
     assert results()[:4] == ["1 1 banned 4", *stored]
 

@@ -72,3 +72,12 @@ def test_a_full_round_ends_in_few_commits(time, monkeypatch):
     room.do("end/")
     assert 0 < len(commits) <= 15
     assert [row["status"] for row in room.csv()] == ["given-up"] * MOST_PLAYERS
+
+
+@pytest.mark.slow
+def test_a_removal_that_meets_a_co_op_games_last_move_holds(time):
+    for _try in range(8):
+        room = Party(time, "co-op", rules="classic").joined_by("Ann", "Bo", "Cy").begin()
+        bo, cy = room.game("Bo"), room.game("Cy")
+        at_once([partial(cy.send, f"{cy.mines[0]} r"), partial(room.post, "players/2/remove/")])
+        assert bo.get().status_code == 404

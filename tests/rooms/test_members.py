@@ -198,3 +198,12 @@ def test_the_front_page_leads_back_to_a_room_that_is_in_use(time, race, guest):
 def test_a_table_has_no_line_for_a_removed_player(race):
     race.begin().all_move().do("end/").do("players/3/remove/")
     assert len(table_rows(race.host.text(race.url))) == 2
+
+
+def test_nobody_can_put_a_name_back_on_a_deleted_accounts_results(race, member, staff):
+    race.join("member", member)
+    race.begin().all_move().do("end/")
+    member.post("/accounts/delete/", {"password": PASSWORD})
+    assert race.post("players/4/", nickname="member").status_code == 404
+    erased = race.stored.members.get(number=4)
+    assert staff.post(page_of(erased), {"name": "member"}).status_code == 403

@@ -99,12 +99,14 @@ def test_someone_who_leaves_before_a_move_can_come_back_to_the_round(race):
 
 def test_prune_erases_games_that_nobody_played(time, race, co_op):
     played = race.begin().game("Bo").win()
-    race.do("end/"), co_op.begin().do("end/")
+    shared = race.do("end/").game("Cy").then("publish/")
+    race.begin().do("end/"), co_op.begin().do("end/").begin().do("end/")
+    latest = {room.game(name).id for room in (race, co_op) for name in room.people}
     call_command("prune")
-    assert Game.objects.count() == 4
+    assert Game.objects.count() == 8
     time.passes(days=1, seconds=1)
     call_command("prune")
-    assert [game.public_id for game in Game.objects.all()] == [played.id]
+    assert {game.public_id for game in Game.objects.all()} == {played.id, shared.id, *latest}
     for room in (race, co_op):
         for route in ("", "screen/", "rounds/1/", "state.json"):
             room.host.text(room.url + route)
@@ -155,3 +157,50 @@ def test_a_host_who_is_on_another_page_is_present(time):
     assert race.post("start/", race["Bo"]).status_code == 403
     time.passes(seconds=120)
     assert race.do("start/", race["Bo"]).state(Visitor())["round"] == 2
+
+
+@pytest.mark.parametrize("way", ["delete", "prune"])
+def test_someone_who_sat_a_round_out_has_no_first_attempt_at_its_mines(time, race, member, way):
+    race.join("member", member)
+    won, absent = race.begin().game("Bo").win(), race.game("member")
+    link = race.do("end/") and won.post("challenge/").url
+    assert absent.get("map.txt?show=solution").status_code == 200
+    if way == "delete":
+        absent.post("delete/")
+    else:
+        race.begin().do("end/").time.passes(days=2)
+        call_command("prune")
+    assert not Game.objects.filter(public_id=absent.id).exists()
+    assert member.begin(link).stored.first_attempt is False
+
+
+@pytest.mark.parametrize("seconds", [0, 3])
+def test_a_guest_who_signs_in_to_a_member_before_moving_has_one_game(time, race, member, seconds):
+    race.join("member", member)
+    race.do("start/").time.passes(seconds=seconds)
+    spare, own = race.game("Bo"), race.game("member")
+    race["Bo"].sign_in("member")
+    assert (spare.send("1 1 set").status_code, race.game("Bo").url) == (409, own.url)
+    assert ("Not played" in spare.page, f'href="{own.url}"' in spare.page) == (True, True)
+    time.passes(seconds=3)
+    assert spare.get("map.txt?show=solution").status_code == 403
+    assert "Bo" not in str(race.table())
+    race.all_move("member").do("end/")
+    for route in ("", "replay/", "review.json", "score.json", "export/"):
+        assert spare.get(route).status_code == 200
+    assert game_ids(member.text("/games/history/")) == [own.id]
+
+
+def test_the_call_ends_with_a_race_that_nobody_came_to_or_looked_at(time, race):
+    race.begin().time.passes(seconds=29)
+    assert 'id="call"' in race["Bo"].text("/help/")
+    time.passes(seconds=1)
+    assert 'id="call"' not in race["Bo"].text("/help/")
+
+
+def test_someone_who_left_a_co_op_round_can_look_at_it_once_it_has_ended(co_op):
+    game = reveal(co_op.begin().game("Bo"), 1)
+    co_op.do("leave/", co_op["Bo"])
+    assert game.get().status_code == 404
+    co_op.do("end/")
+    assert game.then("practice/", move=1).score["status"] == "playing"

@@ -8,6 +8,7 @@ from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 from typing import ClassVar
 
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 from django_stubs_ext import StrOrPromise
@@ -20,7 +21,7 @@ from games.modes import Mode
 from games.rooms import modes
 from games.rooms.models import FORMATS, Entry, Member, Room, Round
 from games.rooms.results import Part, Result
-from games.selectors.progress import Course, Progress, progress_of
+from games.selectors.progress import Progress, ProgressScale, progress_of
 from games.services import timed_games
 from games.standings import points_for, with_places
 
@@ -42,7 +43,7 @@ class Format:
 
     mode: ClassVar[type[Mode]] = modes.Race
     default_minutes: ClassVar[int | None] = 10
-    waits_for_idle = False  # whether someone who makes no move holds a round open to its end
+    waits_for_absent = False  # whether someone who makes no move holds a round open to its end
     signs_moves = False  # each player has a colour and an initial, and can point at cells
     is_replay_public = False  # or it is only for the room's members
 
@@ -73,7 +74,7 @@ class Format:
         """Someone has joined during this round. By default they watch until the next."""
 
     def update_access(self, member: Member) -> None:
-        """The member's role or owner has changed."""
+        """The member's role or owner has changed, or a round that they had left has ended."""
 
     def leads_to_game(self, member: Member) -> bool:
         """Whether the room's pages still take this member to their game."""
@@ -98,6 +99,8 @@ class Format:
                 guests.result, owns.result = owns.result, guests.result
                 guests.save()
                 owns.save()
+            if not has_played(guests):  # or the player could go on with a game that is not theirs
+                self.drop_unplayed(Game.objects.filter(pk=guests.game_id or 0), timezone.now())
         guest.entries.exclude(round__in=owned).update(member=own)
 
     # Scoring
@@ -164,24 +167,24 @@ class Format:
         """Of an ended round in which someone played."""
         return _("Round %(number)s is over") % {"number": round.number}
 
-    def percent(self, result: Result, course: Course) -> int:
-        return course.percent(result.revealed)
+    def percent(self, result: Result, scale: ProgressScale) -> int:
+        return scale.percent(result.revealed)
 
-    def main_figure(self, result: Result, course: Course | None) -> str:
-        """What the live standings show. There is no course once the round's board is erased."""
+    def main_figure(self, result: Result, scale: ProgressScale | None) -> str:
+        """What the live standings show. There is no scale once the round's board is erased."""
         if result.status == Status.WON:
             return duration(result.elapsed_ms)
-        return f"{self.percent(result, course)}%" if course else str(result.revealed)
+        return f"{self.percent(result, scale)}%" if scale else str(result.revealed)
 
-    def figures(self, result: Result, course: Course | None) -> list[Figure]:
+    def figures(self, result: Result, scale: ProgressScale | None) -> list[Figure]:
         """One for each of `headings`."""
-        main = Figure(self.main_figure(result, course), _ending(result), result.status)
+        main = Figure(self.main_figure(result, scale), _ending(result), result.status)
         return [main, Figure(str(result.hits)), Figure(str(result.points))]
 
-    def reasons(self, result: Result, course: Course | None) -> list[str]:
+    def reasons(self, result: Result, scale: ProgressScale | None) -> list[str]:
         """All that decided the place, for the podium and the player's own line."""
         hits = ngettext("%(count)s mine hit", "%(count)s mines hit", result.hits)
-        said = [self.main_figure(result, course), _ending(result)]
+        said = [self.main_figure(result, scale), _ending(result)]
         return list(filter(None, [*said, hits % {"count": result.hits} if result.hits else ""]))
 
     def notes(self, results: Sequence[tuple[Member, Result]]) -> list[str]:

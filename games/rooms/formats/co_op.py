@@ -13,9 +13,10 @@ from games.rooms.formats.base import Format, Results
 from games.rooms.models import Entry, Member, Room, Round
 from games.rooms.results import Part, Result
 from games.rooms.selectors import games_of
-from games.selectors.progress import Course, Progress, progress_of
+from games.selectors.progress import Progress, ProgressScale, progress_of
 from games.selectors.teams import Share, final_shares, shares_so_far
 from games.services import teams
+from games.services.timed_games import lock_games
 
 _MOST_NOTES = 5
 
@@ -31,7 +32,7 @@ class CoOp(Format):
 
     mode = modes.CoOp
     default_minutes = None
-    waits_for_idle = signs_moves = is_replay_public = True
+    waits_for_absent = signs_moves = is_replay_public = True
 
     def create_games(self, round: Round, members: Sequence[Member]) -> Sequence[Game]:
         room, crew = round.room, {member.player: member.number for member in members}
@@ -49,6 +50,7 @@ class CoOp(Format):
         """Someone who leaves can still look back at the games that have ended."""
         player = member.player if member.is_reachable and not member.is_removed else None
         games, playing = _games_played_by(member), player if member.is_playing else None
+        lock_games(games)  # or one could end between the next two lines, and be missed by both
         teams.set_crew_member(games.ended(), member.number, player)
         teams.set_crew_member(games.unfinished(), member.number, playing)
 
@@ -108,13 +110,13 @@ class CoOp(Format):
             return _("The team ran out of health")
         return _("The board was not finished")
 
-    def percent(self, result: Result, course: Course) -> int:
-        return course.share(result.revealed)
+    def percent(self, result: Result, scale: ProgressScale) -> int:
+        return scale.share(result.revealed)
 
-    def main_figure(self, result: Result, course: Course | None) -> str:
+    def main_figure(self, result: Result, scale: ProgressScale | None) -> str:
         return str(result.revealed)
 
-    def figures(self, result: Result, course: Course | None) -> list[Figure]:
+    def figures(self, result: Result, scale: ProgressScale | None) -> list[Figure]:
         count = len(result.wrong_marks)
         wrong = ngettext("and %(count)s wrong", "and %(count)s wrong", count) % {"count": count}
         marks = Figure(str(result.marks), wrong if count else "")

@@ -4,6 +4,7 @@ from django.db.models import Q
 
 from games.players import Player
 from games.rooms.models import Member, Role, Room
+from games.rooms.modes import Unplayed
 from games.rooms.results import Part
 from games.rooms.selectors import member_of, memberships, running_round
 from games.rooms.services.changing import changing_room
@@ -11,6 +12,8 @@ from games.rooms.services.members import make_host
 from games.rooms.services.results import keep_results
 from games.services import nicknames
 from minesweeper_site.accounts.models import User
+
+_SAT_OUT = Q(part=Part.ABSENT) & (Q(round__has_ended=True) | Unplayed.games("game__"))
 
 
 def _room_ids(player: Player) -> list[int]:
@@ -47,7 +50,7 @@ def _merge(room: Room, guest: Member, own: Member, name: str) -> None:
         return
     room.format.merge(guest, own)
     given = guest.name if guest.is_name_given and not own.is_name_given else ""
-    if not guest.entries.exclude(part=Part.ABSENT, round__has_ended=True).exists():
+    if not guest.entries.exclude(_SAT_OUT).exists():
         nicknames.erase_name(guest)  # it shows nowhere now, and is free for others
         guest.save()
     if was_playing:

@@ -66,7 +66,8 @@ def leave(player: Player, room: Room) -> None:
 
 
 def other_member(room: Room, number: int) -> Member:
-    if member := room.members.exclude(role=Role.REMOVED).filter(number=number).first():
+    member = room.members.exclude(role=Role.REMOVED).filter(number=number).first()
+    if member and not member.is_erased:
         return member
     raise NotFoundError(_("That player is not in this room."))
 
@@ -90,14 +91,13 @@ def remove(host: Player, room: Room, number: int) -> None:
         place_again(room, rounds_played_by(member))
 
 
-def readmit(host: Player, room: Room, number: int) -> None:
+def readmit(host: Player, room: Room, number: int) -> Member:
     """Let a removed member back, with their name and their results, even into a locked room."""
     with changing_room(room.pk) as room:
         access.require_host(member_of(room, host))
         access.require_open(room)
         if (member := room.members.filter(number=number, role=Role.REMOVED).first()) is None:
-            other_member(room, number)
-            return  # a double click
+            return other_member(room, number)  # a double click
         # Version 1.1 erased a removed player's name, so such a player must join again.
         can_play = member.is_reachable and bool(member.name)
         if can_play and _player_count(room) >= MOST_PLAYERS:
@@ -106,6 +106,7 @@ def readmit(host: Player, room: Room, number: int) -> None:
         nicknames.restore_name(member)
         _seat(room, member)
         place_again(room, rounds_played_by(member))
+    return member
 
 
 def rename(host: Player, room: Room, number: int, name: str) -> None:

@@ -1,6 +1,6 @@
-from datetime import timedelta
+from datetime import datetime, timedelta
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from games.models import Game
@@ -23,7 +23,7 @@ def prune_rooms() -> int:
     for round in list(Round.objects.filter(has_ended=False)):
         timekeeping.keep_time(round.pk)
     closed = sum(map(close_room, list(idle_rooms(now).values_list("pk", flat=True))))
-    erase_games(Game.objects.filter(Unplayed.games(), ended_at__lt=now - UNPLAYED_LIFETIME))
+    erase_games(_unwanted(now))
     has_account = Exists(Member.objects.filter(room=OuterRef("pk"), user__isnull=False))
     for room in list(Room.objects.filter(closed_at__lt=lapse_time()).exclude(has_account)):
         if room.team:
@@ -31,6 +31,15 @@ def prune_rooms() -> int:
             room.team.delete()
         room.delete()
     return closed
+
+
+def _unwanted(now: datetime) -> QuerySet[Game]:
+    """Unplayed games that their rooms have gone on from, and that their players did not keep."""
+    has_later_round = Round.objects.filter(
+        room=OuterRef("board__round__room"), number__gt=OuterRef("board__round__number")
+    )
+    unplayed = Game.objects.filter(Unplayed.games(), ended_at__lt=now - UNPLAYED_LIFETIME)
+    return unplayed.filter(Exists(has_later_round), name="", is_public=False, challenge=None)
 
 
 def recent_member() -> Q:

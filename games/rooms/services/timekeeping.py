@@ -37,7 +37,7 @@ def keep_time(round_id: int) -> None:
 
 def _is_held_open(round: Round, now: datetime) -> bool:
     awaited = selectors.games_of(round, member__role=Role.PLAYER).unfinished()
-    return (awaited if round.waits_for_idle(now) else awaited.filter(MOVED)).exists()
+    return (awaited if round.waits_for_absent(now) else awaited.filter(MOVED)).exists()
 
 
 @transaction.atomic
@@ -90,6 +90,9 @@ def _record(round: Round) -> None:
     entries = selectors.entries_of(round)
     store_results(room, entries, room.format.final_results(round, entries))
     room.format.drop_unplayed(games, round.ends_at)
+    for entry in entries:
+        if not entry.member.is_playing:
+            room.format.update_access(entry.member)
     round.has_ended = True
     round.save()
     save_change(room)

@@ -125,8 +125,9 @@ def remove(request: HttpRequest, code: str, number: int) -> HttpResponse:
 @require_POST
 def readmit(request: HttpRequest, code: str, number: int) -> HttpResponse:
     room = _hosted(request, code)
-    members.readmit(player_of(request), room, number)
-    return _done(request, room, _("The player is back, and so are their results."))
+    if members.readmit(player_of(request), room, number).is_playing:
+        return _done(request, room, _("The player is back, and so are their results."))
+    return _done(request, room, _("Their results are back, and they can join again."))
 
 
 @private

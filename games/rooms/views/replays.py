@@ -12,7 +12,7 @@ from games.rooms.models import Entry
 from games.rooms.roster import listed_entries
 from games.rooms.tables import round_table
 from games.rooms.views.common import viewer_of
-from games.selectors.progress import Course
+from games.selectors.progress import ProgressScale
 from games.views.common import player_of, private
 from games.views.side_by_side import playback_for
 from games.views.spoilers import asks_before_spoiling
@@ -36,7 +36,7 @@ def round(request: HttpRequest, code: str, number: int) -> HttpResponse:
     if round.board:
         require_no_spoiler(player_of(request), round.board)
     entries = listed_entries(round, round.entries.select_related("member", "game__board"))
-    course = Course.of(round.board) if round.board else None
+    scale = ProgressScale.of(round.board) if round.board else None
     contenders = _contenders(entries, viewer.number)
     shared_game = next((each.game for each in contenders if each.game.is_shared), None)
     ended = room.rounds.filter(has_ended=True, number__in=(number - 1, number + 1))
@@ -46,7 +46,7 @@ def round(request: HttpRequest, code: str, number: int) -> HttpResponse:
         "round": round,
         "previous_round": beside.get(number - 1),
         "next_round": beside.get(number + 1),
-        "table": round_table(round, entries, course, with_links=True),
+        "table": round_table(round, entries, scale, with_links=True),
         "you": viewer,
         "playback": playback_for(request, contenders),
         "shared_game": shared_game,
