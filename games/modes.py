@@ -123,6 +123,10 @@ class Mode:
         return _("You won in %(time)s")
 
     @property
+    def won_label(self) -> str:
+        return str(Status.WON.label)
+
+    @property
     def given_up_message(self) -> str:
         return _("Game given up")
 

@@ -11,7 +11,7 @@ from django_stubs_ext import StrOrPromise
 
 from games.models.participant import Participant
 
-_PODIUM_STEPS = 3
+PODIUM_STEPS = 3
 
 
 def name_tag(who: Participant, is_signed: bool = False) -> SafeString:
@@ -23,6 +23,11 @@ def name_tag(who: Participant, is_signed: bool = False) -> SafeString:
     if who.is_guest:
         html += f' <small class="guest">{escape(_("guest"))}</small>'
     return SafeString(html)
+
+
+def left_off_podium(places: Sequence[int | None]) -> int:
+    """How many tie for a place on the podium, but have no step to stand on."""
+    return sum(place <= PODIUM_STEPS for place in filter(None, places[PODIUM_STEPS:]))
 
 
 class Row(NamedTuple):
@@ -69,4 +74,4 @@ class Table:
 
     @property
     def podium(self) -> Sequence[Line]:
-        return self.lines[:_PODIUM_STEPS] if self.has_places else ()
+        return self.lines[:PODIUM_STEPS] if self.has_places else ()

@@ -34,6 +34,8 @@ def result(game: Game) -> str:
     """In a word."""
     if game.is_voided:
         return _("Voided")
+    if game.status == Status.WON:
+        return mode_of(game).won_label
     is_given_up = game.status == Status.GIVEN_UP
     return mode_of(game).given_up_label if is_given_up else game.get_status_display()
 

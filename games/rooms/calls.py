@@ -40,10 +40,13 @@ class RoomCaller(calls.Caller):
 
 
 def _members_among(players: Collection[Player]) -> list[tuple[int, int, Player]]:
-    """Each member's id, room and owner, the latest to join first."""
+    """Each member's id, room and owner, the latest to join first.
+
+    A removed member goes on listening, because the host may let them back.
+    """
     accounts = Q(user__in=[each.user_id for each in players if each.user_id])
     guests = Q(guest_key__in=[each.guest_key for each in players if not each.user_id])
-    takes_part = Q(role=Role.PLAYER) | Q(role=Role.ONLOOKER, is_host=True)
+    takes_part = ~Q(role=Role.ONLOOKER) | Q(is_host=True)
     members = Member.objects.filter(accounts | guests, takes_part, room__closed_at=None)
     rows = sorted(members.values_list("pk", "room", "user", "guest_key"), reverse=True)
     return [(pk, room_id, Player(user_id, key)) for pk, room_id, user_id, key in rows]

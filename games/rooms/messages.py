@@ -6,6 +6,7 @@ A small part beside them is the viewer's own.
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import timedelta
 from html import escape
 from itertools import islice
@@ -20,7 +21,7 @@ from django.utils.translation import ngettext
 
 from games.authors import Picture
 from games.drawing.markup import compact, unindented
-from games.drawing.scoreboard import Row, Table
+from games.drawing.scoreboard import Row, Table, left_off_podium
 from games.models import Game
 from games.rooms import tables
 from games.rooms.models import MOST_PLAYERS, Room
@@ -32,15 +33,17 @@ from minesweeper_site.common.refusals import RefusedError
 class Page(NamedTuple):
     template: str
     rows: int  # of the live standings
-    lines: int  # of each table
+    lines: int  # of the round's table
+    totals: int  # of the table over all rounds
 
 
 PAGES = {
-    "room": Page("room", 30, MOST_PLAYERS),
-    "game": Page("game", 8, 5),
-    "screen": Page("screen", 30, 30),
-    "boards": Page("screen", 30, 30),
+    "room": Page("room", 30, MOST_PLAYERS, MOST_PLAYERS),
+    "game": Page("game", 8, 5, 5),
+    "screen": Page("screen", 30, 10, 30),
+    "boards": Page("screen", 30, 10, 30),
 }
+_NO_LEADERS = Page("", 0, 0, 0)
 
 _as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
@@ -111,15 +114,17 @@ def _as_text(value: object) -> str:
     return escape(_as_json(value), quote=False)
 
 
-def _tables(snapshot: RoomSnapshot, leaders: int, own: int) -> Iterator[Table]:
-    """Those of an ended round, each with so many leading lines, and that of the member `own`."""
+def _tables(snapshot: RoomSnapshot, page: Page, own: int) -> Iterator[Table]:
+    """Those of an ended round, each with the page's leading lines, and that of the member `own`."""
     round, roster = snapshot.round, snapshot.roster
     if round is None or not round.has_ended:
         return
-    numbers = [n for at, n in enumerate(snapshot.results) if at < leaders or n == own]
-    yield tables.round_table(round, [roster.entries[n] for n in numbers], roster.scale)
+    numbers = [n for at, n in enumerate(snapshot.results) if at < page.lines or n == own]
+    table = tables.round_table(round, [roster.entries[n] for n in numbers], roster.scale)
+    everyone = (roster.entries[number] for number in snapshot.results)
+    yield replace(table, notes=tables.notes_on(round, everyone)) if page.lines else table
     totals = enumerate(roster.totals)
-    yield tables.totals_table([t for at, t in totals if at < leaders or t.member.number == own])
+    yield tables.totals_table([t for at, t in totals if at < page.totals or t.member.number == own])
 
 
 def panel(
@@ -131,7 +136,7 @@ def panel(
 ) -> SafeString:
     """Without `request` and `you` it suits the whole audience. The script adds the rest."""
     page, own = PAGES[audience.page], you.number if you else 0
-    ended = _tables(snapshot, page.lines, own)
+    ended = _tables(snapshot, page, own)
     context |= audience._asdict() | {
         "snapshot": snapshot,
         "roster": snapshot.roster,
@@ -147,6 +152,8 @@ def panel(
         "boards": _boards(snapshot, audience) if request else [],
         "results": next(ended, None),
         "totals": next(ended, None),
+        "beyond_table": len(snapshot.results) - page.lines,
+        "left_off_podium": left_off_podium([each.place for each in snapshot.results.values()]),
         "you": you,
         "own_row": tables.row_of(snapshot, own),
         "own_result": tables.own_result(snapshot, own),
@@ -192,7 +199,7 @@ def own_part(snapshot: RoomSnapshot, viewer: Viewer, *, with_panel: bool) -> str
         omits_own = number and viewer.page == "game"
         lines = {
             table.name: compact(render_to_string("scoreboard/table.html#lines", {"table": table}))
-            for table in (_tables(snapshot, 0, number) if omits_own else ())
+            for table in (_tables(snapshot, _NO_LEADERS, number) if omits_own else ())
         }
         own += [tables.own_result(snapshot, number), lines]
     return _as_text(own)

@@ -61,6 +61,11 @@ class InRoom(Mode):
         return _("Board cleared in %(time)s")
 
     @property
+    def won_label(self) -> str:
+        """Whoever clears the board can still come last."""
+        return _("Cleared")
+
+    @property
     def given_up_message(self) -> str:
         return self.given_up_label
 

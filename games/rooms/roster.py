@@ -1,6 +1,6 @@
 """A room's people and its latest round: all that changes only with the room's version."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -8,9 +8,12 @@ from typing import NamedTuple
 from django.db.models import Count, Sum
 from django.urls import reverse
 
+from games.authors import Picture
+from games.models import Game, Status
 from games.rooms import selectors
 from games.rooms.models import Entry, Member, Room, Round
 from games.rooms.results import Result
+from games.selectors.games import shown_cells
 from games.selectors.progress import ProgressScale
 from games.standings import with_places
 
@@ -33,6 +36,7 @@ class Roster:
     entries: dict[int, Entry]  # that round's
     game_paths: dict[int, str]
     totals: list[Total]  # over all rounds, while none is running
+    final_pictures: dict[int, Picture]  # of an ended round's games that anyone may watch, by id
 
     @cached_property
     def players(self) -> list[Member]:
@@ -118,7 +122,19 @@ def _read_roster(room: Room) -> Roster:
             if entry.game_id in public_ids and room.format.leads_to_game(entry.member)
         },
         totals=[Total(place, members[pk], points, wins) for place, (pk, points, wins) in placed],
+        final_pictures=_final_pictures(room, public_ids) if round and round.has_ended else {},
     )
+
+
+def _final_pictures(room: Room, game_ids: Collection[int]) -> dict[int, Picture]:
+    """A board that was not cleared shows its mines and wrong marks."""
+    ids = room.format.pictures_needed(game_ids)
+    return {
+        game.pk: Picture(
+            game.cells if game.status == Status.WON else shown_cells(game), game.authors
+        )
+        for game in Game.objects.filter(pk__in=ids).kept().select_related("board")
+    }
 
 
 def _sums(room: Room) -> list[tuple[int, int, int]]:

@@ -120,7 +120,7 @@ def snapshots_of(
     progress = progress_of({pk for roster in in_play.values() for pk in roster.game_ids.values()})
     needed = {
         room: room.format.pictures_needed(set(roster.game_ids.values()))
-        for room, roster in rosters.items()
+        for room, roster in in_play.items()
     }
     read = pictures_of({pk for ids in needed.values() for pk in ids})
     pointers = _pointers([room.pk for room in in_play if room.format.signs_moves])
@@ -129,7 +129,9 @@ def snapshots_of(
     attendance = known | _attendance(unknown)
     snapshots = []
     for room, roster in rosters.items():
-        pictures = {pk: read[pk] for pk in needed[room] if pk in read}
+        pictures = {
+            pk: read[pk] for pk in needed.get(room, ()) if pk in read
+        } | roster.final_pictures
         results = _results(roster, progress, pictures)
         if room.pk in with_boards and roster.is_running and not pictures:
             leading = [roster.game_ids[number] for number in results if number in roster.game_ids]

@@ -1,10 +1,11 @@
 """A room's results, as the tables and sentences that its pages show."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
+from django_stubs_ext import StrOrPromise
 
 from games.drawing.scoreboard import Figure, Line, Row, Table
 from games.rooms.models import Entry, Round
@@ -25,6 +26,12 @@ def row_of(snapshot: RoomSnapshot, number: int) -> Row | None:
     return Row(number, result.place, str(member), member.is_guest, result.status, *figures)
 
 
+def notes_on(round: Round, entries: Iterable[Entry]) -> list[StrOrPromise]:
+    format = round.room.format
+    notes = [*format.notes([(each.member, each.result) for each in entries]), format.scoring]
+    return list(filter(None, notes))
+
+
 def round_table(
     round: Round, entries: Sequence[Entry], scale: ProgressScale | None, *, with_links: bool = False
 ) -> Table:
@@ -36,15 +43,8 @@ def round_table(
         url = reverse("replay", args=[game.public_id]) if game and has_replay else ""
         words = format.figures(result, scale), format.reasons(result, scale)
         lines.append(Line(entry.place, entry.member, *words, url))
-    notes = [*format.notes([(each.member, each.result) for each in entries]), format.scoring]
-    return Table(
-        "round-table",
-        str(round),
-        format.headings,
-        lines,
-        format.signs_moves,
-        list(filter(None, notes)),
-    )
+    notes = notes_on(round, entries)
+    return Table("round-table", str(round), format.headings, lines, format.signs_moves, notes)
 
 
 def totals_table(totals: Sequence[Total]) -> Table:

@@ -1,4 +1,4 @@
-// A big screen stays awake, and shrinks a name that is too wide rather than cutting it.
+// A big screen stays awake, and shrinks a name or a headline that is too wide rather than cutting it.
 
 import "./stay-awake.js";
 
@@ -8,12 +8,15 @@ let isDue = false;
 // All are measured before any is changed, so that the page is laid out only twice.
 function fitNames() {
   isDue = false;
-  const names = [...screen.querySelectorAll(".entrant bdi")];
+  const names = [...screen.querySelectorAll(".entrant bdi, .state h2")];
   for (const name of names) name.style.removeProperty("font-size");
-  const shares = names.map((name) => name.clientWidth / name.scrollWidth);
-  names.forEach((name, index) => {
-    if (shares[index] < 1) name.style.fontSize = `${0.96 * shares[index]}em`;
-  });
+  const sizes = names
+    .filter((name) => name.scrollWidth > name.clientWidth)
+    .map((name) => {
+      const size = Number.parseFloat(getComputedStyle(name).fontSize);
+      return [name, (0.96 * size * name.clientWidth) / name.scrollWidth];
+    });
+  for (const [name, size] of sizes) name.style.fontSize = `${size}px`;
 }
 
 function fitSoon() {

@@ -1,6 +1,7 @@
 // Plays several boards back by one clock. It knows no rules: each change lists its cells.
 
 import { clockText } from "./game/clock.js";
+import { recall } from "./memory.js";
 import { onSinglePress } from "./single-press.js";
 import { drawBoard, dressCrew, fitBoards } from "./watched-boards.js";
 import { setText, words } from "./words.js";
@@ -95,6 +96,8 @@ scrubber.addEventListener("keydown", (event) => {
 // Enter on the slider or on a name would load the page again.
 byId("side-by-side").addEventListener("submit", (event) => event.preventDefault());
 
+// A player sees the board the way round that they played it.
+if (recall("turned") === false) byId("side-by-side").classList.add("unturned");
 Object.assign(scrubber, { step: 1, max: length });
 dressCrew();
 fitBoards();

@@ -13,6 +13,7 @@ from tests.browser.inspection import axe_faults
 from tests.browser.network import BROKEN_REQUESTS
 from tests.browser.rooms import press, reach_boards
 from tests.browser.tabs import A_PLUS, DESKTOP, PHONE, SHORT_PHONE, as_chosen
+from tests.hosting.rooms import begin_round
 from tests.servers import Caller
 from tests.visitors import PASSWORD
 
@@ -280,14 +281,14 @@ def test_a_sign_in_in_another_tab_keeps_this_one_listening(tab, room):
     is_taken_to_the_board(tab, room)
 
 
-@pytest.mark.parametrize("how", ["removal", "deletion"])
+@pytest.mark.parametrize("how", ["leaving", "deletion"])
 def test_the_call_and_its_socket_go_with_the_player(tab, room, how):
     room.joined_by(tab.sign_up(f"called-until-{how}")).do("start/")
     sockets = sockets_of(tab)
     listening_on(tab.open("/analyse/"), "/analyse/")
     expect(call(tab)).to_be_visible()
-    if how == "removal":
-        room.do("players/2/remove/")
+    if how == "leaving":
+        tab.post(room.url + "leave/")
     else:
         tab.post("/accounts/delete/", password=PASSWORD)
     expect(call(tab)).to_have_count(0)
@@ -369,3 +370,46 @@ def test_it_keeps_off_a_board_that_is_scrolled_to_the_top(visit, room):
     box = board.bounding_box()
     assert box["y"] < 10
     assert call(tab).bounding_box()["y"] > box["y"] + box["height"]
+
+
+def test_a_player_who_is_removed_and_let_back_is_called(tab, room):
+    room.joined_by(tab).do("players/2/remove/")
+    listening_on(tab, "/help/")
+    room.do("players/2/readmit/")
+    is_taken_to_the_board(tab, room)
+
+
+def test_choosing_a_board_in_a_rounds_replay_keeps_nobody_there(site, visit, room):
+    tab, rival = visit(**SHORT_PHONE), Caller(site)
+    rival.begin(room.joined_by(tab).url + "join/", nickname="Cy")
+    rival.begin(begin_round(room.host, rival, room.url) + "moves/", moves="1 1 s")
+    tab.post(room.board_of(tab) + "moves/", moves="1 1 s")
+    room.do("end/")
+    listening_on(tab, room.url + "rounds/1/").page.get_by_role("radio", name="Cy").tap()
+    is_taken_to_the_board(tab, room, number=2)
+
+
+def test_waiting_at_one_rooms_blank_board_is_no_reason_to_miss_anothers_round(site, tab, room):
+    other = Room(site).joined_by(tab)
+    room.joined_by(tab)
+    listening_on(tab, other.url + "board/")
+    is_taken_to_the_board(tab, room)
+
+
+def test_a_double_tap_on_the_call_opens_one_tab(tab, room):
+    room.joined_by(tab)
+    listening_on(tab, "/accounts/signup/").page.locator("[name=username]").fill("Half")
+    room.do("start/")
+    call(tab).get_by_role("link").dblclick(delay=50)
+    tab.page.wait_for_timeout(LONGER_THAN_LEAVING_MS)
+    assert len(tab.page.context.pages) == 2
+
+
+def test_a_tab_does_not_follow_the_call_of_an_account_that_has_just_signed_out(tab, room):
+    room.joined_by(tab.sign_up("signs-out-elsewhere"))
+    listening_on(tab, "/help/")
+    tab.page.context.clear_cookies(name="sessionid")  # which the open socket cannot know
+    with tab.page.expect_response("**/call/"):
+        room.do("start/")
+    tab.page.wait_for_timeout(LONGER_THAN_LEAVING_MS)
+    assert tab.page.url.endswith("/help/")

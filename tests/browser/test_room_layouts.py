@@ -61,6 +61,11 @@ def test_the_big_screen_shows_thirty_names_of_14_letters_whole(site, visit, lang
     players = fill(site, room)
     assert_whole(screen, ".people", 30, least=20)
     screen.post(room + "start/")
+    expect(screen.page.locator("#room:not([data-status=lobby])")).to_be_attached()
+    headline, way_in = (
+        screen.page.locator(each).bounding_box() for each in (".state", ".invitation")
+    )
+    assert headline["x"] + headline["width"] <= way_in["x"]
     assert_whole(screen, "#room-rows", 30, least=20)
     play(site, room, players)
     expect(screen.page.locator("#room-rows .place").last).to_have_text("30")
@@ -68,6 +73,22 @@ def test_the_big_screen_shows_thirty_names_of_14_letters_whole(site, visit, lang
     screen.post(room + "end/")
     assert_whole(screen, ".ranking", 30, least=20)
     assert_whole(screen, ".podium", 3, least=16)
+
+
+@pytest.mark.parametrize("language", ["en", "es", "zh-hans"])
+def test_the_big_screen_shows_a_teams_result_with_whole_names(site, visit, language):
+    screen = visit(language=language, **PROJECTOR)
+    room = screen.post("/rooms/new/", kind="co-op", size="medium")
+    players = fill(site, room)
+    screen.open(room + "screen/").post(room + "start/")
+    expect(screen.page.locator("#room[data-status=playing]")).to_be_attached()
+    game = state(players[0], room)["game"]
+    for number, player in enumerate(players):
+        player.begin(game + "moves/", moves=f"{number % 16 + 1} {number // 16 + 1} s")
+    screen.post(room + "end/")
+    assert_whole(screen, ".results", 10, least=18)
+    expect(screen.page.locator(".scores .help").first).to_contain_text("20")
+    expect(screen.page.locator(".scores .help").first).to_be_in_viewport(ratio=1)
 
 
 def test_the_way_in_hides_while_the_room_is_locked(visit):
@@ -93,7 +114,7 @@ def test_the_hosts_controls_and_their_results_are_in_view_with_thirty_players(si
     play(site, room, players)
     host.post(room + "end/")
     host.open(room)
-    for name in ("start-round", "to-screen", "to-terms", "to-players", "lock", "list"):
+    for name in ("start-round", "to-screen", "to-terms", "to-players", "lock", "list", "join"):
         expect(host.page.locator(f"#{name}")).to_be_in_viewport(ratio=1)
     host.choose("Lock the room")
     expect(host.page.get_by_text("The room is locked.")).to_be_in_viewport(ratio=1)

@@ -176,7 +176,9 @@ def test_a_shared_board_signs_each_mark_with_its_makers_initial(visit):
     x, y = mines(bo)[0]
     bo.post(bo.url + "moves/", moves=f"{x} {y} s")
     ann.post(room + "end/")
-    assert_in_view(ann.open(room + "rounds/1/"), 1, 15)
+    assert_in_view(ann.open(room + "rounds/1/"), 1, 12)
+    box = shown(ann, ".board").bounding_box()
+    assert box["width"] > box["height"], "the way round that she played it"
     mark = shown(ann, "[data-state=marked]")
     ann.page.locator("#scrubber").press("Home")
     expect(mark).to_have_count(0)

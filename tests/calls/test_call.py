@@ -91,7 +91,7 @@ def test_whoever_joins_a_shared_game_late_is_called_to_it(co_op):
         (lambda race: race.game("Bo").lose(), True),
         (lambda race: race.do("end/"), True),
         (lambda race: race.do("leave/", race["Bo"]), False),
-        (lambda race: race.do(race.about("Bo", "remove/")), False),
+        (lambda race: race.do(race.about("Bo", "remove/")), True),
         (lambda race: Room.objects.update(closed_at=race.time.now), False),
     ],
     ids=["won", "lost", "ended", "left", "removed", "closed"],

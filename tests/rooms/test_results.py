@@ -58,6 +58,7 @@ def test_history_and_the_profile_give_a_races_room_and_place(raced, member, gues
     for path in ("/games/history/", "/players/member/"):
         page = member.text(path)
         assert (link in page, "Place 3 of 7" in page) == (True, True)
+    assert "Cleared Place 3 of 7" in words(member.text("/games/history/"))
     public = guest.text("/players/member/")
     assert (raced.code in public, "Place 3 of 7" in public) == (False, True)
     assert "Races are left out" in public
@@ -96,6 +97,10 @@ def test_a_co_op_result_names_the_wrong_mark_behind_a_chords_hit(co_op, guest, i
     for page in (bo.page, *(guest.text(co_op.url + each) for each in ("", "screen/", "rounds/1/"))):
         assert f"Ann marked the safe cell {safe}, so a chord beside it hit a mine." in page
         assert "Ann guest 0 0 and 1 wrong 0" in words(page)
+        assert ('data-state="wrong"' in page, 'data-state="mine"' in page) == (
+            not is_taken_off,
+            True,
+        )
 
 
 def test_a_wrong_mark_that_was_taken_off_in_time_is_forgotten(co_op):
@@ -114,3 +119,10 @@ def test_a_shared_game_belongs_to_a_team_and_to_no_visitor_without_a_cookie(co_o
         assert client.get(game.url + route).status_code == 404
     assert f"Room {co_op.code}" in staff.text("/admin/games/game/?player=team")
     assert game.id not in staff.text("/admin/games/game/?player=account")
+
+
+def test_the_podium_says_how_many_more_tie_for_it(race):
+    race.joined_by("Di", "Ed", "Flo").begin().all_move()
+    reveal(race.game("Bo"), 1), race.game("Flo").hit(), race.do("end/")
+    for route in ("", "screen/"):
+        assert "2 more players share a place on the podium." in race.host.text(race.url + route)

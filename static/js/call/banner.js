@@ -101,7 +101,7 @@ function listenTo(banner) {
     if (hadFocus) cameFrom?.focus({ preventScroll: true });
   };
   link.addEventListener("click", (event) => {
-    link.target = wouldLoseWork() ? "_blank" : "";
+    link.target = wouldLoseWork() ? shown.key : ""; // by name, so that a double tap opens one tab
     if (link.target) event.stopPropagation(); // or a game's page might follow the link itself
   });
   banner.addEventListener("focusin", ({ relatedTarget }) => {

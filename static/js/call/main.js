@@ -48,6 +48,12 @@ function hear(message, heardAt = performance.now()) {
   decide();
 }
 
+// The socket has the cookies that it opened with, and another tab may have signed out since.
+async function isStillMine({ key }) {
+  const reply = await fetch("/call/").catch(() => {});
+  return Boolean(reply?.ok) && (await reply.text()).includes(key);
+}
+
 // Once for each call, so that a page never leaves later on, when a game ends or a field is emptied.
 async function decide() {
   const call = calls.find(({ key }) => !decided.has(key));
@@ -56,7 +62,7 @@ async function decide() {
   for (const { key } of calls) decided.add(key);
   const mayLeave = () => calls.some(({ key }) => key === call.key) && !mustStay();
   if (isSeenTo(call) || !mayLeave() || !(await tabs.claim(call))) return;
-  if (!mayLeave() || isNavigating()) return;
+  if (!(await isStillMine(call)) || !mayLeave() || isNavigating()) return;
   tabs.noteTaken(call);
   location.assign(call.link);
 }

@@ -26,7 +26,8 @@ export function answers(topic) {
 function isChanged(field) {
   if (field.matches(TYPED_IN)) return field.value !== field.defaultValue;
   // A replay's controls hold nothing to send, and a switch that posts itself has sent it.
-  if (!field.name || !field.form || field.closest("fieldset[hx-post]")) return false;
+  if (!field.name || !field.form) return false;
+  if (field.closest("#side-by-side, fieldset[hx-post]")) return false;
   if (field.type === "file") return field.files.length > 0;
   if (!field.options) return field.checked !== field.defaultChecked;
   const options = [...field.options];
@@ -52,5 +53,7 @@ export function wouldLoseWork() {
 export function mustStay() {
   const focused = document.activeElement;
   const isAboutToType = focused?.matches(TYPED_IN) && !focused.autofocus && !focused.readOnly;
-  return isAboutToType || UNFINISHED.includes(game()?.dataset.status) || wouldLoseWork();
+  const isBlank = game()?.querySelector("[data-waiting]"); // a board that is no game yet
+  const isPlaying = UNFINISHED.includes(game()?.dataset.status) && !isBlank;
+  return isAboutToType || isPlaying || wouldLoseWork();
 }

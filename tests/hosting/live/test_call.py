@@ -33,7 +33,7 @@ def test_each_start_on_another_server_is_heard_without_waiting_for_a_full_read(s
         assert waited < SECONDS_BETWEEN_FULL_READS
 
 
-def test_the_call_ends_with_ones_game_and_the_topic_with_a_removal(server):
+def test_the_call_ends_with_ones_game_and_the_topic_on_leaving(server):
     host, player = Caller(server), Caller(server)
     room = room_of([host, player])
     game = begin_round(host, player, room)
@@ -42,7 +42,7 @@ def test_the_call_ends_with_ones_game_and_the_topic_with_a_removal(server):
         win(server, player, game)
         after = line.hear()
         assert (after["topics"], game in after) == (topic(room), False)
-        host.begin(room + "players/2/remove/")
+        player.begin(room + "leave/")
         assert line.hear()["topics"] == ""
 
 
