@@ -107,11 +107,11 @@ def use_everything(visitor, label, lesson, theme, time, traces):
         room.people.pop("Me", None)
         room.join(f"{MARK} {label}", visitor)
         room.people["Me"] = visitor
-        game = room.begin().game("Me")
+        game = room.begin().all_move("Bo").game("Me")
         time.passes(seconds=30)
         reveal(room.game("Bo"), 1), game.win()
         room.do("end/")
-        if room.stored.is_race:
+        if room.stored.kind == "race":
             traces.games.append(game)
             traces.results.append(game)
 

@@ -94,7 +94,7 @@ def test_three_players_and_a_screen_play_two_races_and_co_op(own_site, visit):
     expect(ann.page.locator("#own-result")).to_contain_text("You made no move")
     cy.choose("Replay")
     expect(cy.page.locator("figcaption bdi")).to_have_text(["Bo", "Cy"])
-    expect(cy.page.locator("figcaption")).to_contain_text(["1. Bo", "2. Cy", "3. Ann"])
+    expect(cy.page.locator("figcaption")).to_contain_text(["1. Bo", "2. Cy"])
 
     # Co-op, with both.
     room = open_room(ann, "Open co-op")

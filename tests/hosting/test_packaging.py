@@ -106,7 +106,7 @@ def test_the_installed_command_serves_a_game_a_race_in_spanish_and_an_uploads_re
     game = begin_round(caller, caller, room)
     with caller.socket() as line:
         moves = ";".join(winning_moves(layout_of(server, game)))
-        assert line.ask(game, moves=moves)["said"].startswith("Ganaste")
+        assert line.ask(game, moves=moves)["said"].startswith("Tablero despejado")
     caller.begin(room + "end/")
     assert "La ronda 1 ha terminado" in caller.get(room).text
     assert "/static/img/icon-512.png" in fetch_with_all_it_needs(caller, "/manifest.webmanifest")

@@ -340,7 +340,8 @@ def check_profiles(story):
         (browser,) = [
             each.browser for each in story.people if each.account == account and each.browser
         ]
-        assert set(game_ids(browser.text("/games/history/"))) == {each.game.id for each in results}
+        history = browser.text("/games/history/").partition("<main")[2]  # without the call
+        assert set(game_ids(history)) == {each.game.id for each in results}
 
 
 @pytest.mark.slow
