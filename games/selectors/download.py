@@ -31,7 +31,7 @@ def games_of(user: User) -> Iterator[EncodedRow]:
 
 
 def challenges_seen_by(user: User) -> Iterator[dict[str, Any]]:
-    seen = SeenBoard.objects.filter(user=user).order_by("pk")
+    seen = SeenBoard.objects.filter(user=user, board__challenges__isnull=False).order_by("pk")
     for challenge, moment in seen.values_list("board__challenges__public_id", "seen_at"):
         yield {"challenge": challenge, "seen": moment}
 
