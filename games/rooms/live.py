@@ -162,7 +162,9 @@ class RoomSubscription:
         if now.stamp != self._told.stamp:
             panel = await feed.panel(viewer.audience, self._language)
         head = self._attributes + (messages.time_left(snapshot) if with_clock else "")
-        own = messages.own_part(snapshot, viewer, with_panel=bool(panel))
+        own = (
+            messages.own_part(snapshot, viewer, with_panel=bool(panel)) if now.own or panel else ""
+        )
         message = messages.message(head, now.figures, own, panel)
         self._told = now
         self._allowance -= len(message.encode())

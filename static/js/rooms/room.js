@@ -91,7 +91,7 @@ export class Room {
     const message = holder.content.firstElementChild;
     if (this.#isSigningIn(message.dataset)) return this.line.drop();
     const [figures, own, panel] = message.children;
-    const [ownRow, ownResult, ownLines] = JSON.parse(own.textContent);
+    const [ownRow, ownResult, ownLines] = JSON.parse(own.textContent || "[]");
     const [before, saidBefore] = [{ ...this.state }, headline()];
     Object.assign(this.state, message.dataset);
     byId("room-trouble").replaceChildren();
