@@ -23,7 +23,7 @@ from minesweeper_site.common.refusals import RefusedError
 from minesweeper_site.common.threads import REQUEST_THREADS
 
 SUBJECT = "call"
-SECONDS_BETWEEN_POLLS = 0.15
+SECONDS_BETWEEN_POLLS = 0.2
 SECONDS_BETWEEN_FULL_READS = 5
 SECONDS_BETWEEN_PRESENCE_NOTES = 5
 

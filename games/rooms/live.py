@@ -76,9 +76,11 @@ class Feed:
         return is_news
 
     def figures(self, audience: Audience, language: str | None) -> str:
-        if (audience, language) not in self._figures:
-            self._figures[audience, language] = messages.figures(self.snapshot, audience)
-        return self._figures[audience, language]
+        """They differ between fewer kinds of viewer than panels do."""
+        key = audience.page, audience.may_show_boards, language
+        if (figures := self._figures.get(key)) is None:
+            figures = self._figures[key] = messages.figures(self.snapshot, audience)
+        return figures
 
     def panel(self, audience: Audience, language: str | None) -> Awaitable[str]:
         """In a thread, because a full room's tables would hold up every move in this process."""
@@ -105,7 +107,7 @@ class RoomSubscription:
         self.player, self._code, self.nudge = player, code, nudge
         self._language = get_language()
         self._feed: Feed | None = None
-        self._attributes = ""
+        self._attributes, self._round = "", ("", "")
         self._told = _Told()
         self._allowance, self._allowed_at = float(BYTES_IN_A_BURST), time.monotonic()
 
@@ -131,12 +133,13 @@ class RoomSubscription:
             snapshot, snapshot.member_of(self.player), page, not self.player.user_id
         )
         self._attributes = messages.attributes(self.viewer)
+        self._round = snapshot.status, self.viewer.game_path
 
     def _now(self, feed: Feed) -> _Told:
         viewer, snapshot = self.viewer, feed.snapshot
         figures = feed.figures(viewer.audience, self._language)
         own = snapshot.results.get(viewer.number)
-        return _Told(viewer.stamp, (snapshot.status, viewer.game_path), figures, own)
+        return _Told(viewer.stamp, self._round, figures, own)
 
     async def news(self) -> str | None:
         if (feed := self._feed) is None:
@@ -161,7 +164,7 @@ class RoomSubscription:
         snapshot, viewer, panel = feed.snapshot, self.viewer, ""
         if now.stamp != self._told.stamp:
             panel = await feed.panel(viewer.audience, self._language)
-        head = self._attributes + (messages.time_left(snapshot) if with_clock else "")
+        head = self._attributes + messages.time_left(snapshot) if with_clock else self._attributes
         own = (
             messages.own_part(snapshot, viewer, with_panel=bool(panel)) if now.own or panel else ""
         )
