@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from games.models import Game
 from games.modes import Mode, Occasion
@@ -63,7 +64,7 @@ class InRoom(Mode):
     @property
     def won_label(self) -> str:
         """Whoever clears the board can still come last."""
-        return _("Cleared")
+        return pgettext("a result", "Cleared")
 
     @property
     def given_up_message(self) -> str:
