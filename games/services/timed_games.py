@@ -37,8 +37,11 @@ def create_games(
 
 
 def lock_games(games: GameQuerySet) -> list[int]:
-    """In one order, so that two who lock several cannot deadlock. Returns their ids."""
-    return list(games.kept().select_for_update().order_by("pk").values_list("pk", flat=True))
+    """In one order, so that two who lock several cannot deadlock. Returns their ids.
+
+    Deleted games are locked too, because erasing one goes on to the rows that point at it.
+    """
+    return list(games.select_for_update().order_by("pk").values_list("pk", flat=True))
 
 
 def open_games(games: GameQuerySet, at: datetime, deadline: datetime | None) -> bool:
@@ -88,7 +91,7 @@ def stop_games(games: GameQuerySet, at: datetime) -> None:
 
 def drop_unplayed(games: GameQuerySet, at: datetime, mode: type[Mode]) -> None:
     """End those in which nobody has moved, as games of `mode`: a kind that counts nowhere."""
-    unplayed = Game.objects.filter(pk__in=lock_games(games)).exclude(MOVED | mode.games())
+    unplayed = Game.objects.filter(pk__in=lock_games(games)).kept().exclude(MOVED | mode.games())
     # A player can give a game up by hand, which counts at once.
     owners = set(unplayed.counted().values_list("user", flat=True)) - {None}
     # Such a game shows its mines, and can be erased. No challenge on them may then be a first try.
