@@ -85,3 +85,8 @@ def cell_patches(game: Game, cells: str, indexes: Iterable[int]) -> SafeString:
 def signature(sign: str) -> str:
     """The attribute that says who last changed a cell of a shared game."""
     return f' data-by="{author_of(sign)}"'
+
+
+def states_for_script() -> dict[str, list[str]]:
+    """Each state's character and text, with which a script draws a watched board."""
+    return {state.name: [cell, state.text] for cell, state in STATES.items()}

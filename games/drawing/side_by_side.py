@@ -9,7 +9,7 @@ from django.utils.translation import pgettext
 
 from games.authors import Picture
 from games.drawing import words
-from games.drawing.cells import STATES
+from games.drawing.cells import states_for_script
 from games.engine.position import NUMBERS
 from games.models import Board, Game, Status
 from games.selectors.progress import ProgressScale
@@ -66,7 +66,7 @@ class SideBySide:
 
     def script_words(self) -> dict[str, object]:
         return {
-            "cells": {state.name: [cell, state.text] for cell, state in STATES.items()},
+            "cells": states_for_script(),
             "play": pgettext("a replay", "Play"),
             "pause": _("Pause"),
         }

@@ -12,6 +12,7 @@ from games.calls import Call, Joined
 from games.players import Player
 from games.rooms.models import MOVE_PATIENCE, Entry, Member, Role, Room
 from games.rooms.services import timekeeping
+from games.selectors.progress import OPENING_MOVES
 
 _TOPIC_PREFIX = "room:"  # static/js/rooms/playing.js has it too
 
@@ -66,7 +67,7 @@ def _calls_to(member_ids: Collection[int], room_ids: Collection[int]) -> dict[in
     fields = ("member", "round", "round__starts_at", "game__public_id", "game__move_count")
     rows, overdue = list(entries.values_list(*fields)), timezone.now() - MOVE_PATIENCE
     # A round may be over without those who never came, though nobody has looked at it since.
-    if unsure := {pk for _, pk, starts_at, _, moves in rows if starts_at <= overdue and moves <= 1}:
+    if unsure := {pk for _, pk, at, _, moves in rows if at <= overdue and moves <= OPENING_MOVES}:
         for round_id in unsure:
             timekeeping.keep_time(round_id)
         rows = list(entries.values_list(*fields))

@@ -13,6 +13,7 @@ from games.rooms.models import MOVE_PATIENCE, Entry, Role, Round
 from games.rooms.records import occasions_of
 from games.rooms.selectors import memberships
 from games.rooms.services import timekeeping
+from games.selectors.progress import OPENING_MOVES
 
 
 class InRoom(Mode):
@@ -102,8 +103,8 @@ class Race(OnSameMines):
     @property
     def is_due(self) -> bool:
         """A first move that comes late must find out whether the round has ended without it."""
-        since = self.game.running_since
-        is_late = self.game.move_count == 1 and since and self.now - since >= MOVE_PATIENCE
+        since, awaits_move = self.game.running_since, self.game.move_count == OPENING_MOVES
+        is_late = awaits_move and since and self.now - since >= MOVE_PATIENCE
         return super().is_due or bool(is_late)
 
     @property

@@ -67,6 +67,10 @@ class Roster:
         return ProgressScale.of(round.board) if round and round.is_opened and round.board else None
 
     @cached_property
+    def placed_count(self) -> int:
+        return sum(entry.place is not None for entry in self.entries.values())
+
+    @cached_property
     def stored_results(self) -> dict[int, Result]:
         """The table of an ended round."""
         listed = listed_entries(self.round, self.entries.values()) if self.round else []

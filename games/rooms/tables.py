@@ -68,5 +68,5 @@ def own_result(snapshot: RoomSnapshot, number: int) -> str:
         return ""
     points = ngettext("%(count)s point", "%(count)s points", entry.points) % {"count": entry.points}
     reasons = snapshot.room.format.reasons(entry.result, snapshot.roster.scale)
-    placed = sum(each.place is not None for each in snapshot.roster.entries.values())
+    placed = snapshot.roster.placed_count
     return " · ".join([place_text(entry.place, placed), *reasons, points])

@@ -12,8 +12,8 @@ from games.engine.moves import Action, Move
 from games.engine.rules import Rules
 from games.models import Board, Game
 
-# In a game that the site opens for its player, the opening is the first move.
-MOVED = Q(move_count__gt=1)
+OPENING_MOVES = 1  # of a game that the site opens for its player
+MOVED = Q(move_count__gt=OPENING_MOVES)
 
 
 class Progress(NamedTuple):
@@ -31,7 +31,7 @@ class Progress(NamedTuple):
 
     @property
     def has_moved(self) -> bool:
-        return self.move_count > 1
+        return self.move_count > OPENING_MOVES
 
     def ms_since(self, starts_at: datetime) -> int:
         """A game's own clock skips a long gap between moves, which a shared clock does not."""

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from games.drawing.cells import STATES
+from games.drawing.cells import states_for_script
 from games.players import Player
 from games.rooms import messages
 from games.rooms.models import Room
@@ -44,7 +44,7 @@ def live_context(request: HttpRequest, viewer: Viewer, **context: Any) -> dict[s
 
 def script_words() -> dict[str, object]:
     return {
-        "cells": {state.name: [cell, state.text] for cell, state in STATES.items()},
+        "cells": states_for_script(),
         "finished": _("%(name)s has cleared the board."),
         "points": _("%(name)s points at column %(x)s, row %(y)s."),
         "pointing": _("Choose the cell to point at."),
