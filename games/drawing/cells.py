@@ -87,6 +87,6 @@ def signature(sign: str) -> str:
     return f' data-by="{author_of(sign)}"'
 
 
-def states_for_script() -> dict[str, list[str]]:
-    """Each state's character and text, with which a script draws a watched board."""
-    return {state.name: [cell, state.text] for cell, state in STATES.items()}
+def states_for_script() -> dict[str, str]:
+    """The state that each character of a watched board stands for."""
+    return {cell: state.name for cell, state in STATES.items()}

@@ -8,7 +8,7 @@ from games.drawing.cells import STATES
 
 def for_game() -> dict[str, object]:
     return {
-        "states": {state.name: [state.spoken, state.text] for state in STATES.values()},
+        "states": {state.name: state.spoken for state in STATES.values()},
         "cell": _("%(state)s, column %(x)s, row %(y)s"),
         "cellWithRisk": _("%(cell)s, %(risk)s%% risk"),
         "health": _("Health: %(health)s of %(full)s"),

@@ -1,5 +1,6 @@
 // Plays back the frames that the server worked out. It knows no rules: a frame lists its cells.
 
+import { drawCell } from "./draw.js";
 import { clockText } from "./game/clock.js";
 import { bringIntoView, watchEdges } from "./game/panning.js";
 import { listenToNamedCells } from "./game/points.js";
@@ -24,11 +25,7 @@ function seek(move, { pointAhead = false } = {}) {
   for (const frame of frames.slice(0, shown)) {
     for (const [index, state] of frame.changes) states[index] = state;
   }
-  states.forEach((state, index) => {
-    if (cells[index].dataset.state === state) return;
-    cells[index].dataset.state = state;
-    cells[index].textContent = { 0: "", question: "?" }[state] ?? (state.length === 1 ? state : "");
-  });
+  for (const [index, state] of states.entries()) drawCell(cells[index], state);
 
   const frame = frames[pointAhead ? shown : shown - 1];
   document.querySelector(".current")?.classList.remove("current");

@@ -26,6 +26,18 @@ document.addEventListener("click", async ({ target }) => {
   }
 });
 
+addEventListener(
+  "keydown",
+  (event) => {
+    const menu = event.key === "Escape" && document.querySelector(".dropdown[open]");
+    if (!menu) return;
+    event.stopPropagation();
+    menu.open = false;
+    menu.firstElementChild.focus();
+  },
+  true,
+);
+
 if (document.querySelector("time")) {
   import("./times.js").then(({ localiseTimes }) => localiseTimes(document));
 }

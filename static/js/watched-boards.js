@@ -1,11 +1,9 @@
 // Boards that are only watched, and the colours and initials of those who share one.
 
+import { drawCell } from "./draw.js";
 import { words } from "./words.js";
 
 const NOBODY = "0".codePointAt(0); // in a string of authors
-const STATES = new Map(
-  Object.entries(words.cells).map(([name, [cell, text]]) => [cell, [name, text]]),
-);
 const sheet = [...document.styleSheets].at(-1); // a style element is forbidden, but this is not
 const ownRule = sheet.insertRule("@media all {}", sheet.cssRules.length);
 
@@ -27,14 +25,10 @@ const authorsIn = (signs) => [...(signs ?? "")].map((sign) => sign.codePointAt(0
 
 export function drawBoard(figure, cells, authors) {
   figure.querySelectorAll("[data-state]").forEach((cell, index) => {
-    const [state, text] = STATES.get(cells[index]);
     const by = String(authors[index] ?? 0);
-    const { dataset } = cell;
+    const hasChanged = drawCell(cell, words.cells[cells[index]]);
     // A cell that the server drew unsigned stays so, or every reveal would show its initial.
-    if (dataset.state === state && (dataset.by ?? by) === by) return;
-    dataset.by = by;
-    dataset.state = state;
-    cell.textContent = text;
+    if (hasChanged || (cell.dataset.by ?? by) !== by) cell.dataset.by = by;
   });
 }
 

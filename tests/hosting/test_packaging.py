@@ -88,7 +88,7 @@ def test_the_installed_command_serves_a_game_a_race_in_spanish_and_an_uploads_re
     game = caller.imported(A)
 
     assert fetch_with_all_it_needs(caller, game) >= {
-        "/static/css/board.css",
+        "/static/css/system/board.css",
         "/static/img/flag.svg",
         "/static/js/game/queue.js",
         "/static/js/line.js",

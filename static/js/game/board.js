@@ -1,27 +1,25 @@
 // The cells on screen: what the server last said, with the moves still on their way drawn over it.
 
+import { drawCell } from "../draw.js";
 import { fill, words } from "../words.js";
 import { around, isNumber, isOpenable, isUnrevealed } from "./cells.js";
 
-const STATES = words.states; // for each `data-state`, what is said of it and the text that it shows
+const STATES = words.states; // for each `data-state`, what is said of it
 const NOTES = { s: "marked", u: "covered", q: "question" };
 const NOTED = "[data-state=marked], [data-state=covered], [data-state=question]";
 const COUNTS_AS_MARK = ["marked", "hit", "wrong"];
 
-export const spoken = (cell) => STATES[cell.dataset.state][0];
+export const spoken = (cell) => STATES[cell.dataset.state];
 
 // These two run for each cell of a flood, where `dataset` is several times as slow as attributes.
 function label(cell, state, risk) {
   const [, x, y] = cell.id.split("-");
-  const text = fill(words.cell, { state: STATES[state][0], x, y });
+  const text = fill(words.cell, { state: STATES[state], x, y });
   cell.setAttribute("aria-label", risk ? fill(words.cellWithRisk, { cell: text, risk }) : text);
 }
 
 function draw(cell, state) {
-  const before = cell.getAttribute("data-state");
-  if (before === state) return;
-  cell.setAttribute("data-state", state);
-  if (STATES[state][1] !== STATES[before][1]) cell.textContent = STATES[state][1];
+  if (!drawCell(cell, state)) return;
   const risk = cell.getAttribute("data-risk");
   const keptRisk = risk && isUnrevealed(cell) ? risk : null;
   if (risk !== keptRisk) for (const name of ["data-risk", "data-heat"]) cell.removeAttribute(name);

@@ -31,7 +31,7 @@ function coveredCell(x, y) {
     type: "button", // a form takes seconds to gain thousands of buttons that submit it
     role: "gridcell",
     tabindex: -1,
-    "aria-label": fill(words.cell, { state: words.states.covered[0], x, y }),
+    "aria-label": fill(words.cell, { state: words.states.covered, x, y }),
     value: `${x} ${y}`,
   });
 }
