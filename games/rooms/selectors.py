@@ -11,7 +11,6 @@ from games.rooms.models import Entry, Member, Role, Room, Round
 from games.selectors.presence import last_seen
 
 WINS = Q(place=1, points__gt=0)  # of entries: first, and not by sitting still
-MOST_LISTED = 12
 LISTED_WHILE_IDLE = timedelta(minutes=30)
 CURRENT_WHILE_IDLE = timedelta(hours=3)
 MOST_CURRENT = 3
@@ -44,13 +43,13 @@ def host_seen_at(room: Room) -> datetime | None:
     )
 
 
-def listed_rooms() -> QuerySet[Room]:
+def listed_rooms(most: int) -> QuerySet[Room]:
     """Those that someone could join now, and find people in."""
     lately = timezone.now() - LISTED_WHILE_IDLE
     rooms = Room.objects.filter(is_listed=True, closed_at=None, active_at__gt=lately)
     players = Count("members", filter=Q(members__role=Role.PLAYER))
     rooms = rooms.filter(is_locked=False).annotate(player_count=players)
-    return rooms.order_by("-player_count", "-pk")[:MOST_LISTED]
+    return rooms.order_by("-player_count", "-pk")[:most]
 
 
 def own_rooms(player: Player) -> QuerySet[Room]:

@@ -15,7 +15,7 @@ def press(tab, locator):
 
 def open_room(tab, button="Open a race"):
     """Returns its path."""
-    tab.open("/").choose(button)
+    tab.open("/rooms/").choose(button)
     return urlsplit(tab.page.url).path
 
 
@@ -27,7 +27,7 @@ def join(tab, name):
 
 
 def join_by_code(tab, room, name):
-    tab.open("/").page.get_by_label("room code").fill(room.split("/")[2].lower())
+    tab.open("/rooms/").page.get_by_label("room code").fill(room.split("/")[2].lower())
     tab.follow(lambda: press(tab, tab.button("Join")))
     return join(tab, name)
 

@@ -158,7 +158,7 @@ def test_double_clicks_make_one_player_and_one_round(tab):
 
 @pytest.mark.parametrize(
     ("path", "name"),
-    [("/", "Open a race"), ("/rooms/", "Open co-op"), ("/rooms/new/", "Open the room")],
+    [("/rooms/", "Open a race"), ("/rooms/", "Open co-op"), ("/rooms/new/", "Open the room")],
 )
 def test_a_second_tap_opens_no_room_while_the_first_is_on_its_way(visit, path, name):
     phone = visit(**SHORT_PHONE, service_workers="block").open(path)  # or the route is not used

@@ -34,7 +34,7 @@ def survival(time, db):
 
 
 def test_a_third_formats_rooms_open_play_and_score(time, survival, member, staff):
-    for page in ("/", "/rooms/new/"):
+    for page in ("/rooms/", "/rooms/new/"):
         assert f'value="{survival.kind}"' in member.text(page)
     room = Party(time, survival.kind).joined_by("Ann", "Bo", "Cy")
     room.do("start/").join("member", member)

@@ -32,6 +32,7 @@ class Format:
     kind: ClassVar[str]  # stored with each room, so it never changes; at most 16 characters
     label: ClassVar[StrOrPromise]
     offer: ClassVar[StrOrPromise] = ""  # the button that opens such a room, if not its label
+    icon = "cup"  # in static/img/icons.svg
     rounds_label = ""  # what the statistics call its rounds, if not its label
     summary: ClassVar[StrOrPromise] = ""  # what it is, in a few words
     scoring: ClassVar[StrOrPromise] = ""  # how its table is ordered

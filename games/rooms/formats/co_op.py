@@ -26,6 +26,7 @@ class CoOp(Format):
 
     kind, label = "co-op", gettext_lazy("Co-op")
     offer = gettext_lazy("Open co-op")
+    icon = "people"
     rounds_label = "Co-op games"
     summary = gettext_lazy("One board, together")
     headings = (gettext_lazy("Cells"), gettext_lazy("Marks"), gettext_lazy("Hits"))

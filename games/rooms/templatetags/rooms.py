@@ -7,8 +7,7 @@ from django import template
 from django.template import Context
 
 from games.rooms import messages, records, selectors
-from games.rooms.formats.base import Format
-from games.rooms.models import FORMATS, Room
+from games.rooms.models import Room
 from games.rooms.modes import InRoom
 from games.rooms.views.common import live_context, script_words, viewer_in
 from games.views.common import player_of
@@ -18,11 +17,6 @@ register.filter(messages.terms_key)
 register.simple_tag(records.races_of)
 register.simple_tag(records.place_text)
 register.simple_tag(selectors.listed_rooms)
-
-
-@register.simple_tag
-def room_formats() -> Iterable[Format]:
-    return FORMATS.values()
 
 
 @register.simple_tag(takes_context=True)

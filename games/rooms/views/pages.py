@@ -12,7 +12,7 @@ from games.drawing.invitations import Invitation
 from games.nickname_forms import NicknameForm
 from games.rooms import selectors
 from games.rooms.forms import CodeForm
-from games.rooms.models import Room
+from games.rooms.models import FORMATS, Room
 from games.rooms.services.rooms import enter
 from games.rooms.services.rounds import blank_game
 from games.rooms.views.common import live_context, viewer_of
@@ -37,7 +37,13 @@ def rooms(request: HttpRequest) -> HttpResponse:
             form.add_error("code", str(refusal))
             status = refusal.status
     own = Paginator(selectors.own_rooms(player), ROOMS_ON_A_PAGE).get_page(request.GET.get("page"))
-    return render(request, "rooms/rooms.html", {"form": form, "page": own}, status=status)
+    context = {
+        "form": form,
+        "page": own,
+        "formats": FORMATS.values(),
+        "most_listed": ROOMS_ON_A_PAGE,
+    }
+    return render(request, "rooms/rooms.html", context, status=status)
 
 
 @private
