@@ -1,6 +1,7 @@
 """What `serve` does before it listens. Any number of servers may do it at once."""
 
 import hashlib
+import inspect
 import tempfile
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from django.contrib.staticfiles import finders
 from django.contrib.staticfiles.management.commands import collectstatic
 from django.core.management import call_command
 
-from minesweeper_site.hosting import locks, storage
+from minesweeper_site.hosting import joining, locks, storage
 
 
 def migrate() -> None:
@@ -18,7 +19,7 @@ def migrate() -> None:
 
 
 def collect_static_files() -> None:
-    """Hash and compress the static files, unless they are the ones collected last time."""
+    """Join, hash and compress the static files, unless they are the ones collected last time."""
     stamp, fingerprint = settings.DATA_DIR / "static.fingerprint", _fingerprint()
     root = Path(settings.STATIC_ROOT)
     with locks.preparing_data_folder():
@@ -36,7 +37,9 @@ def collect_static_files() -> None:
 
 
 def _fingerprint() -> str:
-    digest = hashlib.sha256(Path(storage.__file__).read_bytes())
+    digest = hashlib.sha256()
+    for module in (storage, joining):
+        digest.update(inspect.getsource(module).encode())
     sources = {
         name: source.path(name)
         for finder in finders.get_finders()

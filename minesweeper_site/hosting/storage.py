@@ -1,26 +1,41 @@
-import re
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
 
-from django.core.files.base import ContentFile, File
+from django.core.files.base import ContentFile
+from django.core.files.storage import Storage
 from whitenoise.storage import CompressedManifestStaticFilesStorage
 
-_IMPORT = r"""(?P<matched>(?P<keyword>from |import |import\()"(?P<url>\.{1,2}/[\w./-]+\.js)")"""
-_COMMENT_LINE = re.compile(rb"^ *//.*", re.MULTILINE)
+from minesweeper_site.hosting.joining import joined_script, joined_sheet
+
+_LATER_IMPORT = r"""(?P<matched>import\("(?P<url>\./[\w./-]+\.js)"\))"""
+_JOINERS = {"css": joined_sheet, "js": joined_script}  # by folder, so only for our own files
 
 
 class StaticStorage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
-    """Hashed, compressed static files, with the imports between ES modules hashed too."""
+    """Static files that are joined with their imports, then hashed and compressed."""
 
     # Django's own support for modules also takes comments in other apps' scripts for imports.
     patterns = (
         *CompressedManifestStaticFilesStorage.patterns,
-        ("js/*.js", ((_IMPORT, '%(keyword)s"%(url)s"'),)),
+        ("js/*.js", ((_LATER_IMPORT, 'import("%(url)s")'),)),
     )
 
-    def _save(self, name: str, content: File[bytes]) -> str:
-        """Our scripts lose their comments, which players need not download. Line numbers stay."""
-        if name.startswith("js/"):
-            content = ContentFile(_COMMENT_LINE.sub(b"", b"".join(content.chunks())))
-        return str(super()._save(name, content))
+    def post_process(self, paths: dict[str, tuple[Storage, str]], **options: Any) -> Iterator[Any]:
+        sources = {self.clean_name(name): source for name, source in paths.items()}
+
+        @cache
+        def read(name: str) -> str:
+            storage, path = sources[name]
+            with storage.open(path) as file:
+                return str(file.read().decode().replace("\r\n", "\n"))
+
+        joined = {}
+        for name in sources:
+            if join := _JOINERS.get(name.split("/")[0]):
+                self.delete(name)
+                joined[name] = (self, self.save(name, ContentFile(join(name, read).encode())))
+        yield from super().post_process(sources | joined, **options)
 
     def stored_name(self, name: str) -> str:
         # Pages also render where nothing has been collected, as in tests and the shell.

@@ -21,7 +21,9 @@ from tests.servers import ROOT, Caller
 
 pytestmark = [needs_sqlite, pytest.mark.skipif(not shutil.which("uv"), reason="needs uv to build")]
 
-_REFERENCE = re.compile(r"""(?:href="|src="|"src": "|from "|url\("?)((?:/static/|\.\.?/)[^"#)]+)""")
+_REFERENCE = re.compile(
+    r"""(?:href="|src="|"src": "|import\("|url\("?)((?:/static/|\.\.?/)[^"#)]+)"""
+)
 
 
 def run(*command, cwd=ROOT):
@@ -88,10 +90,10 @@ def test_the_installed_command_serves_a_game_a_race_in_spanish_and_an_uploads_re
     game = caller.imported(A)
 
     assert fetch_with_all_it_needs(caller, game) >= {
-        "/static/css/system/board.css",
-        "/static/img/flag.svg",
-        "/static/js/game/queue.js",
-        "/static/js/line.js",
+        "/static/css/game.css",
+        "/static/fonts/inter.woff2",
+        "/static/js/game/main.js",
+        "/static/js/call/main.js",
     }
     assert "/static/admin/css/base.css" in fetch_with_all_it_needs(caller, "/admin/login/")
     caller.begin(game + "moves/", moves=";".join(winning_moves(layout(A))))
