@@ -1,39 +1,41 @@
 """What is wrong with the page as it stands."""
 
+from collections import defaultdict
+from pathlib import Path
+
+from axe_playwright_python.sync_playwright import Axe
+
 THEMES = ["light", "dark"]
+SCREENS = [(320, 568), (390, 664), (664, 390), (1920, 1080), (1280, 800)]
+MASTHEAD_NAMES = ".brand, .who"
 
-# Each word that is broken over two lines, or cut off by an element that does not scroll.
-CUT_WORDS = """() => {
-    const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
-    const cut = [];
-    while (texts.nextNode()) {
-        const text = texts.currentNode, holder = text.parentElement;
-        if (holder.closest(".unseen, .skip, .board, script, textarea, pre, svg")) continue;
-        if (holder.closest(".brand, .who")) continue; // a long name ends in an ellipsis
-        for (const word of text.data.matchAll(/(?<![\\wà-ü])[a-zà-ü]{2,16}(?![\\wà-ü])/gi)) {
-            const range = new Range();
-            range.setStart(text, word.index);
-            range.setEnd(text, word.index + word[0].length);
-            const box = holder.closest("button, label, .card")?.getBoundingClientRect();
-            const [first, second] = range.getClientRects();
-            const spills = first?.right > box?.right + 1 && !holder.closest(".scrolls");
-            if (second || spills) cut.push(word[0]);
-        }
-    }
-    return cut;
-}"""
+# Axe's own fetching of style sheets misreads `@import`, and no rule that is on needs it.
+_AXE = "axe.run({preload: false, resultTypes: []}).then(found => found.violations)"
+_FIT = Path(__file__).with_name("fit.js").read_text(encoding="utf-8")
 
 
-def axe_faults(page):
+def axe_faults(page, themes=THEMES):
     faults = []
-    for theme in THEMES:
+    for theme in themes:
         page.emulate_media(color_scheme=theme)
-        found = page.evaluate("axe.run({resultTypes: []}).then(r => r.violations)")
+        found = page.evaluate(_AXE)
         faults += [(theme, v["id"], v["nodes"][0]["html"]) for v in found]
     return faults
 
 
-def fit_faults(page):
-    width = page.viewport_size["width"]
-    too_wide = page.evaluate("document.documentElement.scrollWidth") > width
-    return ["scrolls sideways"] * too_wide + page.evaluate(CUT_WORDS)
+def fit_faults(page, may_shorten=MASTHEAD_NAMES):
+    """Text that collides, is cut off or is broken. Only `may_shorten` may end in an ellipsis."""
+    width = page.evaluate("document.fonts.ready.then(() => document.documentElement.scrollWidth)")
+    too_wide = width > page.viewport_size["width"]
+    return ["scrolls sideways"] * too_wide + page.evaluate(_FIT, may_shorten)
+
+
+def faults_on_any_screen(page, turn=0):
+    """Each fault, with the widths that show it. The themes take turns, shifted by `turn`."""
+    page.evaluate(Axe().axe_script)
+    widths = defaultdict(list)
+    for index, (width, height) in enumerate(SCREENS, turn):
+        page.set_viewport_size({"width": width, "height": height})
+        for fault in axe_faults(page, [THEMES[index % 2]]) + fit_faults(page):
+            widths[fault].append(width)
+    return widths

@@ -1,16 +1,14 @@
-"""Every page in every language: it passes axe, fits a phone and a desktop, and has no English."""
+"""Every page in every language: it passes axe, fits any screen, and has no English."""
 
 import re
 from contextlib import ExitStack
 from functools import cache
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 
 from games.rooms.codes import ALPHABET
 from tests.browser.conftest import LOCALES, NO_SPEED_LIMITS
-from tests.browser.inspection import axe_faults, fit_faults
-from tests.browser.tabs import DESKTOP, NARROW_PHONE
+from tests.browser.inspection import faults_on_any_screen
 from tests.browser.tour import CLUB_SETTINGS, TOURS, a_clubs_pages
 from tests.language.pseudo import english_on_page, our_messages
 from tests.servers import Server
@@ -70,14 +68,11 @@ def test_every_page_passes_axe_and_fits_the_window(visit, fresh_sites, messages,
     site = fresh_sites(language, **(CLUB_SETTINGS if tour is a_clubs_pages else {}))
     tab, faults = visit(site, language, reduced_motion="reduce"), []
     page = tab.page
-    for stop in tour(tab):
+    for turn, stop in enumerate(tour(tab), list(LOCALES).index(language)):
         assert page.locator("html").get_attribute("lang") == language
         if language != "en":
             faults += [(stop, text) for text in english_left(tab, messages)]
-        page.evaluate(Axe().axe_script)
-        for screen in (NARROW_PHONE["viewport"], DESKTOP["viewport"]):
-            page.set_viewport_size(screen)
-            faults += [(stop, screen, fault) for fault in fit_faults(page) + axe_faults(page)]
+        faults += [(stop, *fault) for fault in faults_on_any_screen(page, turn).items()]
     assert faults == [], "\n".join(map(str, faults))
 
 
