@@ -31,7 +31,7 @@ FAULTY = {
         '"May" overlaps "June"',
     ),
     "lines collide further down a list": (
-        f'<div style="height: 50px; overflow: auto">{LINES}<p style="margin-top: -20px">x</p></div>',
+        f'<div style="height: 50px; overflow: auto">{LINES}<p style="margin-top: -20px">x',
         '"line" overlaps "x"',
     ),
     "a sticky bar has no background": (STICKY.format(""), '"head" (#box) overlaps "line" (#box)'),
@@ -65,7 +65,8 @@ SOUND = {
     "tight lines": '<div style="line-height: 1"><p>Tight</p><p>lines</p></div>',
     "a closed menu": MENU.format(""),
     "an open menu": MENU.format("open"),
-    "a dialog": f"{LINES}<dialog id=d style='margin: 0'>Sure?</dialog><script>d.showModal()</script>",
+    "a dialog": f"""{LINES}<dialog id="d" style="margin: 0">Sure?</dialog>
+        <script>d.showModal()</script>""",
     "words for screen readers": """<p style="position: absolute; width: 1px; overflow: hidden;
         clip-path: inset(50%)">unseen words</p><p>seen</p>""",
     "hidden words": '<p style="position: absolute; visibility: hidden">one</p><p>two</p>',

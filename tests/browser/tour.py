@@ -1,10 +1,14 @@
-"""A walk through every page outside the admin, empty and full. It yields at each stop."""
+"""Walks through every page, empty and full. Each yields at its stops.
+
+`stops_at` names the routes that a walk answers for, so that a new page cannot be left out.
+"""
 
 from django.test import RequestFactory
 from django.utils import translation
 from playwright.sync_api import expect
 
 from minesweeper_site.hosting.error_pages import server_error
+from tests.admin.pages import BOARDS, GAMES, STATISTICS
 from tests.boards import A, T
 from tests.browser.rooms import mines, reach_boards, reveal
 from tests.browser.tabs import A_PLUS, as_chosen
@@ -25,6 +29,15 @@ _CLUB = """
 Announcement.objects.create(text="https://example.org/" + "W" * 80)
 print(Invitation.objects.create(note="Tour").path)
 """
+ROUTES = {}  # for each tour, the names of the routes that it answers for
+
+
+def stops_at(*names):
+    def note(tour):
+        ROUTES[tour] = set(" ".join(names).split())
+        return tour
+
+    return note
 
 
 def _look(tab, *paths):
@@ -33,6 +46,7 @@ def _look(tab, *paths):
         yield path
 
 
+@stops_at("home help goodbye offline")
 def empty_pages(tab):
     yield from _look(tab, "/", "/help/", "/games/", "/games/history/", "/goodbye/", "/daily/")
     yield from _look(tab, "/leaderboard/?size=expert", "/leaderboard/wins/", "/offline/")
@@ -40,6 +54,10 @@ def empty_pages(tab):
     yield from _look(tab, "/players/newcomer/")
 
 
+@stops_at(
+    "preferences new_game import_game account signup login logout email_change",
+    "password_change account_delete password_reset password_reset_done password_reset_confirm",
+)
 def forms(tab):
     tab.expected_failures = ["400"]
     yield from _look(tab, "/preferences/", "/accounts/login/", "/accounts/reset/")
@@ -57,12 +75,13 @@ def forms(tab):
     yield "an empty sign-up"
     tab.sign_up("form-filler")
     yield from _look(tab, "/accounts/", "/accounts/email/", "/accounts/password/")
-    yield from _look(tab, "/accounts/delete/")
+    yield from _look(tab, "/accounts/delete/", "/accounts/logout/")
     link = tab.server.command("reset_link", "form-filler").stdout
     tab.page.goto(link[link.index("/accounts/") :].strip())
     yield "a new password"
 
 
+@stops_at("game load rename delete give_up_many delete_many replay print")
 def games(tab):
     tab.expected_failures = ["400", "responseError"]
     tab.new("expert")
@@ -112,6 +131,7 @@ def game_states(tab):
     yield "won"
 
 
+@stops_at("challenge daily leaderboard most_wins history profile")
 def results(tab):
     tab.sign_up(LONG_NAME)
     tab.new("medium", "8 8 r").win()
@@ -126,6 +146,7 @@ def results(tab):
     yield from _look(tab, "/games/history/", f"/players/{LONG_NAME}/")
 
 
+@stops_at("rooms new_room room room_board room_screen room_member room_terms room_round")
 def rooms(tab):
     tab.expected_failures = ["404"]
     yield from _look(tab, "/rooms/new/", "/rooms/?code=CCCCCC")
@@ -135,7 +156,7 @@ def rooms(tab):
         Caller(tab.server).begin(room + "join/", nickname="W" * 20)
         yield from _look(tab, room, room + "screen/")
         tab.post(room + "join/", nickname="Ann")
-        yield from _look(tab, room + "players/2/", room + "board/")
+        yield from _look(tab, room + "players/2/", room + "terms/", room + "board/")
         tab.choose("Start")
         reach_boards(tab)
         reveal(tab, mines(tab)[:1])
@@ -147,6 +168,7 @@ def rooms(tab):
     yield from _look(tab, "/", "/rooms/")
 
 
+@stops_at("learn lesson puzzle analyse puzzles")
 def training(tab):
     tab.expected_failures = ["400"]
     tab.sign_up("learner")
@@ -166,6 +188,7 @@ def training(tab):
     yield from _look(tab, "/analyse/?text=3x2x1%0A1mm%0Ammm", "/analyse/?text=2x2x1%0A4m%0Amm")
 
 
+@stops_at("uploads delete_uploads")
 def uploads(tab):
     tab.sign_up("collector")
     yield from _look(tab, "/replays/")
@@ -212,6 +235,37 @@ def a_clubs_pages(tab):
     tab.choose("Sign up")
     yield "a member's front page"
     yield from _look(tab, "/daily/")
+
+
+def _sign_in(tab, name):
+    tab.post("/accounts/login/", username=name, password=PASSWORD)
+
+
+def a_crowded_site(tab, paths):
+    """The longest names, times and counts: see `crowd`, which also gives the paths."""
+    yield from _look(tab, "/", paths["challenge"], f"/players/{LONG_NAME}/")
+    _sign_in(tab, LONG_NAME)
+    yield from _look(tab, "/", "/leaderboard/wins/", "/leaderboard/?size=small")
+    for summary in tab.page.locator(".filter > summary").all()[-1:]:
+        summary.click()
+        yield "an open filter"
+    tab.page.goto("/daily/")
+    tab.page.click("#main-menu > summary")
+    yield "the main menu"
+    yield from _look(tab, "/daily/", paths["challenge"], f"/players/{LONG_NAME}/")
+    yield from _look(tab, "/games/", "/games/history/", "/puzzles/", "/accounts/", "/rooms/")
+    yield from _look(tab, paths["saved"], paths["won"], paths["expert"])
+    yield from _look(tab, paths["expert"] + "replay/", paths["expert"] + "print/")
+    for room in (paths["race"], paths["co-op"]):
+        yield from _look(tab, *(room + page for page in ("", "board/", "screen/", "rounds/1/")))
+
+
+def the_admin(tab):
+    """On the crowded site. These are the pages that are not Django's own."""
+    _sign_in(tab, LONG_NAME)
+    yield from _look(tab, "/admin/", f"{GAMES}1/change/", f"{BOARDS}1/change/", STATISTICS)
+    tab.page.evaluate("document.querySelectorAll('main details').forEach(d => d.open = true)")
+    yield "the statistics, unfolded"
 
 
 TOURS = [empty_pages, forms, games, results, rooms, training, uploads, errors]
