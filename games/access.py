@@ -16,6 +16,8 @@ from games.players import Player
 from minesweeper_site.accounts.models import User
 from minesweeper_site.common.refusals import ConflictError, ForbiddenError, NotFoundError
 
+STRANGER = Player()  # someone with no account, no cookie and no games
+
 # Whose game it is
 
 
@@ -130,6 +132,11 @@ def require_cells(game: Game) -> None:
 def shows_mines(game: Game) -> bool:
     """The one check behind everything that could give the mines away."""
     return game.has_ended and not game.is_deleted and mode_of(game).why_sealed is None
+
+
+def is_open_to_strangers(game: Game) -> bool:
+    """Whether anyone with the address of its replay can watch it."""
+    return may_watch(STRANGER, game) and shows_mines(game)
 
 
 def shown_layout(game: Game) -> Layout | None:

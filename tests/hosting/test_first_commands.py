@@ -165,13 +165,13 @@ def test_the_commands_in_that_refusal_bring_an_existing_site_into_utf8(sites):
     assert query(server, "SELECT username FROM accounts_user") == [("José",)]
 
 
-WITHOUT_WHEELS = {"psycopg[binary]", "uvloop"}
+WITHOUT_WHEELS = {"pillow", "psycopg[binary]", "uvloop"}
 
 
 @pytest.mark.parametrize(
     ("system", "machine", "release", "needs"),
     [
-        ("win32", "ARM64", "11", set()),
+        ("win32", "ARM64", "11", {"pillow"}),
         ("linux", "armv6l", "6.6.31+rpt-rpi-v6", set()),
         ("linux", "armv7l", "6.1.21-v7+", set()),
         ("linux", "aarch64", "6.6.31+rpt-rpi-v8", set()),  # a Pi 4, with either system
@@ -191,8 +191,9 @@ def test_no_machine_is_asked_for_a_wheel_that_it_lacks(system, machine, release,
 
 
 def test_the_site_plays_on_sqlite_without_them(sites, tmp_path):
-    for name in ("psycopg", "psycopg_binary", "ms_toollib", "uvloop"):
+    for name in ("PIL", "psycopg", "psycopg_binary", "ms_toollib", "uvloop"):
         (tmp_path / f"{name}.py").write_text(f"raise ModuleNotFoundError(name={name!r})")
     caller = Caller(sites.on_sqlite(PYTHONPATH=str(tmp_path)).start())
     game = caller.begin("/games/new/", size="small", start="no-guess", cell="4 4")
     assert caller.get(game + "score.json").json()["clicks"] == 1
+    assert caller.get("/previews/site/home.png").headers["Content-Type"] == "image/png"

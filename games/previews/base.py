@@ -1,0 +1,53 @@
+"""What an app implements to give its pages a preview."""
+
+from abc import ABC, abstractmethod
+from functools import cache
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+
+from django.utils.module_loading import autodiscover_modules
+
+from games.previews import cards
+
+T = TypeVar("T")
+
+_PREVIEWERS: dict[str, "Previewer[Any]"] = {}
+
+
+class Tags(NamedTuple):
+    title: str
+    description: str
+    kind: str  # of the previewer that makes the picture's card
+    key: str  # what that previewer needs for it; part of the picture's address
+
+
+class Previewer(ABC, Generic[T]):
+    """Subclass this in an app's module `previews`, which is imported when first needed."""
+
+    kind: ClassVar[str]  # a slug, in its pictures' addresses
+    subject: ClassVar[type]  # the type of object that its pages give to `{% link_preview %}`
+
+    def __init_subclass__(cls) -> None:
+        _PREVIEWERS[cls.kind] = cls()
+
+    @abstractmethod
+    def tags(self, subject: T) -> Tags | None:
+        """None if a stranger may not see the subject. This runs with every view of its page."""
+
+    @abstractmethod
+    def card(self, key: str) -> cards.Card | None:
+        """None if a stranger may not see it, or the key names nothing. Anyone can send any key."""
+
+
+@cache
+def previewers() -> dict[str, Previewer[Any]]:
+    """By their kinds."""
+    autodiscover_modules("previews")
+    return _PREVIEWERS
+
+
+def tags_for(subject: object) -> Tags:
+    """The site's own, if the subject has none."""
+    for previewer in previewers().values():
+        if isinstance(subject, previewer.subject) and (tags := previewer.tags(subject)):
+            return tags
+    return tags_for(None)
