@@ -2,7 +2,7 @@
 // It measures each line of each text node, so it sees what spills out of an element's own box.
 // `mayShorten` is a selector for the elements whose text may end in an ellipsis.
 (mayShorten) => {
-  const NOT_PROSE = ".board, .skip-to-content-link, script, style, textarea, select, title, desc";
+  const NOT_PROSE = ".board, .ruler, .skip-to-content-link, script, style, textarea, select, title, desc";
   const WORD = /(?<![\wà-ü])[a-zà-ü]{2,16}(?![\wà-ü])/gi;
   const SLACK = 1; // pixels of rounding to forgive
   const LEAST_GAP = 2; // pixels between neighbours on a line
