@@ -26,6 +26,10 @@ def front_page(request: HttpRequest) -> HttpResponse:
 def statistics(request: HttpRequest) -> HttpResponse:
     period = _chosen_period(request)
     site = Statistics(period)
+    sections = {
+        section: {name: make(site) for name, make in tables.items()}
+        for section, tables in report.SECTIONS.items()
+    }
     context = {
         **admin.site.each_context(request),
         "title": "Statistics",
@@ -34,10 +38,8 @@ def statistics(request: HttpRequest) -> HttpResponse:
         "first_day": site.first_day,
         "last_day": site.last_day,
         "headline": report.headline(site),
-        "sections": {
-            section: {name: make(site) for name, make in tables.items()}
-            for section, tables in report.SECTIONS.items()
-        },
+        "playing_count": len(sections["audience"]["playing-now"].rows),
+        "sections": sections,
     }
     return TemplateResponse(request, "admin/statistics.html", context)
 

@@ -2,9 +2,10 @@
 
 from collections import ChainMap
 from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
 from functools import partial
 
-from games.drawing.charts import Chart
+from games.drawing.charts import Chart, Tick, day_label
 from games.drawing.sheets import Sheet
 from games.engine.figures import percentage
 from games.engine.sizes import PRESETS
@@ -14,7 +15,19 @@ from games.selectors import audience
 from games.selectors.statistics import Statistics
 
 _RULE_NAMES = dict(RULE_CHOICES)
+_DAYS_IN_A_YEAR = 365
 _TIME_BANDS = 12  # the last is open-ended
+
+
+@dataclass(frozen=True)
+class _Bars(Chart):
+    """Its axis has shorter labels than its table and its file have."""
+
+    axis_labels: Sequence[str] = ()
+
+    @property
+    def label_ticks(self) -> list[Tick]:
+        return Chart(self.title, self.label_heading, self.axis_labels, self.series).label_ticks
 
 
 def headline(site: Statistics) -> dict[str, str]:
@@ -29,7 +42,9 @@ def headline(site: Statistics) -> dict[str, str]:
 
 
 def chart_by_day(site: Statistics, title: str, **series: Sequence[int]) -> Chart:
-    return Chart(title, "Day", [day.isoformat() for day in site.dates], series)
+    dates = site.dates
+    short = [day_label(day) if len(dates) <= _DAYS_IN_A_YEAR else f"{day:%b %Y}" for day in dates]
+    return _Bars(title, "Day", [day.isoformat() for day in dates], series, axis_labels=short)
 
 
 def _games(site: Statistics) -> Chart:
@@ -41,7 +56,7 @@ def _games(site: Statistics) -> Chart:
 def _games_by_owner(site: Statistics) -> Chart:
     accounts = [day.games - day.guest_games for day in site.days]
     guests = [day.guest_games for day in site.days]
-    return chart_by_day(site, "Games by accounts and by guests", Accounts=accounts, Guests=guests)
+    return chart_by_day(site, "Games by who played", Accounts=accounts, Guests=guests)
 
 
 def _active_players(site: Statistics) -> Chart:
@@ -79,7 +94,8 @@ def _winning_times(name: str, sizes: Collection[str], band_seconds: int, site: S
                 series[str(_RULE_NAMES[rules])][band] += wins
     *starts, last = range(0, _TIME_BANDS * band_seconds, band_seconds)
     labels = [*(f"{start}–{start + band_seconds - 1} s" for start in starts), f"{last} s or more"]
-    return Chart(f"Wins by time, {name}", "Time", labels, series)
+    short = [f"{start} s" for start in (*starts, last)]
+    return _Bars(f"Wins by time, {name}", "Time", labels, series, axis_labels=short)
 
 
 def _top_players(title: str, figure: str, site: Statistics) -> Sheet:

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from games.drawing.charts import Chart
@@ -5,7 +7,7 @@ from games.drawing.report import TABLES
 from games.selectors.statistics import TOP_PLAYERS, Period
 from minesweeper_site.accounts.models import User
 from tests.admin.pages import STATISTICS, table
-from tests.visitors import Visitor
+from tests.visitors import Visitor, words
 
 
 def headline(staff, period="30"):
@@ -127,8 +129,24 @@ def test_each_chart_has_its_table_behind_it(staff, member, time):
     User.objects.update(date_joined=time.now)
     member.won(time)
     page = staff.text(STATISTICS)
-    assert page.count('<svg role="img"') == page.count("<details>") == 5
+    charts = re.findall("<figure.*?</figure>", page, re.DOTALL)
+    assert [("<table" in chart) for chart in charts if '<svg role="img"' in chart] == [True] * 5
     assert '<th scope="row">2031-03-12</th><td>1</td><td>0</td>' in page
+
+
+def test_the_page_opens_on_figures_and_charts_and_folds_its_tables(staff, guest):
+    guest.imported().win()
+    in_view, _, folded = staff.text(STATISTICS).partition('class="card folds"')
+    assert "Playing now 1" in words(in_view)
+    assert "Games a day" in in_view
+    assert "A guest" not in in_view
+    assert "A guest" in folded
+
+
+def test_an_axis_has_short_dates_and_its_file_has_whole_ones(staff, guest, time):
+    guest.imported().win()
+    assert re.search(r">\d+ Mar</text>", staff.text(STATISTICS))
+    assert table(staff, "games")[-1][0] == "2031-03-12"
 
 
 def test_an_unknown_period_or_table_is_refused(staff):
