@@ -3,15 +3,33 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import datetime, timedelta
+from itertools import islice
 from random import Random
+from typing import NamedTuple
 
 from games.engine.minefield import Minefield
 from games.engine.moves import Action, Move
 from games.engine.position import COVERED
+from games.models import Game
+from games.services.step import Batch
 from games.solver.guessing.choice import best_guess
 from games.solver.probabilities import analyse
 
 _SECONDS_TO_GUESS = 2.5
+
+
+class TimedMove(NamedTuple):
+    at: datetime
+    move: Move
+
+
+def in_batches(moves: Iterator[TimedMove], size: int) -> Iterator[tuple[datetime, Batch]]:
+    """As a browser would send them, each batch with the moment of its last move."""
+    while some := list(islice(moves, size)):
+        sent_at = some[-1].at
+        ages = [(sent_at - each.at) // timedelta(milliseconds=1) for each in some]
+        yield sent_at, Batch(";".join(str(each.move) for each in some), ages_ms=ages)
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,11 +39,21 @@ class Bot:
     marks_mines: bool
 
     @classmethod
-    def of_random_skill(cls, random: Random) -> "Bot":
-        skill = random.random()
+    def of_skill(cls, skill: float, random: Random) -> "Bot":
+        """Skill is from 0 to 1."""
         return cls(1.7 - 1.3 * skill, 0.08 - 0.065 * skill, random.random() < 0.7)
 
-    def play(self, field: Minefield, cursor: int, random: Random) -> Iterator[tuple[float, Move]]:
+    def timed_moves(self, game: Game, now: datetime, random: Random) -> Iterator[TimedMove]:
+        """The rest of a game from `now` on, played on a copy of its board."""
+        board = game.board
+        field = Minefield(
+            board.grid, board.mine_count, game.engine_rules, board.secret_layout(), game.cells
+        )
+        for seconds, move in self._play(field, game.first_cell or 0, random):
+            now += timedelta(seconds=seconds)
+            yield TimedMove(now, move)
+
+    def _play(self, field: Minefield, cursor: int, random: Random) -> Iterator[tuple[float, Move]]:
         """Play `field` to its end, giving each move with the seconds of thought before it."""
         grid, form = field.grid, random.lognormvariate(0, 0.15)
         while not field.ended:

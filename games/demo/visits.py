@@ -1,15 +1,17 @@
 """One visit to the site: a few games in a row, at a moment in the past."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from itertools import islice
+from itertools import islice, takewhile
 from random import Random
 
 from games.days import day_of
-from games.demo.bot import Bot
+from games.demo.bot import Bot, in_batches
+from games.demo.clock import clock_at
+from games.demo.studies import study
 from games.engine.grid import Grid
 from games.engine.laying import Start
-from games.engine.minefield import Minefield
 from games.engine.rules import DEFAULT_HEALTH, RuleSet
 from games.engine.sizes import PRESETS
 from games.models import Game, Size
@@ -18,6 +20,7 @@ from games.services import saves
 from games.services.daily import start_daily
 from games.services.leaving import start_over
 from games.services.play import make_moves
+from games.services.sharing import accept_challenge, issue_challenge
 from games.services.starting import new_game
 from games.services.step import Batch
 
@@ -31,6 +34,8 @@ _RULE_WEIGHTS: dict[str, int] = {RuleSet.HEALTH: 60, RuleSet.CLASSIC: 30, RuleSe
 _START_WEIGHTS: dict[str, int] = {Start.OPENING: 62, Start.NO_GUESS: 30, Start.SAFE: 8}
 _SAVE_NAMES = ("Lunch break", "Tricky corner", "For the train", "Nearly there", "One more try")
 _MOVES_IN_A_BATCH = 40
+_MOST_GAMES = 3
+_MINUTE = timedelta(minutes=1)
 _DAILY_CHANCE = 0.5
 _START_OVER_CHANCE = 0.04
 
@@ -40,24 +45,27 @@ class Visit:
     player: Player
     bot: Bot
     now: datetime
-    game_count: int
+    until: datetime  # a game that is not over by then stays under way
     saves_a_game: bool = False
+    keeps_a_streak: bool = False
+    studies: bool = False
 
     def play(self, random: Random) -> None:
-        for number in range(1, self.game_count + 1):
-            if self.saves_a_game and number == self.game_count:
-                self._save_a_game(random)
-            elif number == 1 and self.player.user_id and random.random() < _DAILY_CHANCE:
-                self._play_the_daily_board(random)
-            else:
-                self._play_a_new_game(random)
-            self.now += timedelta(seconds=random.uniform(3, 30))
+        if self.keeps_a_streak or (self.player.user_id and random.random() < _DAILY_CHANCE):
+            self._play_the_daily_board(random)
+        for _ in range(random.randint(1, _MOST_GAMES)):
+            self._play_a_new_game(random)
+        if self.saves_a_game:
+            self._save_a_game(random)
+        if self.studies:
+            study(self.player, self.bot, self.now, random)
 
     def _play_the_daily_board(self, random: Random) -> None:
-        self._play(start_daily(self.player, day_of(self.now), self.now), random)
+        game = start_daily(self.player, day_of(self.now), self.now)
+        self._play(game, random, is_careful=self.keeps_a_streak)
 
     def _play_a_new_game(self, random: Random) -> None:
-        game = self._begin(_pick(_SIZE_WEIGHTS, random), random)
+        game = self._begin(_pick(_SIZE_WEIGHTS, random), _pick(_START_WEIGHTS, random), random)
         if random.random() < _START_OVER_CHANCE:
             self._play(game, random, most_moves=random.randint(3, 12))
             again = start_over(self.player, game.public_id, self.now)
@@ -65,20 +73,19 @@ class Visit:
         self._play(game, random)
 
     def _save_a_game(self, random: Random) -> None:
-        game = self._begin(random.choice((Size.MEDIUM, Size.EXPERT)), random)
-        self._play(game, random, most_moves=random.randint(15, 60))
+        game = self._begin(random.choice((Size.MEDIUM, Size.EXPERT)), Start.OPENING, random)
+        self._play(game, random, most_moves=random.randint(15, 40), is_careful=True)
         saves.save(self.player, game.public_id, random.choice(_SAVE_NAMES), self.now)
 
-    def _begin(self, size: str, random: Random) -> Game:
+    def _begin(self, size: str, start: str, random: Random) -> Game:
         grid, mine_count = _BOARDS[size]
-        start, rules = _pick(_START_WEIGHTS, random), _pick(_RULE_WEIGHTS, random)
         game = new_game(
             self.player,
             size,
             grid,
             mine_count,
             start=start,
-            rules=rules,
+            rules=_pick(_RULE_WEIGHTS, random),
             health=DEFAULT_HEALTH,
             now=self.now,
         )
@@ -88,21 +95,47 @@ class Visit:
         batch = Batch(f"{game.board.grid.point(cell)} r")
         return make_moves(self.player, game.public_id, batch, self.now)[0]
 
-    def _play(self, game: Game, random: Random, most_moves: int | None = None) -> None:
-        """The bot plays on a copy of the board, and its moves are sent as a browser would."""
-        board = game.board
-        field = Minefield(
-            board.grid, board.mine_count, game.engine_rules, board.secret_layout(), game.cells
-        )
-        moves = islice(self.bot.play(field, game.first_cell or 0, random), most_moves)
-        while batch := list(islice(moves, _MOVES_IN_A_BATCH)):
-            made_at = []
-            for seconds, _ in batch:
-                self.now += timedelta(seconds=seconds)
-                made_at.append(self.now)
-            ages = [(self.now - moment) // timedelta(milliseconds=1) for moment in made_at]
-            text = ";".join(str(move) for _, move in batch)
-            make_moves(self.player, game.public_id, Batch(text, ages_ms=ages), self.now)
+    def _play(
+        self, game: Game, random: Random, most_moves: int | None = None, is_careful: bool = False
+    ) -> None:
+        bot = replace(self.bot, slip_chance=0) if is_careful else self.bot
+        moves = islice(bot.timed_moves(game, self.now, random), most_moves)
+        in_time = takewhile(lambda move: move.at < self.until, moves)
+        for sent_at, batch in in_batches(in_time, _MOVES_IN_A_BATCH):
+            make_moves(self.player, game.public_id, batch, sent_at)
+            self.now = sent_at
+        self.now = min(self.now + timedelta(seconds=random.uniform(3, 30)), self.until)
+
+
+class PresentVisit(Visit):
+    """Still going on: some wins in the last minutes, and then a game that is under way."""
+
+    def play(self, random: Random) -> None:
+        if self.player.user_id:
+            self._play_the_daily_board(random)
+        for start in random.sample([Start.OPENING, Start.NO_GUESS], 2):
+            self.now = max(self.now, self.until - random.uniform(2, 5) * _MINUTE)
+            self._play(self._begin(Size.SMALL, start, random), random, is_careful=True)
+        self.now = max(self.now, self.until - _MINUTE / 2)
+        self._play(self._begin(Size.EXPERT, Start.OPENING, random), random, is_careful=True)
+
+
+@dataclass
+class ChallengeVisit(Visit):
+    """The player makes a challenge of a new game, and the rivals then take it up."""
+
+    rivals: Sequence[tuple[Player, Bot]] = ()
+
+    def play(self, random: Random) -> None:
+        game = self._begin(Size.MEDIUM, Start.NO_GUESS, random)
+        self._play(game, random, is_careful=True)
+        with clock_at(self.now):
+            challenge = issue_challenge(self.player, game.public_id)
+        for player, bot in self.rivals:
+            rival = Visit(player, bot, self.now, self.until)
+            with clock_at(rival.now):
+                attempt = accept_challenge(player, challenge)
+            rival._play(attempt, random)
 
 
 def _pick(weights: dict[str, int], random: Random) -> str:

@@ -3,11 +3,18 @@ from io import StringIO
 from urllib.parse import urlsplit
 
 import pytest
+from django.apps import apps
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
 from games.engine.minefield import Minefield
-from games.models import BestTime, Game, PlayerStats
+from games.models import BestTime, Board, Challenge, Game, PlayerStats, ZoneChange
+from games.players import Player
+from games.rooms.models import Room, Round
+from games.rooms.selectors import listed_rooms
+from games.selectors.daily import streak_of
+from games.selectors.tables import first_attempts
+from games.uploads.models import Upload
 from minesweeper_site.accounts.models import User
 from tests.servers import Server
 
@@ -80,6 +87,45 @@ def test_the_demonstration_is_really_played(db, time, capsys):
     assert games.filter(user=None).exists()
     assert games.exclude(name="").exists()
     assert not games.filter(moderation="held").exists()
+
+
+@pytest.mark.slow
+def test_the_demonstration_leaves_something_on_every_page(db, time):
+    assert "reset_link demo-01" in run("demo", "--players=3", "--days=4")
+    regular = User.objects.get(username="demo-01")
+    just_now = Game.objects.filter(updated_at__gt=time.now - timedelta(minutes=5))
+    assert just_now.filter(ranked=True, no_guess=True).counted_wins().exists()
+    assert just_now.filter(status="playing").exists()
+    assert streak_of(Player(regular.pk)) == 4
+    assert regular.games.exclude(name="").exists()
+    assert first_attempts(Challenge.objects.latest("created_at")).count() == 3
+    assert [room.player_count for room in listed_rooms(5)] == [3, 3]
+    assert Round.objects.filter(room__is_listed=True, has_ended=True).count() == 3
+    assert not Round.objects.filter(has_ended=False).exists()
+    assert regular.learner.lessons.count() == 4
+    assert regular.learner.attempts.exclude(rating=None).count() == 12
+    assert Upload.objects.filter(game__user=regular).exists()
+
+
+@pytest.mark.slow
+def test_removing_the_demonstration_leaves_no_row_but_the_daily_boards(db):
+    run("demo", "--players=2", "--days=12")
+    assert Room.objects.exclude(team=None).exists()
+    run("demo", "--remove")
+    Board.objects.exclude(day=None).delete()
+    ours = [model for model in apps.get_models() if model.__module__.startswith("games.")]
+    assert {model for model in ours if model.objects.exists()} <= {ZoneChange}
+
+
+def test_removing_the_demonstration_spares_what_a_real_player_joined(member):
+    small_demo("--force")
+    room, challenge = Room.objects.earliest("pk"), Challenge.objects.get()
+    member.post(room.get_absolute_url() + "join/")
+    attempt = member.post(challenge.get_absolute_url()).url
+    run("demo", "--remove")
+    assert list(Room.objects.all()) == [room]
+    for path in (room.get_absolute_url(), challenge.get_absolute_url(), attempt):
+        assert member.get(path).status_code == 200
 
 
 @pytest.mark.parametrize("who", ["account", "guest", "staff"])

@@ -3,9 +3,9 @@ from typing import Any
 
 from django.core.management import call_command
 from django.core.management.base import CommandError, CommandParser
-from tqdm import tqdm
 
-from games.demo.population import enrol, has_real_players, remove_all
+from games.demo.population import Population
+from games.demo.removal import has_real_players, remove_all
 from games.models import Game
 from games.selectors.daily import ARCHIVE
 from games.services.zones import adopt_time_zone
@@ -16,7 +16,7 @@ MOST_PLAYERS = 1000
 
 
 class Command(StandaloneCommand):
-    help = "Fills the database with demonstration players and their games."
+    help = "Fills the database with demonstration players and all that they do."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--players", type=int, default=30, help="how many (default: 30)")
@@ -39,11 +39,11 @@ class Command(StandaloneCommand):
                 "Set MINESWEEPER_DATA_DIR to another folder, or add --force."
             )
         adopt_time_zone()
-        random, games_before = Random(), Game.objects.count()
-        visits = enrol(players, days, random)
-        for visit in tqdm(visits, "Playing", unit=" visits", disable=options["verbosity"] == 0):
-            visit.play(random)
+        population, games_before = Population(players, days, Random()), Game.objects.count()
+        population.play(shows_progress=options["verbosity"] > 0)
         self._report("Added", players, Game.objects.count() - games_before)
+        regular = population.users[0].username
+        self.stdout.write(f"To see the site as {regular}, get a link with: reset_link {regular}")
 
     def _report(self, verb: str, players: int, games: int) -> None:
         self.stdout.write(f"{verb} {counted(players, 'player')} and {counted(games, 'game')}.")

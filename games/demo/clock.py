@@ -1,0 +1,15 @@
+"""Lets the services act in the past."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from unittest.mock import patch
+
+from django.utils import timezone
+
+
+@contextmanager
+def clock_at(moment: datetime) -> Iterator[None]:
+    """For services that take no `now`. It stops the whole process's clock: not for a server."""
+    with patch.object(timezone, "now", lambda: moment):
+        yield
