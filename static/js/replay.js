@@ -88,7 +88,7 @@ document.addEventListener("click", (event) => {
   if (!link) return;
   event.preventDefault();
   jump(Number(link.dataset.seek), { pointAhead: true });
-  scrubber.focus({ preventScroll: true });
+  scrubber.focus(); // first, so that any scrolling of its own is undone
   byId("replay").scrollIntoView();
 });
 

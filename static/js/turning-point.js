@@ -13,6 +13,7 @@ let timer = null;
 function show(html) {
   card.innerHTML = html;
   card.hidden = !html;
+  card.parentElement.scrollTop = 0; // on a phone, a long explanation scrolls in its box
   lightCells(card.firstElementChild?.dataset.cells);
 }
 
