@@ -17,6 +17,7 @@ class NextPuzzleForm(forms.Form):
         label=_("Source"), choices=[("mine", _("My mistakes"))], required=False
     )
     game = forms.CharField(label=_("Game"), max_length=ID_LENGTH, required=False)
+    after = forms.CharField(label=_("Puzzle"), max_length=ID_LENGTH, required=False)
 
 
 class SizeForm(forms.Form):

@@ -16,6 +16,7 @@ from games.solver.puzzles.themes import Theme
 from games.solver.review import VERSION
 from games.training.course import Lesson
 from games.training.models import Attempt, FinishedExercise, FinishedLesson, Learner, StoredPuzzle
+from games.training.starters import STARTERS, unsaved_starter
 from games.training.themes import NEW_PLAYER
 from minesweeper_site.common.refusals import NotFoundError
 
@@ -29,6 +30,10 @@ def learners(player: Player) -> QuerySet[Learner]:
 
 def attempts_of(player: Player) -> QuerySet[Attempt]:
     return Attempt.objects.filter(learner__in=learners(player))
+
+
+def attempt_at(player: Player, puzzle: StoredPuzzle) -> Attempt | None:
+    return attempts_of(player).filter(puzzle=puzzle).first() if puzzle.pk else None
 
 
 def rating_of(player: Player) -> float:
@@ -56,9 +61,39 @@ def no_such_puzzle() -> NotFoundError:
 def find_puzzle(player: Player, public_id: str) -> StoredPuzzle:
     puzzles = StoredPuzzle.objects.select_related("source__review__game")
     puzzle = puzzles.filter(public_id=public_id).first()
+    if puzzle is None and public_id in STARTERS:
+        return unsaved_starter(public_id)
     if puzzle is None or (puzzle.source and not access.owns(player, puzzle.source.review.game)):
         raise no_such_puzzle()
     return puzzle
+
+
+def unmet_puzzles(player: Player) -> QuerySet[StoredPuzzle]:
+    """The shared ones that the player was never served, and has not answered."""
+    met = attempts_of(player).filter(puzzle__isnull=False).values("puzzle")
+    return StoredPuzzle.objects.filter(source=None).exclude(pk__in=met)
+
+
+def opening_puzzle(player: Player, rating: float) -> StoredPuzzle:
+    """The one that the player left unanswered, or else the nearest in rating that is new to them.
+
+    It needs no solver, stores nothing, and stays the same from one visit to the next. Someone who
+    has met every puzzle gets their last one.
+    """
+    shared = attempts_of(player).filter(puzzle__isnull=False, puzzle__source=None)
+    last = shared.select_related("puzzle").order_by("pk").last()
+    if last and last.puzzle and last.cell is None:
+        return last.puzzle
+    unmet = unmet_puzzles(player)
+    stored = StoredPuzzle.objects.filter(public_id__in=STARTERS).values_list("public_id", flat=True)
+    choices = [
+        *unmet.filter(rating__lt=rating).order_by("-rating", "pk")[:1],
+        *unmet.filter(rating__gte=rating).order_by("rating", "pk")[:1],
+        *map(unsaved_starter, sorted(STARTERS.keys() - set(stored))),
+    ]
+    if not choices and last and last.puzzle:
+        return last.puzzle
+    return min(choices, key=lambda puzzle: abs(puzzle.rating - rating))
 
 
 def _from_uncounted_games() -> Q:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from games.solver.puzzles.themes import Puzzle, Theme
+from games.solver.puzzles.themes import Theme
 from games.training.glicko import Rating
 
 NEW_PLAYER = Rating(1000)
@@ -32,9 +32,10 @@ THEMES = {
 THEME_CHOICES = [(theme.value, about.label) for theme, about in THEMES.items()]
 
 
-def first_rating(puzzle: Puzzle) -> Rating:
-    further_steps = min(len(puzzle.solution.steps) - 1, 5)
-    value = THEMES[puzzle.theme].rating + _POINTS_FOR_A_FURTHER_STEP * further_steps
+def first_rating(theme: Theme, steps: int) -> Rating:
+    """For a new puzzle whose proof has that many steps."""
+    further_steps = min(steps - 1, 5)
+    value = THEMES[theme].rating + _POINTS_FOR_A_FURTHER_STEP * further_steps
     return Rating(value, _NEW_PUZZLES_DEVIATION)
 
 

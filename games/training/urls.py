@@ -7,6 +7,7 @@ urlpatterns = [
     path("learn/", lessons.course, name="learn"),
     path("learn/<slug:slug>/", lessons.lesson, name="lesson"),
     path("puzzles/", puzzles.overview, name="puzzles"),
+    path("puzzles/record/", puzzles.record, name="puzzle_record"),
     path("puzzles/next/", puzzles.next_puzzle, name="next_puzzle"),
     path("puzzles/<id:public_id>/", puzzles.puzzle, name="puzzle"),
     path("puzzles/<id:public_id>/map.txt", puzzles.map_text, name="puzzle_map"),

@@ -130,7 +130,8 @@ def test_the_offer_of_a_lesson_goes_with_the_first_reveal(phone):
 
 def cells_of_puzzle(tab):
     """A safe cell, and one that is not."""
-    (position,) = read_positions(tab.page.request.get(tab.page.url + "map.txt").text())
+    url = tab.page.locator("#play").get_attribute("action").replace("answer/", "map.txt")
+    (position,) = read_positions(tab.page.request.get(url).text())
     safe, _ = settled_cells(position)
     wrong = [cell for cell in covered_cells(position) - safe if position.cells[cell] == "#"]
     return position.grid.point(min(safe)), position.grid.point(min(wrong))
@@ -138,6 +139,7 @@ def cells_of_puzzle(tab):
 
 def test_puzzles_take_notes_one_answer_and_one_tap_to_the_next(phone):
     phone.open("/puzzles/").expected_failures = OFFLINE
+    phone.page.get_by_title("Theme").tap()
     phone.choose("1-2-1")
     phone.url, coach = phone.page.url, phone.page.locator("#coach")
     (safe, wrong), other = cells_of_puzzle(phone), phone.beside()
@@ -161,6 +163,27 @@ def test_puzzles_take_notes_one_answer_and_one_tap_to_the_next(phone):
     phone.cell(*cells_of_puzzle(phone)[1]).tap()
     expect(coach.locator("h2")).to_have_text("Wrong")
     expect(phone.page.locator("[data-hint=safe]")).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("size", [(390, 664), (664, 390), (1280, 800)])
+def test_the_hub_takes_an_answer_at_once_beside_a_board_that_stays_put(visit, size):
+    tab = visit(**SHORT_PHONE | {"viewport": {"width": size[0], "height": size[1]}})
+    board = tab.open("/puzzles/").page.locator("#board")
+    place = board.bounding_box()
+    expect(tab.page.locator("#board-help")).to_be_in_viewport(ratio=0.99)
+    tab.cell(*cells_of_puzzle(tab)[1]).tap()
+    for part in ("#board", "#coach h2", "#coach .why > p", "#onward"):
+        expect(tab.page.locator(part)).to_be_in_viewport(ratio=0.99)
+    assert board.bounding_box() == place
+
+
+def test_without_javascript_the_hub_takes_an_answer_and_a_theme(visit):
+    tab = visit(java_script_enabled=False).open("/puzzles/")
+    tab.follow(tab.cell(*cells_of_puzzle(tab)[0]).click)
+    expect(tab.page.locator("#coach h2")).to_have_text("Right")
+    tab.page.get_by_title("Theme").click()
+    tab.choose("Chains")
+    expect(tab.page.get_by_title("Theme")).to_have_text("Chains")
 
 
 def test_a_loss_leads_to_its_puzzle(tab):

@@ -1,5 +1,7 @@
 """A puzzle, as a visitor reaches it by the public routes."""
 
+import re
+
 from games.formats.positions import read_positions
 from tests.solver.checker import covered_cells, settled_cells
 from tests.visitors import JSON
@@ -14,6 +16,11 @@ class Puzzle:
         response = visitor.post("/puzzles/next/", fields)
         assert response.status_code == 302, response.text
         return cls(visitor, response.url)
+
+    @classmethod
+    def opening(cls, visitor):
+        """The one that the page of puzzles opens on."""
+        return cls(visitor, re.search(r"(/puzzles/\w+/)answer/", visitor.text("/puzzles/"))[1])
 
     def seen_by(self, visitor):
         return Puzzle(visitor, self.url)

@@ -93,9 +93,9 @@ def test_the_profile_tells_its_owner_of_games_that_it_does_not_count_yet(member,
     assert "not counted yet" not in words(member.text("/players/member/"))
 
 
-def test_the_page_of_puzzles_offers_unstudied_games_once(member):
+def test_the_record_offers_unstudied_games_once(member):
     lose(member)
-    page = words(member.text("/puzzles/"))
+    page = words(member.text("/puzzles/record/"))
     assert "Games to look at 1" in page
     assert page.count("Train my mistakes") == 1
 
@@ -190,7 +190,7 @@ def test_a_blunder_in_practice_counts_nowhere(member):
     practice.play("1 3 r")
     mistake(member).solve()
     assert (mistake(member), mistake(member, game=practice.stored.public_id)) == (None, None)
-    assert "In puzzles One number 1 0 / 1 Train " in words(member.text("/puzzles/"))
+    assert "In puzzles One number 1 0 / 1 Train " in words(member.text("/puzzles/record/"))
     assert [each.theme for each in misses_of(Player(member.user.pk))] == ["one-number"]
 
 
@@ -208,7 +208,7 @@ def test_a_mistake_repeated_after_start_over_is_learnt_once_and_outlives_either_
     again.play("8 1 r; 3 3 r")
     for game in (first, again):
         assert mistake(guest, **button_under(game)).stored.source_id == game.stored.pk
-    assert "Due now 1 Due later 0" in words(guest.text("/puzzles/"))
+    assert "Due now 1 Due later 0" in words(guest.text("/puzzles/record/"))
     mistake(guest).miss()
     assert mistake(guest) is None
     again.then("delete/")
@@ -224,7 +224,7 @@ def test_a_learnt_mistake_that_is_made_again_is_due_again(time, guest):
         game = game.then("start-over/")
         game.play("8 1 r; 3 3 r")
         puzzle = mistake(guest)
-        assert "Due now 1 Due later 0" in words(guest.text("/puzzles/"))
+        assert "Due now 1 Due later 0" in words(guest.text("/puzzles/record/"))
         puzzle.solve()
         assert "It comes back in" in words(puzzle.page)
 
@@ -237,14 +237,14 @@ def test_a_learnt_mistake_that_is_missed_comes_back(time, guest):
     puzzle = mistake(guest, **button_under(older))
     puzzle.miss()
     assert "It comes back in" in words(puzzle.page)
-    assert "Due now 0 Due later 1" in words(guest.text("/puzzles/"))
+    assert "Due now 0 Due later 1" in words(guest.text("/puzzles/record/"))
 
 
 def test_a_mistake_that_a_guest_and_their_account_both_made_has_one_schedule(member, guest):
     lose(member), lose(guest)
     mistake(member).miss(), mistake(guest)
     guest.sign_in("member")
-    assert "Due now 0 Due later 1" in words(guest.text("/puzzles/"))
+    assert "Due now 0 Due later 1" in words(guest.text("/puzzles/record/"))
 
 
 def as_another_version_left_them():
@@ -285,7 +285,7 @@ def test_an_earlier_versions_puzzle_from_practice_counts_nowhere(guest):
     mistake(guest)
     Game.objects.filter(pk=game.stored.pk).update(origin="practice")
     as_another_version_left_them()
-    page = words(guest.text("/puzzles/"))
+    page = words(guest.text("/puzzles/record/"))
     assert "Due now 0 Due later 0 Games to look at 0" in page
     assert "What you miss most" not in page
 
@@ -295,7 +295,7 @@ def test_a_long_record_is_studied_a_few_games_at_a_time(guest, monkeypatch):
     lose(guest)
     for _ in range(2):
         guest.imported(B, "8 8 r; 1 1 r", rules="classic")
-    assert "Games to look at 3" in words(guest.text("/puzzles/"))
+    assert "Games to look at 3" in words(guest.text("/puzzles/record/"))
     assert "Ask again" in guest.post("/puzzles/next/", {"source": "mine"}).text
     assert mistake(guest)
 
@@ -330,7 +330,7 @@ def test_a_game_in_play_gives_no_puzzle(guest):
 def test_todays_daily_board_gives_none_until_its_day_ends(time, member):
     member.begin("/daily/").lose()
     assert mistake(member) is None
-    assert "Games to look at 0" in words(member.text("/puzzles/"))
+    assert "Games to look at 0" in words(member.text("/puzzles/record/"))
     time.passes(days=1)
     assert mistake(member)
 

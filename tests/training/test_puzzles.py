@@ -3,9 +3,12 @@ from functools import partial
 
 import pytest
 
-from games.solver.puzzles.themes import Theme
+from games.services.solver_calls import SolverBusyError
+from games.solver.puzzles.themes import Theme, puzzle_from
 from games.training import limits
-from games.training.models import Attempt
+from games.training.models import Attempt, StoredPuzzle
+from games.training.starters import STARTERS, unsaved_starter
+from tests.boards import A
 from tests.training.puzzles import Puzzle
 from tests.views.reading import everything_stored, words
 from tests.visitors import BROWSER, HTMX, JSON, Visitor, at_once, cell_states
@@ -19,15 +22,87 @@ def test_a_new_site_has_a_puzzle_on_each_theme_whose_map_is_complete_in_itself(g
     safe = [(x, y) for y, row in enumerate(risks, 1) for x, risk in enumerate(row, 1) if risk == 0]
     assert safe == puzzle.cells()["safe"]
     assert len(cell_states(puzzle.page)) == 64
-    assert f'name="theme" value="{theme}"' in puzzle.page
+    assert re.search(f'id="onward"[^>]*name="theme" value="{theme}"', puzzle.page)
     assert puzzle.solve()["theme"] == theme
+
+
+@pytest.mark.parametrize("public_id", STARTERS)
+def test_a_starter_is_what_the_solver_takes_it_for(guest, public_id):
+    starter, found = STARTERS[public_id], puzzle_from(unsaved_starter(public_id).position)
+    assert (found.theme, len(found.solution.steps)) == (starter.theme, starter.steps)
+    assert Puzzle(guest, f"/puzzles/{public_id}/").solve()["theme"] == starter.theme
+
+
+def refuse(*_arguments):
+    raise SolverBusyError("Busy.", retry_after=1)
+
+
+def test_the_hub_of_a_new_site_opens_on_a_puzzle_with_no_write_and_no_solver(guest, monkeypatch):
+    before = everything_stored()
+    with monkeypatch.context() as patch:
+        patch.setattr("games.training.services.puzzles.solve", refuse)
+        puzzle = Puzzle.opening(guest)
+        assert len(cell_states(guest.text("/puzzles/"))) == len(cell_states(puzzle.page)) == 64
+        assert Puzzle.opening(guest.other_tab()).url == puzzle.url
+    assert everything_stored() == before
+    assert puzzle.solve()["rating"] > 1000
+    assert "Right" in words(puzzle.page)
+    assert Puzzle.opening(guest).url != puzzle.url
+
+
+@pytest.mark.django_db(transaction=True)
+def test_first_answers_at_one_moment_store_a_starter_once(guest):
+    puzzle = Puzzle.opening(guest)
+    cell = puzzle.cells()["safe"][0]
+    at_once([partial(puzzle.seen_by(Visitor()).answer, cell) for _ in range(4)])
+    assert StoredPuzzle.objects.get().attempts.count() == 4
+
+
+def test_the_hub_always_has_a_new_puzzle_near_ones_rating(guest):
+    met = set()
+    for _ in range(2 * len(STARTERS)):
+        puzzle = Puzzle.opening(guest)
+        assert puzzle.url not in met
+        met.add(puzzle.url)
+        cells = puzzle.cells()
+        puzzle.post(HTMX, moves=f"{(cells['luck'] + cells['mines'])[0]} r")
+    assert puzzle.stored.theme == "one-number"
+
+
+def test_an_answer_counts_though_no_next_puzzle_can_be_made(guest, monkeypatch):
+    monkeypatch.setattr("games.training.services.puzzles._new_puzzle", refuse)
+    for public_id in STARTERS:
+        puzzle = Puzzle(guest, f"/puzzles/{public_id}/")
+        assert words(puzzle.post(HTMX, moves=f"{puzzle.cells()['safe'][0]} r")).startswith("Right")
+    assert Puzzle.opening(guest).url == puzzle.url
+
+
+def test_the_hub_goes_on_with_an_unanswered_puzzle_and_its_theme(guest):
+    puzzle = Puzzle.next(guest, theme="chains")
+    assert Puzzle.opening(guest).url == puzzle.url
+    assert "Puzzle: Chains" in words(guest.text("/puzzles/"))
+
+
+def test_the_hub_shows_nobodys_mistake(member, guest):
+    member.imported(A, "8 1 r; 3 3 r", rules="classic")
+    mistake = Puzzle.next(member, source="mine")
+    assert mistake.url not in {Puzzle.opening(each).url for each in (member, guest)}
+
+
+def test_next_puzzle_passes_over_the_one_on_the_hub(guest):
+    Puzzle.opening(guest).solve()
+    for _ in range(12):
+        visitor = Visitor()
+        shown = Puzzle.opening(visitor)
+        (after,) = re.findall(r'name="after" value="(\w+)"', visitor.text("/puzzles/"))
+        assert Puzzle.next(visitor, after=after).url != shown.url
 
 
 def test_the_page_gives_nothing_away_before_the_answer(guest):
     page = Puzzle.next(guest).page
-    assert [
-        sign for sign in ("data-hint", "data-letter", "Theme:", "Lesson:") if sign in page
-    ] == []
+    signs = ("data-hint", "data-letter", "Theme:", "Lesson:", "Puzzle:")
+    assert [sign for sign in signs if sign in page] == []
+    assert not re.search('name="theme"[^>]*aria-current', page)
 
 
 @pytest.mark.parametrize(

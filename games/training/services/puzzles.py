@@ -1,5 +1,6 @@
 """Choosing the next puzzle, and taking its answer."""
 
+from contextlib import suppress
 from datetime import timedelta
 from random import SystemRandom
 from typing import NamedTuple
@@ -20,10 +21,15 @@ from games.solver.verdicts import Verdict
 from games.telling import told
 from games.training import limits
 from games.training.models import Attempt, Learner, StoredPuzzle
-from games.training.selectors import attempts_of, no_such_puzzle, rating_of, twins_of
+from games.training.selectors import no_such_puzzle, rating_of, twins_of, unmet_puzzles
 from games.training.services.learners import changing_learner
 from games.training.themes import THEMES, first_rating, theme_near
-from minesweeper_site.common.refusals import ConflictError, RefusedError, UnavailableError
+from minesweeper_site.common.refusals import (
+    ConflictError,
+    RefusedError,
+    TooManyError,
+    UnavailableError,
+)
 
 _SPREAD = 100  # of the ratings aimed at, around the player's own
 _TOLERANCE = 60  # with no stored puzzle this close to the aim, a new one is made
@@ -34,14 +40,15 @@ _EARLY = timedelta(hours=4)
 _random = SystemRandom()
 
 
-def next_puzzle(player: Player, theme: Theme | None) -> StoredPuzzle:
-    """One that the player has not met. Puzzles are shared, so answers can correct their ratings."""
+def next_puzzle(player: Player, theme: Theme | None, after: str = "") -> StoredPuzzle:
+    """One that the player has not met, and not the one with the ID `after`, which they pass over.
+
+    Puzzles are shared, so answers can correct their ratings.
+    """
     limits.TRAINING.spend(player.client)
     aim = _random.gauss(_within_reach(rating_of(player), theme), _SPREAD)
-    near = StoredPuzzle.objects.filter(
-        source=None, rating__range=(aim - _TOLERANCE, aim + _TOLERANCE)
-    )
-    unmet = near.exclude(attempts__in=attempts_of(player)).order_by("rating")
+    near = unmet_puzzles(player).filter(rating__range=(aim - _TOLERANCE, aim + _TOLERANCE))
+    unmet = near.exclude(public_id=after).order_by("rating")
     puzzle = (unmet.filter(theme=theme) if theme else unmet).first()
     puzzle = puzzle or _new_puzzle(player, theme or theme_near(aim))
     with changing_learner(player) as learner:
@@ -54,6 +61,15 @@ def next_puzzle(player: Player, theme: Theme | None) -> StoredPuzzle:
         }
         learner.attempts.get_or_create(puzzle=puzzle, defaults=served)
     return puzzle
+
+
+def keep_one_ready(player: Player, rating: float) -> None:
+    """Store a puzzle near this rating if none is left, for the page of puzzles to open on."""
+    aim = _within_reach(rating, None)
+    near = (aim - 2 * _SPREAD, aim + 2 * _SPREAD)
+    if not unmet_puzzles(player).filter(rating__range=near).exists():
+        with suppress(TooManyError, UnavailableError):  # the page then opens on one further off
+            _new_puzzle(player, theme_near(aim)).save()
 
 
 def _within_reach(rating: float, theme: Theme | None) -> float:
@@ -71,11 +87,12 @@ def _new_puzzle(player: Player, theme: Theme) -> StoredPuzzle:
 def _unsaved(puzzle: Puzzle) -> StoredPuzzle:
     stored = StoredPuzzle(theme=puzzle.theme, created_at=timezone.now())
     stored.position = puzzle.position
-    stored.glicko = first_rating(puzzle)
+    stored.glicko = first_rating(puzzle.theme, len(puzzle.solution.steps))
     return stored
 
 
 class Answer(NamedTuple):
+    puzzle: StoredPuzzle
     attempt: Attempt
     why: Explanation
     rating: float
@@ -96,7 +113,9 @@ def answer(player: Player, asked: StoredPuzzle, cell: int) -> Answer:
     limits.TRAINING.spend(player.client)
     why = judged(player, asked, cell)
     with changing_learner(player) as learner:
-        puzzle = StoredPuzzle.objects.select_for_update().filter(pk=asked.pk).first()
+        if asked.pk is None:  # a starter, which another player may be storing at this moment
+            StoredPuzzle.objects.bulk_create([asked], ignore_conflicts=True)
+        puzzle = StoredPuzzle.objects.select_for_update().filter(public_id=asked.public_id).first()
         if puzzle is None:  # its game was deleted while the solver worked
             raise no_such_puzzle()
         if puzzle.mistake != asked.mistake:
@@ -114,7 +133,7 @@ def answer(player: Player, asked: StoredPuzzle, cell: int) -> Answer:
                 _schedule(attempt, is_right)
                 twins_of(learner, puzzle).update(**attempt.schedule)
             attempt.save()
-    return Answer(attempt, why, learner.rating)
+    return Answer(puzzle, attempt, why, learner.rating)
 
 
 def _rate(attempt: Attempt, learner: Learner, puzzle: StoredPuzzle, is_right: bool) -> None:

@@ -9,11 +9,15 @@ from django.template import Context
 from django.utils import timezone
 from django.utils.timesince import timeuntil
 
+from games.drawing.cells import board_rows
+from games.drawing.lighting import Lighting, Role
+from games.engine.position import MARKED
 from games.models import Game
 from games.players import Player
 from games.solver.puzzles.themes import Theme
 from games.telling import told
 from games.training import records, selectors
+from games.training.course import Lesson
 from games.training.services.lessons import offer_first_lesson
 from games.training.themes import THEMES
 from games.views.common import player_of
@@ -36,6 +40,17 @@ def wait_until(moment: datetime) -> str:
     return timeuntil(now + timedelta(hours=hours), now)
 
 
+@register.inclusion_tag("games/partials/picture.html")
+def lesson_picture(lesson: Lesson) -> dict[str, Any]:
+    """Its first board, with the mines marked and the safe cells ticked."""
+    exercise = lesson.exercises[0]
+    position, mines = exercise.position(), exercise.cells_drawn("x")
+    cells = "".join(MARKED if at in mines else cell for at, cell in enumerate(position.cells))
+    lit = Lighting(position.grid).over(Role.CLUE, exercise.cells_drawn("o"))
+    lit = lit.over(Role.SAFE, exercise.cells_drawn("s"))
+    return {"rows": board_rows("still", position.grid, cells, lit.attributes)}
+
+
 @register.simple_tag(takes_context=True)
 def offers_first_lesson(context: Context, game: Game) -> bool:
     request = context["request"]  # a POST gets this page only when it is refused
@@ -52,6 +67,6 @@ def puzzle_record(context: Context, user: User | None = None) -> dict[str, Any]:
         "chart": records.rating_chart(player),
         "is_own": is_own,
         "misses": selectors.misses_of(player) if is_own else [],
-        # For a profile only. The page of puzzles has this count and its button already.
+        # For a profile only. The page of the record has this count and its button already.
         "uncounted_games": selectors.unstudied_games(player).count() if user and is_own else 0,
     }

@@ -12,6 +12,7 @@ from games.engine.position import COVERED, Position
 from games.formats.maps import write_position
 from games.players import Player
 from games.solver.explanations import Explanation
+from games.solver.puzzles.themes import Theme
 from games.solver.verdicts import Verdict
 from games.training import selectors
 from games.training.forms import NextPuzzleForm
@@ -19,21 +20,31 @@ from games.training.models import Attempt, StoredPuzzle
 from games.training.services import mistakes, puzzles
 from games.training.themes import THEMES
 from games.training.views.common import board_page, clicked_cell, typed_moves
-from games.views.common import cleaned, go_to, keeps_guest, player_of, private
+from games.views.common import cleaned, go_to, if_guests_may_play, keeps_guest, player_of, private
 from minesweeper_site.common.refusals import RefusedError
 from minesweeper_site.common.responses import is_htmx, wants_json, wants_page
 
 
 @private
 @require_safe
+@ensure_csrf_cookie
+@if_guests_may_play
 def overview(request: HttpRequest) -> HttpResponse:
+    player = player_of(request)
+    puzzle = selectors.opening_puzzle(player, selectors.rating_of(player))
+    return _page(request, player, puzzle, selectors.attempt_at(player, puzzle))
+
+
+@private
+@require_safe
+@if_guests_may_play
+def record(request: HttpRequest) -> HttpResponse:
     player = player_of(request)
     context = {
         "rating": round(selectors.rating_of(player)),
         "backlog": selectors.backlog_of(player),
-        "themes": THEMES,
     }
-    return render(request, "training/puzzles.html", context)
+    return render(request, "training/record.html", context)
 
 
 @private
@@ -42,7 +53,7 @@ def overview(request: HttpRequest) -> HttpResponse:
 def next_puzzle(request: HttpRequest) -> HttpResponse:
     player, wanted = player_of(request), cleaned(NextPuzzleForm(request.POST))
     if not (wanted["source"] or wanted["game"]):
-        return go_to(request, puzzles.next_puzzle(player, wanted["theme"]))
+        return go_to(request, puzzles.next_puzzle(player, wanted["theme"], wanted["after"]))
     try:
         if wanted["game"]:
             return go_to(request, mistakes.mistake_in(player, wanted["game"]))
@@ -60,9 +71,7 @@ def next_puzzle(request: HttpRequest) -> HttpResponse:
 def puzzle(request: HttpRequest, public_id: str) -> HttpResponse:
     player = player_of(request)
     puzzle = selectors.find_puzzle(player, public_id)
-    return _page(
-        request, player, puzzle, selectors.attempts_of(player).filter(puzzle=puzzle).first()
-    )
+    return _page(request, player, puzzle, selectors.attempt_at(player, puzzle))
 
 
 def _page(
@@ -89,6 +98,8 @@ def _page(
         is_done=why is not None,
         is_right=why and why.verdict is Verdict.SAFE,
         move_made=move_made,
+        themes=THEMES,
+        chosen_theme=THEMES[Theme(puzzle.theme)] if attempt and attempt.is_by_theme else None,
         rating=rating,
         rating_then=round(attempt.rating) if why and attempt and attempt.rating else None,
     )
@@ -110,12 +121,14 @@ def answer(request: HttpRequest, public_id: str) -> HttpResponse:
     cell = clicked_cell(request, puzzle.position.grid)
     if cell is not None and puzzle.cells[cell] != COVERED:
         return redirect(puzzle)  # as in a game, a click on a number or a mark reveals nothing
-    attempt, why, rating = puzzles.answer(
+    puzzle, attempt, why, rating = puzzles.answer(
         player, puzzle, _revealed(request, puzzle.position) if cell is None else cell
     )
     if wants_json(request):
         result = {"correct": why.verdict is Verdict.SAFE, "rating": round(rating, 2)}
         return JsonResponse({**result, **explanation_as_json(why), "theme": puzzle.theme})
+    if puzzle.source is None:
+        puzzles.keep_one_ready(player, rating)
     return _page(request, player, puzzle, attempt, why) if is_htmx(request) else redirect(puzzle)
 
 
