@@ -117,7 +117,8 @@ class PresentVisit(Visit):
             self.now = max(self.now, self.until - random.uniform(2, 5) * _MINUTE)
             self._play(self._begin(Size.SMALL, start, random), random, is_careful=True)
         self.now = max(self.now, self.until - _MINUTE / 2)
-        self._play(self._begin(Size.EXPERT, Start.OPENING, random), random, is_careful=True)
+        game = self._begin(random.choice((Size.MEDIUM, Size.EXPERT)), Start.NO_GUESS, random)
+        self._play(game, random, is_careful=True)
 
 
 @dataclass

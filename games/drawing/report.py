@@ -1,8 +1,9 @@
 """The site's statistics as charts and tables, each under the name of its CSV file."""
 
+import re
 from collections import ChainMap
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from datetime import date
 from functools import partial
 
 from games.drawing.charts import Chart, Tick, day_label
@@ -19,15 +20,21 @@ _DAYS_IN_A_YEAR = 365
 _TIME_BANDS = 12  # the last is open-ended
 
 
-@dataclass(frozen=True)
-class _Bars(Chart):
-    """Its axis has shorter labels than its table and its file have."""
-
-    axis_labels: Sequence[str] = ()
+class _ByDay(Chart):
+    """Its table and its file have whole dates, for which its axis has no room."""
 
     @property
     def label_ticks(self) -> list[Tick]:
-        return Chart(self.title, self.label_heading, self.axis_labels, self.series).label_ticks
+        shorten = day_label if len(self.labels) <= _DAYS_IN_A_YEAR else "{:%Y-%m}".format
+        return [Tick(at, shorten(date.fromisoformat(day))) for at, day in super().label_ticks]
+
+
+class _ByTime(Chart):
+    """Its axis names each band of time by its start."""
+
+    @property
+    def label_ticks(self) -> list[Tick]:
+        return [Tick(at, re.sub(r"\D.*", " s", band)) for at, band in super().label_ticks]
 
 
 def headline(site: Statistics) -> dict[str, str]:
@@ -42,9 +49,7 @@ def headline(site: Statistics) -> dict[str, str]:
 
 
 def chart_by_day(site: Statistics, title: str, **series: Sequence[int]) -> Chart:
-    dates = site.dates
-    short = [day_label(day) if len(dates) <= _DAYS_IN_A_YEAR else f"{day:%b %Y}" for day in dates]
-    return _Bars(title, "Day", [day.isoformat() for day in dates], series, axis_labels=short)
+    return _ByDay(title, "Day", [day.isoformat() for day in site.dates], series)
 
 
 def _games(site: Statistics) -> Chart:
@@ -94,8 +99,7 @@ def _winning_times(name: str, sizes: Collection[str], band_seconds: int, site: S
                 series[str(_RULE_NAMES[rules])][band] += wins
     *starts, last = range(0, _TIME_BANDS * band_seconds, band_seconds)
     labels = [*(f"{start}–{start + band_seconds - 1} s" for start in starts), f"{last} s or more"]
-    short = [f"{start} s" for start in (*starts, last)]
-    return _Bars(f"Wins by time, {name}", "Time", labels, series, axis_labels=short)
+    return _ByTime(f"Wins by time, {name}", "Time", labels, series)
 
 
 def _top_players(title: str, figure: str, site: Statistics) -> Sheet:

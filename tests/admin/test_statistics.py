@@ -7,7 +7,8 @@ from games.drawing.report import TABLES
 from games.selectors.statistics import TOP_PLAYERS, Period
 from minesweeper_site.accounts.models import User
 from tests.admin.pages import STATISTICS, table
-from tests.visitors import Visitor, words
+from tests.views.reading import words
+from tests.visitors import Visitor
 
 
 def headline(staff, period="30"):
