@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 from django.utils.translation import gettext as _
 from django_stubs_ext import StrOrPromise
 
+from games.contests import LEADERBOARDS
 from games.models import Game
 from games.modes import mode_of
 
@@ -13,17 +14,19 @@ class Standing(NamedTuple):
     state: Literal["in", "waiting", "out"]  # waiting: it has a place, but is not listed for now
     heading: StrOrPromise
     reason: str = ""
+    is_routine: bool = False  # it only says how an ordinary game stands with the leaderboards
 
 
 def standing_of(game: Game) -> Standing:
     mode = mode_of(game)
     contest = mode.contest
+    is_routine = contest is LEADERBOARDS and mode.counts_in_record
     if game.is_voided:
         return Standing("out", _("In no record or table:"), _("staff voided this result."))
     if game.is_held:
         return Standing("waiting", _("Held:"), _why_held(game))
     if reason := mode.why_off_table:
-        return Standing("out", contest.off, reason)
+        return Standing("out", contest.off, reason, is_routine)
     if game.scouted_at and not game.has_ended:
         return Standing("waiting", _("Held:"), _why_held(game))
     # There is one daily entry a day, so its player is told while there is time to act.
@@ -32,8 +35,8 @@ def standing_of(game: Game) -> Standing:
         and (game.has_ended or game.daily_entry)
         and (reason := _why_unlisted(game))
     ):
-        return Standing("waiting", contest.unlisted, reason)
-    return Standing("in", contest.entered if game.has_ended else contest.running)
+        return Standing("waiting", contest.unlisted, reason, is_routine)
+    return Standing("in", contest.entered if game.has_ended else contest.running, "", is_routine)
 
 
 def _why_held(game: Game) -> str:

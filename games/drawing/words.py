@@ -1,6 +1,8 @@
 """Figures and results, as people read them."""
 
 from django.utils.formats import get_format
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -48,6 +50,16 @@ def outcome(game: Game) -> str:
         return mode_of(game).win_message % {"time": duration(game.elapsed_ms)}
     is_lost = game.status == Status.LOST
     return _("Mine hit, game lost") if is_lost else mode_of(game).given_up_message
+
+
+def headline(game: Game) -> str:
+    """Over a result. A win's time is marked, to stand out."""
+    if game.is_voided or game.status == Status.GIVEN_UP:
+        return result(game)
+    if game.status == Status.LOST:
+        return _("You lost")
+    time = format_html("<b>{}</b>", duration(game.elapsed_ms))
+    return SafeString(escape(mode_of(game).win_message) % {"time": time})
 
 
 def daily_result(game: Game, streak: int) -> str:

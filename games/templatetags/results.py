@@ -21,6 +21,7 @@ register.filter(standing_of)
 register.filter(wins.margin)
 register.filter(wins.table_address)
 register.filter(words.duration)
+register.filter(words.headline)
 register.filter(words.outcome)
 register.filter(words.result)
 register.filter(words.rules_label)
@@ -43,6 +44,16 @@ def clock(milliseconds: int) -> str:
 def bbbv_per_second(game: Game) -> float | None:
     figures = access.shown_figures(game)
     return figures.bbbv_per_second if figures else None
+
+
+@register.filter
+def solved_bbbv(game: Game) -> str:
+    """Such as 12/30, or just 30 once all of it is solved."""
+    figures = access.shown_figures(game)
+    if figures is None:
+        return "–"
+    solved, whole = figures.solved_bbbv, figures.bbbv
+    return str(whole) if solved == whole else f"{solved}/{whole}"
 
 
 @register.filter

@@ -16,13 +16,15 @@ from games.selectors.wins import best_periods, placings_of
 
 
 def panel_context(player: Player, game: Game) -> dict[str, Any]:
-    context = {"game": game, "mode": mode_of(game), "wins": wins_of(player)}
+    wins = wins_of(player)
+    context = {"game": game, "mode": mode_of(game), "wins": wins}
     context["session"] = SimpleLazyObject(lambda: session_around(player, game))  # if it is shown
-    return context | _result_context(player, game) if game.has_ended else context
+    return context | _result_context(player, game, wins) if game.has_ended else context
 
 
-def _result_context(player: Player, game: Game) -> dict[str, Any]:
+def _result_context(player: Player, game: Game, wins: int) -> dict[str, Any]:
     context: dict[str, Any] = {"to_share": result_to_share(player, game)}
+    context["is_first_win"] = wins == 1 and game.status == Status.WON and game.is_counted
     if placings := placings_of(player, game):
         context |= {"placings": placings, "best_for": best_periods(game)}
     if game.daily_entry and not game.is_held:

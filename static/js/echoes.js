@@ -35,6 +35,8 @@ function isEcho({ clientX, clientY, pointerType, target, timeStamp }) {
   // Under a mouse, one cell gives way to another only when the player scrolls.
   const isOnSameBoard = last.name && last.wasCell && isCell(target);
   if (isOnSameBoard && pointerType === "mouse") return false;
+  // The finger that ended a game may come down again just below the board.
+  if (last.wasCell && target.closest("#outcome")) return true;
   const hasChanged = nameOf(document.elementFromPoint(last.x, last.y)) !== last.name;
   return (
     hasChanged && (last.wasCell || isCell(target) || target.matches(".danger, [aria-pressed]"))

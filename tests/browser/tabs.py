@@ -120,9 +120,18 @@ class Tab:
         pattern = re.compile("^" + re.escape(self.says(name)))
         links, buttons = (self.page.get_by_role(role, name=pattern) for role in ("link", "button"))
         control = self.page.locator("main").locator(links.or_(buttons)).first
-        if self.page.locator("#menu-button").is_visible() and not control.is_visible():
-            self.page.click("#menu-button")
+        if self.menu_opener.is_visible() and not control.is_visible():
+            self.open_menu()
         self.follow(control.click)
+
+    @property
+    def menu_opener(self):
+        return self.page.locator("#menu-button, .bar a[href='#menu']").filter(visible=True)
+
+    def open_menu(self):
+        if not self.page.locator("#menu").is_visible():
+            self.menu_opener.click()
+        return self
 
     def button(self, name):
         return self.page.get_by_role("button", name=self.says(name), exact=True)
@@ -157,12 +166,10 @@ class Tab:
         self.has_status("paused")
 
     def type_move(self, text):
-        is_in_sheet = not self.page.locator("#typed").is_visible()
-        if is_in_sheet:
-            self.page.click("#menu-button")
-        self.page.fill("#typed", text)
+        was_open = self.page.locator("#menu").is_visible()
+        self.open_menu().page.fill("#typed", text)
         self.page.press("#typed", "Enter")
-        if is_in_sheet:
+        if not was_open and self.page.locator("#menu-button").is_visible():
             self.page.click("#menu-button")
 
     def moves_made(self):

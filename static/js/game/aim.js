@@ -4,6 +4,7 @@
 import { cameByPointer } from "../echoes.js";
 import { recall, remember } from "../memory.js";
 import { cellAt, cellOf } from "./cells.js";
+import { focusInPlace } from "./panning.js";
 
 const byId = (id) => document.getElementById(id);
 
@@ -40,7 +41,7 @@ class Aim {
   focus(cell = this.tabStop, { showsRing = this.showsRing } = {}) {
     this.#moveTabStop(cell);
     this.#showRing(showsRing);
-    cell.focus({ preventScroll: true });
+    focusInPlace(cell);
   }
 
   // Browsers also report a move when the page changes under a mouse that lies still.

@@ -1,7 +1,7 @@
 // The server's help on the board. Most games ask for none, so its scripts come at first need.
 
 import { notify } from "./notice.js";
-import { lightCells } from "./points.js";
+import { centreFigure, lightCells } from "./points.js";
 
 const byId = (id) => document.getElementById(id);
 const ignore = () => {}; // without its script, help is shown as it is without JavaScript
@@ -17,8 +17,12 @@ export class Coach {
     });
     htmx.onLoad((element) => {
       const loss = byId("outcome").querySelector(".why");
-      if (element.contains(loss)) lightCells(loss.dataset.cells);
+      if (!element.contains(loss)) return;
+      lightCells(loss.dataset.cells);
+      centreFigure(loss);
     });
+    // On a phone the picture waits among the result's details.
+    game.addEventListener("toggle", () => centreFigure(byId("outcome")), true);
     this.followBoard();
   }
 

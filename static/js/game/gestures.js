@@ -37,7 +37,7 @@ export function makeGestures(game, { board, aim }, queue) {
 
   const gestures = {
     canPlay: () => ["ready", "playing"].includes(game.dataset.status),
-    tapChords: (cell) => isNumber(cell) && ("clickChords" in game.dataset || marking()),
+    tapChords: (cell) => isNumber(cell) && "clickChords" in game.dataset,
     reveal: (cell) => play(cell, "r"),
     chord: (cell) => isNumber(cell) && play(cell, "c"),
     // `began` is when the finger or the button came down.

@@ -2,7 +2,7 @@
 
 import { hasNoKeys } from "./aim.js";
 import { isUnrevealed } from "./cells.js";
-import { lightCells } from "./points.js";
+import { centreFigure, lightCells } from "./points.js";
 import { say } from "./screen.js";
 
 const ENDED = ["won", "lost", "given-up"];
@@ -14,6 +14,7 @@ export class Hints {
   #coveredAtHint = 0;
   #healthAtHint = "";
   #stage = 0;
+  #whole = []; // the cells of the whole argument
 
   constructor({ game, board, aim, viewport }) {
     Object.assign(this, { game, board, aim, viewport });
@@ -46,11 +47,8 @@ export class Hints {
     this.#coveredAtHint = this.#covered;
     this.#healthAtHint = this.game.dataset.health;
     byId("hint").closest(".side").scrollTop = 0;
-    this.viewport.restoreZoom();
-    // The board makes room for the whole argument now, so that it need not move between steps.
-    const cells = lightCells(stages().at(-1).dataset.cells);
+    this.#whole = lightCells(stages().at(-1).dataset.cells);
     this.#goTo(0);
-    this.viewport.showWhole(cells);
   }
 
   #goOn(steps) {
@@ -64,9 +62,24 @@ export class Hints {
     this.#stage = number;
     for (const [place, stage] of stages().entries())
       stage.classList.toggle("shown", place === number);
-    lightCells(stages()[number].dataset.cells);
+    const stage = stages()[number];
+    const lit = lightCells(stage.dataset.cells);
+    // Why? has a picture of its own, and leaves the board where it is.
+    if (stage.matches(".why")) return centreFigure(stage);
+    this.#showStage(stage, lit);
     const cell = document.querySelector("#board :is([data-hint=safe], [data-hint=guess])");
     if (cell) this.aim.focus(cell, { showsRing: this.aim.showsRing || !hasNoKeys });
+  }
+
+  // The whole argument if it fits, so that the board need not move between steps.
+  #showStage(stage, lit) {
+    const named = [...stage.querySelectorAll("[data-cell]")].map((name) => byId(name.dataset.cell));
+    const last = named.slice(-1);
+    this.viewport.show(this.#whole, lit, named, last);
+    this.viewport.show(last); // an argument that only just fits can have it under an arrow
+    // A long step grows at its end, so that is the part to show.
+    const hasGrown = stage.textContent.startsWith(stage.previousElementSibling?.textContent);
+    stage.parentElement.scrollTop = hasGrown ? stage.offsetHeight : 0;
   }
 
   // A proof holds until its cell is revealed. Anything else holds only until any cell is.
@@ -83,6 +96,5 @@ export class Hints {
     if (byId("hint").hidden) return;
     byId("hint").hidden = true;
     lightCells();
-    this.viewport.restoreZoom();
   }
 }

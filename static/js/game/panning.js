@@ -1,4 +1,9 @@
-// Scrolling a board inside its pane, and showing on which sides there is more of it.
+// Scrolling a board inside its pane, and the arrows on the sides where there is more of it.
+
+const STRIDE = 0.6; // of the pane, for a press on an arrow
+const TOWARDS = { left: [-1, 0], right: [1, 0], up: [0, -1], down: [0, 1] };
+
+const edgesOf = (pane) => pane.nextElementSibling;
 
 // The part of the pane in which cells can be seen: the rulers cover its top and left.
 function clearPart(pane) {
@@ -7,11 +12,43 @@ function clearPart(pane) {
   return { left, top, right: box.left + pane.clientWidth, bottom: box.top + pane.clientHeight };
 }
 
-export function boxAround(cells) {
+function boxAround(cells) {
   const boxes = cells.map((cell) => cell.getBoundingClientRect());
   const edge = (pick, side) => pick(...boxes.map((box) => box[side]));
   const [left, top] = [edge(Math.min, "left"), edge(Math.min, "top")];
   return { left, top, right: edge(Math.max, "right"), bottom: edge(Math.max, "bottom") };
+}
+
+export function fitsInView(pane, cells) {
+  const [view, box] = [clearPart(pane), boxAround(cells)];
+  const fits = (from, to) => box[to] - box[from] <= view[to] - view[from];
+  return fits("left", "right") && fits("top", "bottom");
+}
+
+// Whether each cell is whole in the pane, with no arrow over it.
+export function areInView(pane, cells) {
+  const view = clearPart(pane);
+  const arrows = [...edgesOf(pane).children].map((arrow) => arrow.getBoundingClientRect());
+  const overlap = (a, b) =>
+    Math.max(Math.min(a.right, b.right) - Math.max(a.left, b.left), 0) *
+    Math.max(Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top), 0);
+  return cells.every((cell) => {
+    const box = cell.getBoundingClientRect();
+    const covered = arrows.reduce((sum, arrow) => sum + overlap(arrow, box), 0);
+    return overlap(view, box) - covered >= (box.width - 1) * (box.height - 1);
+  });
+}
+
+// Android's Chrome ignores `preventScroll`, so whatever it scrolls is put back.
+export function focusInPlace(element) {
+  const places = [];
+  for (let box = element.parentElement; box; box = box.parentElement) {
+    places.push([box, box.scrollLeft, box.scrollTop]);
+  }
+  element.focus({ preventScroll: true });
+  for (const [box, left, top] of places) {
+    if (box.scrollLeft !== left || box.scrollTop !== top) box.scrollTo(left, top);
+  }
 }
 
 // Scrolls as little as will show the cells, with up to `margin` around them.
@@ -35,9 +72,17 @@ export function watchEdges(pane) {
       down: pane.scrollHeight - pane.clientHeight - pane.scrollTop,
     };
     const sides = Object.keys(hidden).filter((side) => hidden[side] > SLACK_PX);
-    pane.nextElementSibling.dataset.more = sides.join(" ");
+    edgesOf(pane).dataset.more = sides.join(" ");
   };
   const observer = new ResizeObserver(update);
   for (const element of [pane, pane.lastElementChild]) observer.observe(element);
   pane.addEventListener("scroll", update);
+  // An arrow takes no focus, so the keys still act on the board.
+  edgesOf(pane).addEventListener("mousedown", (event) => event.preventDefault());
+  edgesOf(pane).addEventListener("click", ({ target }) => {
+    const [right, down] = TOWARDS[target.dataset.pan];
+    const behavior = matchMedia("(prefers-reduced-motion: reduce)").matches ? "instant" : "smooth";
+    const [left, top] = [right * pane.clientWidth * STRIDE, down * pane.clientHeight * STRIDE];
+    pane.scrollBy({ left, top, behavior });
+  });
 }

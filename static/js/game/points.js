@@ -17,6 +17,15 @@ export function lightCells(list = "") {
   });
 }
 
+// A large picture scrolls, and begins at the cell that its explanation is about.
+export function centreFigure(explanation) {
+  const figure = explanation.querySelector("figure");
+  const cell = figure?.querySelector("[data-letter=A]");
+  if (!cell) return;
+  const [view, box] = [figure, cell].map((element) => element.getBoundingClientRect());
+  figure.scrollBy(box.left - view.left - view.width / 2, box.top - view.top - view.height / 2);
+}
+
 export function listenToNamedCells(show) {
   const named = ({ target }) =>
     document.getElementById(target.closest("[data-cell]")?.dataset.cell);

@@ -1,4 +1,4 @@
-// Where the menu has no room of its own, the bar's last button opens it as a sheet.
+// The game's menu, which the bar's last button opens as a sheet.
 
 const button = document.getElementById("menu-button");
 const menu = document.getElementById("menu");
@@ -9,9 +9,7 @@ function show(isShown) {
   button.setAttribute("aria-expanded", isShown);
 }
 
-export function openSheet() {
-  if (button.offsetWidth) show(true);
-}
+export const openSheet = () => show(true);
 
 // Returns whether there was anything to close.
 export function closeSheet() {
@@ -28,9 +26,10 @@ export function closeSheet() {
 export function listenToSheet(backToBoard) {
   document.addEventListener("click", (event) => {
     if (button.contains(event.target)) return isOpen() ? closeSheet() : openSheet();
-    if (!event.target.closest("#backdrop, #to-board")) return;
-    event.preventDefault();
-    closeSheet();
-    backToBoard();
+    if (event.target.closest("#backdrop, #to-board")) {
+      event.preventDefault();
+      closeSheet();
+      backToBoard();
+    } else if (event.isTrusted && !event.target.closest("#menu, .masthead")) closeSheet();
   });
 }

@@ -1,6 +1,6 @@
-// Fingers and pens: a tap plays, a long press marks, and anything that travels is not a move.
+// Fingers and pens: a tap plays, a long press marks or chords, and anything that travels is not a move.
 
-import { around, cellOf, isNumber, isUnrevealed } from "./cells.js";
+import { around, cellOf, isNumber } from "./cells.js";
 
 const MOST_DRIFT_PX = 10;
 const PEN_TIP = 0; // its other buttons are the barrel's and the eraser
@@ -15,10 +15,12 @@ export function listenToTouch({ board, viewport }, gestures, holdMs) {
   }
 
   function hold() {
-    const { cell, began } = touch;
+    const { cell, wasNumber, began } = touch;
     cancel();
-    gestures.mark(cell, began);
+    if (!wasNumber) gestures.mark(cell, began);
+    else gestures.chord(cell);
     navigator.vibrate?.(25);
+    if (wasNumber) return;
     // The mark swells out from under the finger that hides it.
     cell.classList.add("held");
     setTimeout(() => cell.classList.remove("held"), 300);
@@ -30,10 +32,12 @@ export function listenToTouch({ board, viewport }, gestures, holdMs) {
     const cell = cellOf(event.target);
     if (!cell) return;
     event.preventDefault(); // no mouse events will follow
+    const { clientX: x, clientY: y } = event;
+    // A phone hands a touch to the nearest button, even from a ruler, an arrow or a panel.
+    if (!cellOf(document.elementFromPoint(x, y))) return;
     if (!event.isPrimary || viewport.isSlidingAt(event.timeStamp) || !gestures.canPlay()) return;
     if (event.button !== PEN_TIP || event.buttons > 1) return gestures.mark(cell);
-    const timer = isUnrevealed(cell) ? setTimeout(hold, holdMs) : null;
-    const { clientX: x, clientY: y } = event;
+    const timer = gestures.tapChords(cell) ? null : setTimeout(hold, holdMs);
     touch = { cell, wasNumber: isNumber(cell), x, y, timer, began: Date.now() };
     board.press(isNumber(cell) ? around(cell) : [cell]);
   });
@@ -49,8 +53,7 @@ export function listenToTouch({ board, viewport }, gestures, holdMs) {
     cancel();
     gestures.pointAt(cell);
     if (wasNumber !== isNumber(cell)) return; // it changed under the finger
-    if (wasNumber) gestures.chord(cell);
-    else gestures.tap(cell, began);
+    gestures.tap(cell, began);
   });
 
   document.addEventListener("pointercancel", cancel);

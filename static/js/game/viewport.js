@@ -1,27 +1,31 @@
 // How the board sits in its pane: its zoom, pan and turn. The tab remembers each as it was left.
 
 import { recall, remember } from "../memory.js";
-import { boxAround, bringIntoView, watchEdges } from "./panning.js";
+import { areInView, bringIntoView, fitsInView, watchEdges } from "./panning.js";
 
 const [SMALLEST_PX, LARGEST_PX] = [11, 72];
 const STEP = 1.2;
+const ARROW_PX = 32; // how far an edge's arrow reaches over the board
 const SCROLL_SETTLES_MS = 100;
 
 const onItsSide = matchMedia("(orientation: landscape)");
 
 export class Viewport {
-  #ownPan = ""; // where this class last scrolled to
+  #knownPan = "0,0"; // a scroll event that finds the board here is not the player's doing
   #scrolledAt = -Infinity;
 
   constructor(field, { width, height }) {
     Object.assign(this, { field, pane: field.parentElement, shape: `${width} ${height}` });
-    field.style.setProperty("--columns", width);
-    field.style.setProperty("--rows", height);
+    // The game's screen lays itself out by the board's shape too.
+    for (const element of [field, field.closest(".screen")]) {
+      element?.style.setProperty("--columns", width);
+      element?.style.setProperty("--rows", height);
+    }
     const turn = document.getElementById("turn");
     turn?.addEventListener("click", () => this.#turn(turn, !this.isTurned));
     if (turn) this.#turn(turn, recall("turned") ?? false);
-    else this.restoreZoom();
-    onItsSide.addEventListener("change", () => this.restoreZoom());
+    else this.#restoreZoom();
+    onItsSide.addEventListener("change", () => this.#restoreZoom());
     for (const button of document.querySelectorAll("[data-zoom]")) {
       const factor = button.dataset.zoom === "in" ? STEP : 1 / STEP;
       button.addEventListener("click", () => this.#step(factor));
@@ -41,7 +45,7 @@ export class Viewport {
 
   set pan([left, top]) {
     this.pane.scrollTo(left, top);
-    this.#ownPan = `${this.pan}`;
+    this.#knownPan = `${this.pan}`;
   }
 
   // A touch at such a time is meant to stop the board, not to play.
@@ -50,28 +54,17 @@ export class Viewport {
   }
 
   keepInView(...cells) {
-    bringIntoView(this.pane, cells, 1.5 * this.#cellSize);
-    this.#ownPan = `${this.pan}`;
+    bringIntoView(this.pane, cells, Math.max(1.5 * this.#cellSize, ARROW_PX));
+    this.#knownPan = `${this.pan}`;
   }
 
-  keepRowInView(cell) {
-    const [left] = this.pan;
-    bringIntoView(this.pane, [cell], 1.5 * this.#cellSize);
-    this.pan = [left, this.pane.scrollTop];
+  // Pans only if the cells are not in sight. Of several groups, it takes the first that can fit.
+  show(...groups) {
+    const cells = groups.find((group) => group.length && fitsInView(this.pane, group));
+    if (cells && !areInView(this.pane, cells)) this.keepInView(...cells);
   }
 
-  // If the cells do not fit in the pane it zooms out, until `restoreZoom`.
-  showWhole(cells) {
-    const { left, top, right, bottom } = boxAround(cells);
-    const ruler = this.field.querySelector(".corner").offsetWidth;
-    const across = (this.pane.clientWidth - ruler) / (right - left);
-    const down = (this.pane.clientHeight - ruler) / (bottom - top);
-    const scale = Math.min(across, down);
-    if (scale < 1) this.#setSize(Math.max(Math.floor(this.#cellSize * scale), SMALLEST_PX));
-    this.keepInView(...cells);
-  }
-
-  restoreZoom() {
+  #restoreZoom() {
     this.#setSize(recall("zooms")?.[this.#zoomKey]);
   }
 
@@ -121,14 +114,14 @@ export class Viewport {
     this.field.classList.toggle("turned", isTurned);
     button.setAttribute("aria-pressed", isTurned);
     remember("turned", isTurned);
-    this.restoreZoom();
+    this.#restoreZoom();
     this.pan = [top, left].map((distance) => (distance * this.#cellSize) / before);
   }
 
   #hearScroll({ target, timeStamp }) {
-    const isByPlayer = target === this.pane && `${this.pan}` !== this.#ownPan;
+    const isByPlayer = target === this.pane && `${this.pan}` !== this.#knownPan;
     if (target !== document && !isByPlayer) return;
-    this.#ownPan = "";
+    this.#knownPan = `${this.pan}`;
     this.#scrolledAt = timeStamp;
   }
 
