@@ -26,6 +26,7 @@ from minesweeper_site.common.refusals import TooLargeError, UnavailableError
 
 _PRESET_CHOICES = [(size.value, size.label) for size in Size if size in PRESETS]
 SIZE_CHOICES = [(size.value, size.label) for size in Size if size != Size.IMPORTED]
+_SAMPLE_BOARD = "*..*....\n......*.\n.*......"
 ANY = ("", _("Any"))
 
 
@@ -180,7 +181,9 @@ class ImportForm(RulesForm):
         label=_("Or paste the board"),
         required=False,
         strip=False,
-        widget=forms.Textarea(attrs={"rows": 8, "spellcheck": "false", "wrap": "off"}),
+        widget=forms.Textarea(
+            attrs={"rows": 5, "spellcheck": "false", "wrap": "off", "placeholder": _SAMPLE_BOARD}
+        ),
     )
 
     board: BoardFile

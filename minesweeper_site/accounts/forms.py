@@ -18,14 +18,14 @@ from minesweeper_site.common.names import site_name
 from minesweeper_site.common.refusals import ConflictError
 
 MAX_NAME_LENGTH = 30
-_EMAIL_HELP = _("Optional. Used only to reset your password, and never shown.")
+_EMAIL_HELP = _("Optional, for password resets only.")
 
 
 class SignUpForm(ChoosesPassword, BaseUserCreationForm[User]):
     username = UsernameField(
         label=pgettext_lazy("of an account", "Name"),
         max_length=MAX_NAME_LENGTH,
-        help_text=_("Shown on leaderboards. Letters, digits and @ . + - _"),
+        help_text=_("Public. Letters, digits and @ . + - _"),
     )
     field_order = ["username", "password1", "password2", "email"]
 
@@ -119,6 +119,7 @@ class PrivacyForm(forms.ModelForm[User]):
     class Meta:
         model = User
         fields = ["is_hidden"]
+        help_texts = {"is_hidden": _("And stay off the leaderboards.")}
 
 
 class LanguageForm(forms.Form):
@@ -160,41 +161,41 @@ class PreferencesForm(LanguageForm):
     focus_mode = forms.BooleanField(
         label=_("Focus mode"),
         required=False,
-        help_text=_("While you play, hide all but the board, its counters and its bar."),
+        help_text=_("Only the board while you play."),
     )
     dim_numbers = forms.BooleanField(
         label=_("Dim satisfied numbers"),
         required=False,
-        help_text=_("A number fades once it has as many marks around it as it says."),
+        help_text=_("Once their mines are marked."),
     )
     click_chords = forms.BooleanField(
         label=_("Click to chord"),
         required=False,
-        help_text=_("A plain click on a number reveals around it once its mines are marked."),
+        help_text=_("A number reveals around itself."),
     )
     question_marks = forms.BooleanField(
-        label=_("Question marks"),
-        required=False,
-        help_text=_("Marking goes round: mark, question mark, covered."),
+        label=_("Question marks"), required=False, help_text=_("Mark twice for one.")
     )
     coordinates = forms.BooleanField(
-        label=_("Coordinates"),
-        required=False,
-        help_text=_("Number the columns and rows along the board's edges."),
-    )
+label=_("Coordinates"), required=False    )
     sound = forms.BooleanField(
-        label=_("Sound"), required=False, help_text=_("A soft tone for each move.")
+        label=_("Sound"), required=False
     )
     hold_ms = forms.IntegerField(
         label=_("Long press, in milliseconds"),
         min_value=150,
         max_value=1000,
-        help_text=_("How long to hold a finger on a cell to mark it: 150 to 1000."),
+        help_text=_("From 150 to 1000."),
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["language"].required = False
+
+    def groups(self) -> list[list[forms.BoundField]]:
+        """The fields for how the site looks, then those for how it plays."""
+        looks = ["language", "theme", "skin", "cell_size", "cell_px", "coordinates"]
+        return [[self[name] for name in looks], [each for each in self if each.name not in looks]]
 
     def changes(self) -> dict[str, Any]:
         """A language, a skin or an exact size that was not sent stays as it was."""

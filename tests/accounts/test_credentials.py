@@ -109,7 +109,7 @@ def test_a_reset_lifts_a_lock_out(guest, member):
 
 def test_the_page_for_a_new_password_names_the_account(member):
     page = Visitor().get(reset_link(member.user, ""), follow=True)
-    assert "For the account member." in words(page)
+    assert "Choose a new password member" in words(page)
     assert re.search(r'autocomplete="username"\s+value="member"', page.text)
 
 

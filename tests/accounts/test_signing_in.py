@@ -67,7 +67,7 @@ def test_of_simultaneous_sign_ups_under_one_name_one_succeeds():
 def test_signing_in_ignores_letter_case(guest, typed):
     Visitor.signed_in("Zoë")
     assert guest.sign_in(typed).status_code == 302
-    assert "Signed in as Zoë" in words(guest.text("/accounts/"))
+    assert "Your account Sign out Zoë" in words(guest.text("/accounts/"))
 
 
 @pytest.mark.parametrize(
