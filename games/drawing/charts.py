@@ -4,6 +4,8 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
+from statistics import median
 from typing import NamedTuple
 
 from django.utils.dateformat import format as format_date
@@ -14,6 +16,7 @@ from django.utils.translation import gettext as _
 
 _MOST_LABELS = 4
 _GRID_LINES = 4
+_OUTLIER = 3  # times the median
 
 
 class Tick(NamedTuple):
@@ -50,11 +53,19 @@ class Chart:
         row = '<tr><th scope="row">{}</th>' + "<td>{}</td>" * len(self.series) + "</tr>"
         return format_html_join("", row, ([*map(_local, cells)] for cells in self.rows))
 
+    @cached_property
+    def _foot(self) -> int:
+        return self.floor
+
     @property
+    def _highest(self) -> float:
+        stacks = zip(*self.series.values(), strict=True)
+        return max(map(max if self.dots else sum, stacks))
+
+    @cached_property
     def _step(self) -> float:
         """The round number between grid lines."""
-        stacks = zip(*self.series.values(), strict=True)
-        highest = max(map(max if self.dots else sum, stacks)) - self.floor
+        highest = self._highest - self._foot
         if highest <= 2 and highest % 1:  # such as a 3BV/s
             return 0.25 if highest <= 1 else 0.5
         rough = max(highest / _GRID_LINES, 1)
@@ -66,7 +77,7 @@ class Chart:
     def value_ticks(self) -> list[Tick]:
         step = self._step
         return [
-            Tick(100 - 100 * line / _GRID_LINES, _short(self.floor + step * line))
+            Tick(100 - 100 * line / _GRID_LINES, _short(self._foot + step * line))
             for line in range(_GRID_LINES + 1)
         ]
 
@@ -88,7 +99,7 @@ class Chart:
             shapes.append(f'<g class="series-{number}">')
             previous = ""
             for place, value in enumerate(values):
-                height = (value - self.floor) * scale
+                height = (value - self._foot) * scale
                 if self.dots:
                     x, y = f"{slot * (place + 0.5):.2f}%", f"{100 - height:.2f}%"
                     shapes.append(f'<circle cx="{x}" cy="{y}" r="3"/>')
@@ -104,13 +115,73 @@ class Chart:
         return SafeString("".join(shapes))
 
 
+@dataclass(frozen=True)
+class Trend(Chart):
+    """Three series: results as dots, their mean as a line, and the best so far as steps.
+
+    A series is NaN where it has no value yet. One very long game would flatten the rest, so the
+    axis ends below such a result, which is drawn as a ring on the top edge.
+    """
+
+    dots: bool = True
+    is_trend = True
+
+    @cached_property
+    def _foot(self) -> int:
+        """A round number a little under the lowest value, so that the lines fill the plot."""
+        lowest = min(v for values in self.series.values() for v in values if not math.isnan(v))
+        unit = 10 if lowest >= 10 else 1
+        return int(0.95 * lowest) // unit * unit
+
+    @property
+    def _highest(self) -> float:
+        results, _means, bests = self.series.values()
+        usual = min(max(results), _OUTLIER * median(results))
+        return usual if math.isnan(bests[-1]) else max(usual, bests[-1])
+
+    def _points(self, values: Sequence[float]) -> list[tuple[float, float]]:
+        scale, slot = 100 / (self._step * _GRID_LINES), 100 / len(self.labels)
+        return [
+            (slot * (place + 0.5), max(100 - (value - self._foot) * scale, 0))
+            for place, value in enumerate(values)
+            if not math.isnan(value)
+        ]
+
+    @property
+    def shapes(self) -> SafeString:
+        results, means, bests = map(self._points, self.series.values())
+        dots = "".join(
+            f'<circle class="{"within" if y else "beyond"}" cx="{x:.2f}%" cy="{y:.2f}%" r="3"/>'
+            for x, y in results
+        )
+        line = " ".join(f"{x:.2f},{y:.2f}" for x, y in means)
+        steps = "".join(f"H{x:.2f}V{y:.2f}" for x, y in bests)
+        start = "M{:.2f} {:.2f}".format(*bests[0]) if bests else ""
+        return SafeString(
+            f'<g class="series-0">{dots}</g>'
+            '<svg viewBox="0 0 100 100" preserveAspectRatio="none">'
+            f'<polyline class="series-1" points="{line}"/>'
+            f'<path class="series-2" d="{start}{steps}{"H100" if bests else ""}"/></svg>'
+        )
+
+
+def rolling_means(values: Sequence[float], count: int) -> list[float]:
+    """Of each value with those just before it. NaN until there are `count` of them."""
+    return [
+        round(sum(values[end - count : end]) / count, 2) if end >= count else math.nan
+        for end in range(1, len(values) + 1)
+    ]
+
+
 def day_label(day: date) -> str:
     # Translators: A day and a month, in the format of Django's `date` filter.
     return format_date(day, _("j M"))
 
 
 def _local(cell: object) -> object:
-    return localize(cell) if isinstance(cell, float) else cell
+    if not isinstance(cell, float):
+        return cell
+    return "–" if math.isnan(cell) else localize(cell)
 
 
 def _short(number: float) -> str:

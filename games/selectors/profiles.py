@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 from datetime import date, timedelta
+from typing import NamedTuple
 
-from django.db.models import Count, F, FloatField, Max
+from django.db.models import Count, FloatField, Max, Min, Q
 from django.db.models.functions import Cast, NullIf
 from django.utils.translation import gettext as _
 
@@ -11,15 +12,17 @@ from games import access
 from games.days import site_today
 from games.engine.figures import percentage
 from games.engine.sizes import PRESETS
-from games.models import ALL_SIZES, BestTime, Game, PlayerStats, Size, Span
+from games.models import ALL_SIZES, BestTime, Game, GameQuerySet, PlayerStats, Size, Span
 from games.modes import games_whose_mode
 from games.players import Player
+from games.selectors.tables import Leaderboard
 from minesweeper_site.accounts.likeness import fold_name
 from minesweeper_site.accounts.models import User
 from minesweeper_site.common.refusals import NotFoundError
 
 ACTIVITY_DAYS = 30
-CHARTED_WINS = 30
+CHARTED_WINS = 50
+RECENT_GAMES = 7
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +32,21 @@ class Bests:
     time: BestTime
     bbbv_per_second: float | None
     efficiency: int
+
+
+class Performance(NamedTuple):
+    elapsed_ms: int
+    bbbv_per_second: float
+    efficiency: int
+
+
+@dataclass(frozen=True, slots=True)
+class SizeBest:
+    """The best time at a size, on either kind of board, and its place on that leaderboard."""
+
+    size: Size
+    time: BestTime | None
+    rank: int | None
 
 
 def find_profile(name: str, viewer: Player) -> User:
@@ -46,15 +64,20 @@ def record_of(user: User) -> tuple[PlayerStats, list[PlayerStats]]:
     return stats.get(ALL_SIZES) or PlayerStats(size=ALL_SIZES), by_size
 
 
+def most_won_size(by_size: list[PlayerStats]) -> str:
+    return max((row for row in by_size if row.size in PRESETS), key=lambda row: row.wins).size
+
+
+def _per(divisor: str, scale: int = 1) -> Max:
+    """The highest 3BV for each unit of a field, among wins."""
+    return Max(scale * Cast("bbbv", FloatField()) / NullIf(divisor, 0), output_field=FloatField())
+
+
 def bests_of(user: User) -> list[Bests]:
-    solved = Cast("bbbv", FloatField())
     groups = (
         user.games.ranked_wins()
         .values_list("size", "no_guess", "ever_marked")
-        .annotate(
-            pace=Max(1000 * solved / NullIf("elapsed_ms", 0), output_field=FloatField()),
-            efficiency=Max(solved / F("clicks"), output_field=FloatField()),
-        )
+        .annotate(pace=_per("elapsed_ms", 1000), efficiency=_per("clicks"))
     )
     bests = []
     times = user.best_times.filter(span=Span.EVER).select_related("game__board")
@@ -68,6 +91,33 @@ def bests_of(user: User) -> list[Bests]:
         bests.append(Bests(time, pace or None, int(percentage(efficiency))))
     order = list(PRESETS)
     return sorted(bests, key=lambda best: order.index(best.time.size))
+
+
+def best_at_each_size(user: User, bests: list[Bests]) -> list[SizeBest]:
+    found = []
+    for size in map(Size, PRESETS):
+        times = [best.time for best in bests if best.time.size == size]
+        time, rank = min(times, key=lambda time: time.elapsed_ms, default=None), None
+        if time and user.is_public:
+            rank = Leaderboard(size, time.no_guess).rank_of(time.elapsed_ms, time.game_id)
+        found.append(SizeBest(size, time, rank))
+    return found
+
+
+def recent_games(user: User, viewer: Player) -> list[Game]:
+    """The latest results. Others get only those whose replays are open to everyone."""
+    games = user.games.kept().counted().select_related("board").defer("cells", "tabs")
+    if viewer.user_id != user.pk:
+        games = _public(games, user)
+    return list(games.order_by("-ended_at", "-pk")[:RECENT_GAMES])
+
+
+def _public(games: GameQuerySet, user: User) -> GameQuerySet:
+    """Published, or on a leaderboard now: what `access.may_watch` allows a stranger."""
+    today, current = site_today(), Q()
+    for span in Span:
+        current |= Q(span=span, since=span.first_day(today))
+    return games.filter(Q(is_public=True) | Q(pk__in=user.best_times.filter(current).values("game")))
 
 
 def activity_of(user: User) -> dict[date, tuple[int, int]]:
@@ -89,3 +139,14 @@ def latest_wins(user: User, size: str) -> list[Game]:
     wins = user.games.counted_wins().filter(counts, size=size, first_attempt=True)
     latest = wins.select_related("board").defer("cells", "tabs").order_by("-ended_at")
     return list(latest[:CHARTED_WINS])[::-1]
+
+
+def bests_before(user: User, win: Game) -> Performance | None:
+    """Each figure at its best, among the ranked wins at this size that came before `win`."""
+    earlier = user.games.ranked_wins().filter(size=win.size, ended_at__lt=win.ended_at)
+    bests = earlier.aggregate(
+        time=Min("elapsed_ms"), pace=_per("elapsed_ms", 1000), efficiency=_per("clicks")
+    )
+    if bests["time"] is None:
+        return None
+    return Performance(bests["time"], bests["pace"] or 0, int(percentage(bests["efficiency"])))

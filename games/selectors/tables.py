@@ -30,22 +30,34 @@ _FASTEST_FIRST = ("elapsed_ms", "game_id")
 _DAILY_ORDER = ("elapsed_ms", "pk")
 
 
+class Line(NamedTuple):
+    rank: int
+    row: Any
+
+    @property
+    def page_number(self) -> int:
+        return (self.rank - 1) // ROWS_ON_A_PAGE + 1
+
+
 @dataclass(frozen=True)
 class Table:
     page: "Page[Any]"
-    rows: list[tuple[int, Any]]  # rank and row
-    own: tuple[int, Any] | None  # the player's, when it is on another page
+    rows: list[Line]
+    own: Line | None  # the player's, on whichever page it is
+
+
+def _page_of(rows: QuerySet[Any], page_number: str) -> "tuple[Page[Any], list[Line]]":
+    page = Paginator(rows, ROWS_ON_A_PAGE).get_page(page_number)
+    return page, [Line(rank, row) for rank, row in enumerate(page, page.start_index())]
 
 
 def _table(rows: QuerySet[Any], order: Sequence[str], player: Player, page_number: str) -> Table:
     """A page of `rows`. `order` is as for `order_by`, and must leave no two rows equal."""
-    page = Paginator(rows.order_by(*order), ROWS_ON_A_PAGE).get_page(page_number)
-    ranked = list(enumerate(page, page.start_index()))
-    is_elsewhere = player.user_id and all(row.user_id != player.user_id for row in page)
-    own = rows.filter(user_id=player.user_id).first() if is_elsewhere else None
-    if own is None:
-        return Table(page, ranked, None)
-    return Table(page, ranked, (rows.filter(_ahead_of(own, order)).count() + 1, own))
+    page, lines = _page_of(rows.order_by(*order), page_number)
+    own = next((line for line in lines if line.row.user_id == player.user_id), None)
+    if not own and player.user_id and (row := rows.filter(user_id=player.user_id).first()):
+        own = Line(rows.filter(_ahead_of(row, order)).count() + 1, row)
+    return Table(page, lines, own)
 
 
 def _ahead_of(row: Any, order: Sequence[str]) -> Q:
@@ -122,6 +134,16 @@ def first_attempts(challenge: Challenge) -> QuerySet[Game]:
         .alias(won=Q(status=Status.WON))
         .order_by("-won", "interrupted", "-revealed", "hits", "hinted", "elapsed_ms", "pk")
     )
+
+
+def challenge_table(challenge: Challenge, own: Game | None, page_number: str) -> Table:
+    """`own` is the player's result, which the table need not list."""
+    attempts = first_attempts(challenge)
+    page, lines = _page_of(attempts, page_number)
+    line = next((line for line in lines if line.row == own), None)
+    if own and not line and own.pk in (order := list(attempts.values_list("pk", flat=True))):
+        line = Line(order.index(own.pk) + 1, own)
+    return Table(page, lines, line)
 
 
 def own_result(challenge: Challenge, player: Player) -> Game | None:

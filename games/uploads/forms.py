@@ -4,6 +4,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from games.drawing.trends import MEASURE_CHOICES
 from games.formats.errors import MAX_FILE_BYTES
 from games.forms import ANY, SIZE_CHOICES, HistoryForm, SizeField
 from games.models import Status
@@ -27,6 +28,7 @@ class FilterForm(forms.Form):
 
 class ListForm(FilterForm):
     sort = HistoryForm.base_fields["sort"]
+    chart = forms.ChoiceField(label=_("Chart"), required=False, choices=MEASURE_CHOICES)
 
 
 class SkipForm(forms.Form):

@@ -34,5 +34,11 @@ def words_for_script() -> dict[str, str]:
         "tooLarge": told(naming_format(None, TOO_LARGE)),
         "unreadable": _("The browser could not open this file."),
         "offline": _("No connection. Keep this page open, and the upload will go on."),
+        "sending": _("Keep this page open until all are read."),
+        "leave": _("Leave, and stop the upload?"),
+        "stopped": _(
+            "Your last upload stopped at %(done)s of %(total)s files. "
+            "Choose them again: none is kept twice."
+        ),
         "failed": _("The server could not take this file."),
     }

@@ -8,7 +8,8 @@ from statistics import fmean
 from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext as _
 
-from games.drawing.charts import Chart, day_label
+from games.drawing.charts import Trend, day_label
+from games.drawing.trends import Measure, each_win_series
 from games.engine.sizes import PRESETS
 from games.models import Board, Size
 from games.uploads.selectors import Shape, Win
@@ -20,28 +21,21 @@ def shape_label(board: Board) -> str:
     return str(Size(board.size).label if board.size in PRESETS else board)
 
 
-def trends_of(shape: Shape) -> list[Chart]:
+def trend_of(shape: Shape, measure: Measure) -> Trend | None:
     """None for fewer than two wins with a date."""
     dated = [(win.day, win) for win in shape.wins if win.day]
     if len(dated) < 2:
-        return []
+        return None
     labels, groups = zip(*_periods(dated), strict=True)
-
-    def chart(
-        title: str, figure: Callable[[Win], float], best: Callable[[list[float]], float]
-    ) -> Chart:
-        values = [list(map(figure, group)) for group in groups]
-        bests, means = ([round(take(each), 2) for each in values] for take in (best, fmean))
-        each_win = len(groups) == len(dated)
-        series = {_("Each win"): bests} if each_win else {_("Best"): bests, _("Mean"): means}
-        title %= {"size": shape_label(shape.board)}
-        return Chart(title, _("Played"), labels, series, dots=True)
-
-    return [
-        chart(_("Seconds to win: %(size)s"), lambda win: win.elapsed_ms // 10 / 100, min),
-        chart(_("3BV/s: %(size)s"), lambda win: win.bbbv_per_second, max),
-        chart(_("Efficiency in percent: %(size)s"), lambda win: win.efficiency, max),
-    ]
+    values = [list(map(measure.of, group)) for group in groups]
+    tops = list(map(measure.best, values))
+    bests = measure.bests_so_far(tops)
+    if len(groups) == len(dated):
+        series = each_win_series(tops, bests)
+    else:
+        means = [round(fmean(each), 2) for each in values]
+        series = {_("Best of the period"): tops, _("Mean"): means, _("Best"): bests}
+    return Trend(measure.title % {"size": shape_label(shape.board)}, _("Played"), labels, series)
 
 
 def _periods(dated: list[tuple[date, Win]]) -> list[tuple[str, list[Win]]]:

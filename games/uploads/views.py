@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_http_methods
 
+from games.drawing.trends import MEASURES
 from games.formats.errors import MAX_FILE_BYTES
 from games.selectors.history import NEWEST_FIRST, in_order
 from games.uploads import services
@@ -18,7 +19,7 @@ from games.uploads.forms import DeleteForm, FilterForm, ListForm, SkipForm
 from games.uploads.limits import MAX_REPLAYS_BYTES
 from games.uploads.results import as_json, words_for_script
 from games.uploads.selectors import shapes_won, uploaded_games
-from games.uploads.trends import trends_of
+from games.uploads.trends import trend_of
 from games.views.common import P, View, cleaned, go_to, keeps_guest, player_of, private
 from games.views.history import RESULTS_ON_A_PAGE
 from minesweeper_site.common.pages import accepts_files
@@ -62,6 +63,7 @@ def uploads(request: HttpRequest) -> HttpResponse:
 def _page(request: HttpRequest, form: ListForm, status: int = 200, **context: Any) -> HttpResponse:
     filters = dict(form.cleaned_data)
     sort = filters.pop("sort") or NEWEST_FIRST
+    measure = MEASURES[filters.pop("chart") or "time"]
     games = uploaded_games(player_of(request), **filters)
     shapes = shapes_won(games)
     context |= {
@@ -72,7 +74,9 @@ def _page(request: HttpRequest, form: ListForm, status: int = 200, **context: An
             request.GET.get("page")
         ),
         "shapes": shapes,
-        "trends": next(filter(None, map(trends_of, shapes)), []),
+        "measure": measure,
+        "measures": MEASURES.values(),
+        "trend": next(filter(None, (trend_of(shape, measure) for shape in shapes)), None),
         "most_bytes": MAX_FILE_BYTES,
         "most_replays": services.MOST_REPLAYS,
         "words": words_for_script(),

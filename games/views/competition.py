@@ -1,20 +1,20 @@
 """Playing against others: leaderboards, the daily board and challenges."""
 
 from datetime import date, timedelta
-from typing import Any
+from typing import Any, Self
 
-from django.core.paginator import Paginator
+from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from games.access import has_seen, owns
+from games.access import has_seen
 from games.days import site_today
-from games.drawing.standing import Standing, standing_of
+from games.drawing.standing import standing_of
 from games.engine.laying import Start
-from games.engine.sizes import PRESETS
 from games.forms import LeaderboardForm
-from games.models import Challenge, Size, Span
+from games.models import Size, Span
 from games.players import Player
 from games.selectors import daily, tables
 from games.services import sharing
@@ -22,6 +22,26 @@ from games.services.daily import start_daily
 from games.views.common import cleaned, go_to, keeps_any_guest, keeps_guest, player_of, private
 from games.views.panels import result_to_share
 from minesweeper_site.accounts.context import next_page
+
+
+class LeaderboardFilters(forms.Form):
+    """What the page offers. `LeaderboardForm` reads the choices, and takes other spellings too."""
+
+    size = LeaderboardForm.base_fields["size"]
+    start = forms.ChoiceField(
+        label=_("Boards"),
+        choices=[(Start.OPENING.value, _("Ordinary")), (Start.NO_GUESS.value, _("No-guess"))],
+    )
+    flags = forms.ChoiceField(
+        label=_("Flags"), choices=[("any", _("All wins")), ("none", _("No-flag"))]
+    )
+    period = LeaderboardForm.base_fields["period"]
+
+    @classmethod
+    def of(cls, board: tables.Leaderboard) -> Self:
+        start = Start.NO_GUESS if board.no_guess else Start.OPENING
+        flags = "none" if board.no_flag else "any"
+        return cls({"size": board.size, "start": start, "flags": flags, "period": board.span})
 
 
 @private
@@ -37,8 +57,7 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
     context = {
         "table": tables.best_times(board, player_of(request), request.GET.get("page", "")),
         **board._asdict(),
-        "sizes": list(map(Size, PRESETS)),
-        "spans": list(Span),
+        "filters": LeaderboardFilters.of(board),
     }
     return render(request, "games/leaderboard.html", context)
 
@@ -98,13 +117,12 @@ def challenge(request: HttpRequest, challenge_id: str) -> HttpResponse:
     player, found = player_of(request), tables.find_challenge(challenge_id)
     if request.method == "POST":
         return go_to(request, sharing.accept_challenge(player, found))
-    attempts = Paginator(tables.first_attempts(found), tables.ROWS_ON_A_PAGE)
-    page = attempts.get_page(request.GET.get("page"))
+    own = tables.own_result(found, player)
+    table = tables.challenge_table(found, own, request.GET.get("page", ""))
     context = {
         "challenge": found,
-        "why_absent": _why_absent(found, player),
-        "page": page,
-        "rows": [(n, game, owns(player, game)) for n, game in enumerate(page, page.start_index())],
+        "table": table,
+        "why_absent": standing_of(own) if own and not table.own else None,
         "unfinished": tables.unfinished_attempt(found, player),
         "has_played": tables.has_played(player, found.board),
         "has_seen": has_seen(player, found.board),
@@ -120,11 +138,3 @@ def see_mines(request: HttpRequest, challenge_id: str) -> HttpResponse:
     found = tables.find_challenge(challenge_id)
     sharing.see_mines(player_of(request), found)
     return go_to(request, next_page(request) or found)
-
-
-def _why_absent(found: Challenge, player: Player) -> Standing | None:
-    """How the player's result stands, if they have one and the table does not list it."""
-    attempt = tables.own_result(found, player)
-    if attempt is None or tables.first_attempts(found).filter(pk=attempt.pk).exists():
-        return None
-    return standing_of(attempt)

@@ -5,21 +5,20 @@ from typing import Any
 from django import template
 from django.template import Context
 
+from games.drawing.trends import Measure
 from games.players import Player
 from games.uploads.selectors import shapes_won, uploaded_games
-from games.uploads.trends import shape_label, trends_of
+from games.uploads.trends import shape_label, trend_of
 from minesweeper_site.accounts.models import User
-
-_CHARTED_SHAPES = 3
 
 register = template.Library()
 register.filter(shape_label)
 
 
 @register.simple_tag(takes_context=True)
-def upload_record(context: Context, user: User) -> dict[str, Any]:
+def upload_record(context: Context, user: User, measure: Measure) -> dict[str, Any]:
     """Others see only what was published."""
     games, is_own = uploaded_games(Player(user.pk)), context["request"].user == user
     shapes = shapes_won(games if is_own else games.filter(is_public=True))
-    trends = list(filter(None, map(trends_of, shapes[:_CHARTED_SHAPES])))
-    return {"shapes": shapes, "trends": trends, "is_own": is_own}
+    trend = next(filter(None, (trend_of(shape, measure) for shape in shapes)), None)
+    return {"shapes": shapes, "trend": trend, "is_own": is_own}

@@ -3,6 +3,7 @@
 import { takeDrops } from "../dropping.js";
 import { fill, setText, words } from "../words.js";
 import { filesIn, filesInChosen } from "./folders.js";
+import { noteProgress, watchForStops } from "./leaving.js";
 import { sendAll } from "./sending.js";
 
 const byId = (id) => document.getElementById(id);
@@ -16,18 +17,21 @@ async function add(files) {
   for (const file of files) queue.push(file);
   if (tally) return count("total", files.length);
   tally = { total: 0, done: 0, added: 0, repeats: 0, refused: 0 };
-  for (const id of ["refused", "taken", "status"]) byId(id).replaceChildren();
+  for (const id of ["refused", "taken"]) byId(id).replaceChildren();
   byId("progress").hidden = false;
   count("total", files.length);
-  const say = (text) => setText(byId("status"), text);
+  const say = (text) => setText(byId("status"), text || words.sending);
+  say("");
   await sendAll(form, queue, { report, say, done: () => count("done") });
   setText(byId("status"), fill(words.totals, tally));
   tally = null;
+  noteProgress(null);
   await showLibrary();
 }
 
 function count(name, more = 1) {
   tally[name] += more;
+  noteProgress(tally);
   Object.assign(byId("progress"), { max: tally.total, value: tally.done });
   setText(byId("count"), fill(words.progress, tally));
 }
@@ -75,5 +79,5 @@ folder.addEventListener("cancel", () => tally || setText(byId("status"), words.n
 byId("choose-folder").addEventListener("click", () => folder.click());
 byId("choose-folder").hidden = !("webkitdirectory" in folder);
 takeDrops(form, async (transfer) => add(await filesIn(transfer)));
-addEventListener("beforeunload", (event) => tally && event.preventDefault());
+watchForStops((stopped) => setText(byId("status"), fill(words.stopped, stopped)));
 takeChosen(); // any that were chosen before this script came
