@@ -60,7 +60,7 @@ class Chart:
     @property
     def _highest(self) -> float:
         stacks = zip(*self.series.values(), strict=True)
-        return max(map(max if self.dots else sum, stacks))
+        return max(max(stack) if self.dots else sum(stack) for stack in stacks)
 
     @cached_property
     def _step(self) -> float:

@@ -117,7 +117,9 @@ def _public(games: GameQuerySet, user: User) -> GameQuerySet:
     today, current = site_today(), Q()
     for span in Span:
         current |= Q(span=span, since=span.first_day(today))
-    return games.filter(Q(is_public=True) | Q(pk__in=user.best_times.filter(current).values("game")))
+    return games.filter(
+        Q(is_public=True) | Q(pk__in=user.best_times.filter(current).values("game"))
+    )
 
 
 def activity_of(user: User) -> dict[date, tuple[int, int]]:

@@ -43,8 +43,8 @@ def test_on_a_phone_each_file_gets_its_result_and_a_loss_its_review(visit):
         "game 25.avfNot read as a replay: the file is over 4 MB.",
     ]
     expect(page.locator("#list h2")).to_have_text("24 replays")
-    page.select_option("#id_status", "lost")
-    tab.choose("Filter")
+    page.get_by_title("Result").tap()
+    tab.choose("Lost")
     tab.follow(page.locator("#list tbody a").first.tap)
     expect(page.locator("main")).to_contain_text("needless guess")
     with page.expect_download() as download:
@@ -114,6 +114,54 @@ def test_files_chosen_offline_wait_and_more_can_join_them(tab):
     expect(tab.page.locator("#count")).to_have_text("Files read: 0 of 4")
     tab.page.context.set_offline(False)
     ends_with(tab, 4)
+
+
+def stuck_upload(tab):
+    """On iOS's terms: `beforeunload` never comes."""
+    tab.expected_failures = ["503"]
+    tab.page.add_init_script(
+        "addEventListener('beforeunload', (event) => event.stopImmediatePropagation())"
+    )
+    tab.open("/replays/").page.route(
+        "/replays/",
+        lambda route: (
+            route.fulfill(status=503, json={"error": "Busy."})
+            if route.request.method == "POST"
+            else route.fallback()
+        ),
+    )
+    choose(tab, *wins(2))
+    expect(tab.page.locator("#status")).to_have_text("Busy.")
+
+
+def test_a_link_asks_before_it_stops_an_upload(tab):
+    stuck_upload(tab)
+    questions = []
+    tab.page.once("dialog", lambda dialog: (questions.append(dialog.message), dialog.dismiss()))
+    tab.page.locator("main").get_by_role("link", name="History").click()
+    assert questions == ["Leave, and stop the upload?"]
+    expect(tab.page.locator("#count")).to_have_text("Files read: 0 of 2")
+    tab.page.once("dialog", lambda dialog: dialog.accept())
+    tab.choose("History")
+    expect(tab.page.locator("h1")).to_have_text("History")
+
+
+def test_an_upload_that_was_left_is_told_of_at_the_next_visit(tab):
+    stuck_upload(tab)
+    tab.open("/help/").page.unroute("/replays/")
+    expect(tab.open("/replays/").page.locator("#status")).to_contain_text("stopped at 0 of 2 files")
+    choose(tab, *wins(2))
+    ends_with(tab, 2)
+    assert tab.page.evaluate("localStorage.getItem('unfinished-upload')") is None
+
+
+def test_the_dates_filter_keeps_the_other_filters(tab):
+    choose(tab.open("/replays/"), *wins(3), files.avf(LOST))
+    ends_with(tab, 4)
+    tab.open("/replays/?status=won").page.get_by_text("Dates").click()
+    tab.page.fill("#id_until", "2019-05-05")
+    tab.choose("Filter")
+    expect(tab.page.locator("#list h2")).to_have_text("2 replays")
 
 
 def test_a_lost_answer_and_a_busy_server_lose_no_file(tab):

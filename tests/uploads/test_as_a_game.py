@@ -98,7 +98,7 @@ def test_a_challenge_on_its_mines_has_neither_its_time_nor_a_place_in_a_streak(t
 def test_it_is_private_until_published(member, guest):
     game, _other = upload(member, win_in(8)), upload(member, win_in(4))
     assert game.seen_by(guest).get("replay/").status_code == 404
-    assert "uploaded replays" not in words(guest.get("/players/member/"))
+    assert "Uploaded replays" not in words(guest.get("/players/member/"))
     assert "2 wins 4.00 s" in words(member.get("/players/member/"))
     game.then("publish/")
     assert "uploaded replay" in words(game.seen_by(guest).get("replay/"))

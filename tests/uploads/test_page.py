@@ -50,7 +50,9 @@ def test_the_list_sorts_and_filters(guest, games):
     assert {query: listed(guest, query, games) for query in expected} == expected
 
 
-@pytest.mark.parametrize("query", ["sort=name", "since=soon", "format=GIF", "size=imported"])
+@pytest.mark.parametrize(
+    "query", ["sort=name", "since=soon", "format=GIF", "size=imported", "chart=x"]
+)
 def test_a_bad_filter_is_refused(guest, query):
     assert guest.get(f"/replays/?{query}").status_code == 400
 
@@ -96,21 +98,24 @@ def first_chart(visitor, url="/replays/"):
 
 
 def test_trends_go_by_the_date_played(guest, games):
-    assert first_chart(guest) == "Played Each win May 2019 4.0 Jun 2020 8.0"
+    assert first_chart(guest) == (
+        "Played Each win Mean of 5 Best May 2019 4.0 – 4.0 Jun 2020 8.0 – 4.0"
+    )
+    assert first_chart(guest, "/replays/?chart=pace").endswith("4.25 – 4.25 Jun 2020 2.12 – 4.25")
 
 
 @pytest.mark.parametrize(
     ("days_between", "start"),
     [
-        (0.25, "Played Best Mean 4 May 4.0 4.0 5 May 4.16 4.4 6 May"),
-        (3, "Played Best Mean May 2019 4.0 4.72 Jun 2019"),
-        (100, "Played Best Mean 2019 4.0 4.16 2020"),
+        (0.25, "4 May 4.0 4.0 4.0 5 May 4.16 4.4 4.0 6 May"),
+        (3, "May 2019 4.0 4.72 4.0 Jun 2019"),
+        (100, "2019 4.0 4.16 4.0 2020"),
     ],
 )
 def test_many_wins_are_charted_by_day_month_or_year(member, days_between, start):
     takes = [win_in(4 + 0.16 * n + 0.001, days_between * n) for n in range(42)]
     results_of(member, *map(files.evf, takes))
-    assert first_chart(member).startswith(start)
+    assert first_chart(member).startswith(f"Played Best of the period Mean Best {start}")
     assert "Seconds to win: 8 × 8, 11 mines" in words(member.get("/players/member/"))
 
 

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from games.engine.figures import bbbv
@@ -29,6 +31,12 @@ def times(query="", visitor=None):
     return [row.split(" s ")[0] for row in rows]
 
 
+def own_line(html):
+    """What the line above the table says, and where it leads."""
+    link, text = re.search(r'<a id="own-line" href="(.*?)">(.*?)</a>', html, re.DOTALL).groups()
+    return words(text), link
+
+
 def test_each_player_has_one_row_with_their_best_and_the_earlier_of_a_tie_leads(time):
     for name, wins in {"one": [30, 20, 25], "two": [10], "three": [20]}.items():
         player = Visitor.signed_in(name)
@@ -48,7 +56,9 @@ def test_of_equal_wins_whoever_got_there_first_leads(time, staff, monkeypatch):
     assert stats.rebuild(third.user.pk) == []
 
     monkeypatch.setattr(tables, "ROWS_ON_A_PAGE", 1)
-    assert table_rows(first_to_join.text("/leaderboard/wins/")) == ["1 three 2", "3 one You 2"]
+    page = first_to_join.text("/leaderboard/wins/")
+    assert table_rows(page) == ["1 three 2"]
+    assert own_line(page) == ("3 Your place 2 wins", "?page=3#own")
 
 
 def test_sizes_and_no_guess_boards_have_tables_of_their_own(time, member):
@@ -81,17 +91,38 @@ def test_the_periods_are_the_utc_day_and_the_week_from_monday(time, member):
 
 
 @pytest.mark.parametrize("url", ["/leaderboard/", "/leaderboard/wins/"])
-def test_a_player_sees_their_own_rank_once_on_any_page(time, monkeypatch, url):
+def test_a_player_sees_their_own_rank_on_any_page(time, monkeypatch, url):
     monkeypatch.setattr(tables, "ROWS_ON_A_PAGE", 2)
     players = [Visitor.signed_in(name) for name in ("a", "hidden", "b", "c", "d")]
     for player in players:
         player.won(time)
     players[1].post("/accounts/", {"is_hidden": "on"})
 
-    def ranks(page):
-        return [row[:3] for row in table_rows(players[-1].text(f"{url}?page={page}"))]
+    pages = [players[-1].text(f"{url}?page={page}") for page in (1, 2)]
+    assert [[row[:3] for row in table_rows(page)] for page in pages] == [
+        ["1 a", "2 b"],
+        ["3 c", "4 d"],
+    ]
+    assert [page.count('id="own"') for page in pages] == [0, 1]
+    for text, link in map(own_line, pages):
+        assert (text.startswith("4 Your place"), link) == (True, "?page=2#own")
+    assert "so you are not listed" in words(players[1].text(url))
 
-    assert (ranks(1), ranks(2)) == (["1 a", "2 b", "4 d"], ["3 c", "4 d"])
+
+def test_a_challenge_gives_the_players_place_on_any_page(time, member, monkeypatch):
+    monkeypatch.setattr(tables, "ROWS_ON_A_PAGE", 1)
+    link = member.won(time).post("challenge/").url
+    (guest := Visitor()).begin(link).lose()
+    for page in (1, 2):
+        assert own_line(guest.text(f"{link}?page={page}")) == ("2 Your place Lost", "?page=2#own")
+    assert "own-line" not in Visitor().text(link)
+
+
+def test_each_filter_shows_its_choice_and_keeps_the_others(guest):
+    page = guest.text("/leaderboard/?size=large&start=safe&flags=none&page=2")
+    choices = re.findall(r'<summary title="\w+">(.*?)</summary>', page)
+    assert choices == ["Expert", "Ordinary", "No-flag", "All time"]
+    assert 'href="?size=large&amp;start=safe&amp;flags=none&amp;period=week"' in page
 
 
 def test_an_entry_makes_its_replay_public_for_as_long_as_it_stands(time, member, guest):

@@ -101,7 +101,8 @@ def test_the_profile_has_the_best_pace_and_efficiency_each_from_its_own_game(tim
         results.pass_result(quick.stored.pk)
     text = words(member.text("/players/member/"))
     assert f"Small 2.00 s {pace:.2f} {int(efficiency + 0.5)}%" in text
-    assert re.search(f"Latest 3BV/s: Small.*12 Mar {pace}.*Latest efficiency: Small", text)
+    charts = (words(member.text(f"/players/member/?chart={key}")) for key in ("pace", "efficiency"))
+    assert re.search(f"3BV/s: Small.*12 Mar {pace}.*Efficiency in percent: Small", " ".join(charts))
 
 
 def test_a_win_says_its_margin_and_rank_and_links_to_that_table(time, member):

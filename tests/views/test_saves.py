@@ -77,12 +77,14 @@ def test_deleting_removes_name_and_moves_but_keeps_the_result(time, member, endi
     getattr(game, ending)().then("save/", name="Secret").get("replay/")
     record = ["/players/member/", "/leaderboard/wins/"]
     profile, leaders = (words(member.text(url)) for url in record)
-    # Only the offer to study the game goes with its moves.
+    # Only its line among the recent games, and the offer to study it, go with its moves.
     offer = (
         "What you miss most 1 game is not counted yet. "
         "Training on your mistakes looks through it. Train my mistakes "
     )
     assert offer in profile
+    listed = re.search("Recent games History (Small 12 Mar 2031 .*? 40.00 s)", profile)[1]
+    profile = profile.replace(listed, "None to show.")
 
     assert game.post("delete/").url == "/games/history/"
     assert history(member) == []
@@ -136,3 +138,16 @@ def test_load_is_paged(guest, monkeypatch):
     monkeypatch.setattr(library, "GAMES_ON_A_PAGE", 2)
     games = [guest.started().id for _ in range(3)][::-1]
     assert [game_ids(guest.text(f"/games/?page={n}")) for n in (1, 2)] == [games[:2], games[2:]]
+
+
+def test_a_guest_who_may_not_play_alone_is_offered_nothing_that_is_refused(settings, time, guest):
+    guest.won(time)
+    Visitor.signed_in("leader").won(time)
+    game = guest.started()
+    settings.GUESTS_MAY_PLAY = False
+    assert game.id in game_ids(guest.text("/games/"))
+    pages = ["/games/", "/games/history/", "/leaderboard/", "/leaderboard/?size=expert"]
+    for visitor in (guest, Visitor()):
+        for url in [*pages, "/leaderboard/wins/"]:
+            main = visitor.text(url).partition("<main")[2]
+            assert not re.search(r"\b(Continue|Rename|Start a New Game|Play)\b", words(main)), url
