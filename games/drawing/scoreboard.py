@@ -11,17 +11,26 @@ from django_stubs_ext import StrOrPromise
 
 from games.models.participant import Participant
 
-PODIUM_STEPS = 3
+MEDALS: dict[int | None, str] = {1: "first", 2: "second", 3: "third"}  # as classes
+PODIUM_STEPS = len(MEDALS)
 
 
-def name_tag(who: Participant, is_signed: bool = False) -> SafeString:
-    """Not a template, because a page can hold 600 of them."""
-    html = f"<bdi>{escape(who)}</bdi>"
-    if is_signed:
-        initial = escape(who.initial)
-        html = f'<i class="chip colour-{who.colour}" aria-hidden="true">{initial}</i> {html}'
-    if who.is_guest:
-        html += f' <small class="guest">{escape(_("guest"))}</small>'
+def is_named_account(who: Participant) -> bool:
+    return who.user_id is not None and not who.is_removed
+
+
+def name_tag(who: Participant) -> SafeString:
+    """What goes in a `.player-name`. Not a template, because a page can hold 600 of them.
+
+    Most players in a room are guests, so it is the accounts that are marked.
+    """
+    html = (
+        f'<i class="avatar colour-{who.colour}" data-initial="{escape(who.initial)}" '
+        f'aria-hidden="true"></i><bdi>{escape(who)}</bdi>'
+    )
+    if is_named_account(who):
+        label = escape(_("Has an account"))
+        html += f'<i class="account-mark" role="img" aria-label="{label}" title="{label}"></i>'
     return SafeString(html)
 
 
@@ -36,7 +45,7 @@ class Row(NamedTuple):
     number: int
     place: int | None
     name: str
-    is_guest: bool
+    is_account: bool
     status: str
     percent: int
     hits: int
@@ -58,6 +67,10 @@ class Line(NamedTuple):
     reasons: Sequence[str] = ()  # for the podium
     url: str = ""
 
+    @property
+    def medal(self) -> str:
+        return MEDALS.get(self.place, "")
+
 
 @dataclass(frozen=True)
 class Table:
@@ -65,8 +78,8 @@ class Table:
     caption: str
     headings: Sequence[StrOrPromise]
     lines: Sequence[Line]
-    is_signed: bool = False  # each name has its colour and initial
-    notes: Sequence[StrOrPromise] = ()
+    notes: Sequence[str] = ()
+    scoring: StrOrPromise = ""  # how the places are decided
 
     @property
     def has_places(self) -> bool:

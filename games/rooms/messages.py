@@ -24,7 +24,7 @@ from games.drawing.markup import compact, unindented
 from games.drawing.scoreboard import Row, Table, left_off_podium
 from games.models import Game
 from games.rooms import tables
-from games.rooms.models import MOST_PLAYERS, Room
+from games.rooms.models import MOST_PLAYERS, MOVE_PATIENCE, Room
 from games.rooms.snapshots import RoomSnapshot
 from games.rooms.viewers import Audience, Viewer
 from minesweeper_site.common.refusals import RefusedError
@@ -76,6 +76,8 @@ def _boards(snapshot: RoomSnapshot, audience: Audience) -> list[tuple[str, Pictu
 
 def _head_count(snapshot: RoomSnapshot) -> str:
     players, away = snapshot.roster.players, snapshot.attendance.away
+    if not players:
+        return _("No players yet")
     counts = {"count": len(players), "here": sum(each.number not in away for each in players)}
     if counts["here"] < counts["count"]:
         return _("Players here: %(here)s of %(count)s") % counts
@@ -97,6 +99,17 @@ def _headline(snapshot: RoomSnapshot) -> str:
     return snapshot.room.format.headline(round, snapshot.results)
 
 
+def _wait(snapshot: RoomSnapshot) -> str:
+    """Why a round goes on although everyone who has played is finished."""
+    if not (count := snapshot.latecomer_count):
+        return ""
+    return ngettext(
+        "Waiting up to %(seconds)s seconds for %(count)s player to begin",
+        "Waiting up to %(seconds)s seconds for %(count)s players to begin",
+        count,
+    ) % {"count": count, "seconds": MOVE_PATIENCE.seconds}
+
+
 def figures(snapshot: RoomSnapshot, audience: Audience) -> str:
     shared: dict[str, object] = {
         "rows": _leading_rows(snapshot, audience),
@@ -105,6 +118,8 @@ def figures(snapshot: RoomSnapshot, audience: Audience) -> str:
         "health": snapshot.shared_health,
         "pointers": snapshot.pointers,
     }
+    if wait := _wait(snapshot):
+        shared["wait"] = wait
     if not snapshot.roster.is_running:
         shared |= {"away": sorted(snapshot.attendance.away), "headCount": _head_count(snapshot)}
     return _as_text(shared)
@@ -145,6 +160,7 @@ def panel(
         "status": snapshot.status,
         "headline": _headline(snapshot),
         "head_count": _head_count(snapshot),
+        "wait": _wait(snapshot),
         "away": snapshot.attendance.away,
         "signed": snapshot.room.format.signs_moves,
         "crew": snapshot.roster.members.values() if snapshot.room.format.signs_moves else (),

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.utils import timezone
 
 from games.authors import Picture
-from games.models import Board
+from games.models import Board, Status
 from games.models.game import ENDED
 from games.players import Player
 from games.rooms import access
@@ -80,6 +80,24 @@ class RoomSnapshot:
 
     def is_awaited(self, result: Result) -> bool:
         return result.counts or self.waits_for_absent
+
+    @property
+    def latecomer_count(self) -> int:
+        """How many have yet to move, if all the others have finished and only wait for them."""
+        if self.status != "playing" or not self.waits_for_absent:
+            return 0
+        members = self.roster.members
+        playing = [each for number, each in self.results.items() if members[number].is_playing]
+        have_ended = [each.status in ENDED for each in playing if each.counts]
+        if self.room.format.waits_for_absent or not have_ended or not all(have_ended):
+            return 0
+        return len(playing) - len(have_ended)
+
+    @property
+    def has_winner(self) -> bool:
+        """Whether the round has ended with a first place, or with a team's win."""
+        best = next(iter(self.results.values()), Result())
+        return self.status == "ended" and (best.place == 1 or best.status == Status.WON)
 
     @property
     def shared_health(self) -> int | None:

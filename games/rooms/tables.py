@@ -5,9 +5,8 @@ from collections.abc import Iterable, Sequence
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
-from django_stubs_ext import StrOrPromise
 
-from games.drawing.scoreboard import Figure, Line, Row, Table
+from games.drawing.scoreboard import Figure, Line, Row, Table, is_named_account
 from games.rooms.models import Entry, Round
 from games.rooms.records import place_text
 from games.rooms.results import Part
@@ -23,13 +22,11 @@ def row_of(snapshot: RoomSnapshot, number: int) -> Row | None:
         return None
     member, format = snapshot.roster.members[number], snapshot.room.format
     figures = format.percent(result, scale), result.hits, format.main_figure(result, scale)
-    return Row(number, result.place, str(member), member.is_guest, result.status, *figures)
+    return Row(number, result.place, str(member), is_named_account(member), result.status, *figures)
 
 
-def notes_on(round: Round, entries: Iterable[Entry]) -> list[StrOrPromise]:
-    format = round.room.format
-    notes = [*format.notes([(each.member, each.result) for each in entries]), format.scoring]
-    return list(filter(None, notes))
+def notes_on(round: Round, entries: Iterable[Entry]) -> list[str]:
+    return round.room.format.notes([(each.member, each.result) for each in entries])
 
 
 def round_table(
@@ -44,7 +41,7 @@ def round_table(
         words = format.figures(result, scale), format.reasons(result, scale)
         lines.append(Line(entry.place, entry.member, *words, url))
     notes = notes_on(round, entries)
-    return Table("round-table", str(round), format.headings, lines, format.signs_moves, notes)
+    return Table("round-table", str(round), format.headings, lines, notes, format.scoring)
 
 
 def totals_table(totals: Sequence[Total]) -> Table:

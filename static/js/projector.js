@@ -8,7 +8,7 @@ let isDue = false;
 // All are measured before any is changed, so that the page is laid out only twice.
 function fitNames() {
   isDue = false;
-  const names = [...screen.querySelectorAll(".entrant bdi, .state h2")];
+  const names = [...screen.querySelectorAll(".player-name bdi, .state h2")];
   for (const name of names) name.style.removeProperty("font-size");
   const sizes = names
     .filter((name) => name.scrollWidth > name.clientWidth)

@@ -43,7 +43,7 @@ export function showAttendance(root, away, headCount) {
 export function showRows(list, rows) {
   const old = new Map([...list.children].map((item) => [Number(item.dataset.number), item]));
   const winners = [];
-  rows.forEach(([number, place, name, isGuest, status, percent, hits, figure], position) => {
+  rows.forEach(([number, place, name, isAccount, status, percent, hits, figure], position) => {
     const item = old.get(number) ?? byId("row-pattern").content.firstElementChild.cloneNode(true);
     if (old.delete(number) && status === "won" && !item.matches(".won")) winners.push(name);
     const part = (selector) => item.querySelector(selector);
@@ -53,7 +53,7 @@ export function showRows(list, rows) {
     setText(part("bdi"), name);
     setText(part(".hits b"), hits);
     setText(part(".figure"), figure);
-    part(".guest").hidden = !isGuest;
+    part(".account-mark").hidden = !isAccount;
     part(".hits").hidden = !hits;
     part("progress").value = percent;
     if (list.children[position] !== item) list.insertBefore(item, list.children[position] ?? null);

@@ -4,6 +4,7 @@ import { drawCell } from "./draw.js";
 import { words } from "./words.js";
 
 const NOBODY = "0".codePointAt(0); // in a string of authors
+const WIDE = 1.5; // columns for each row
 const sheet = [...document.styleSheets].at(-1); // a style element is forbidden, but this is not
 const ownRule = sheet.insertRule("@media all {}", sheet.cssRules.length);
 
@@ -61,5 +62,6 @@ export function fitBoards() {
     const rows = figure.firstElementChild.children;
     figure.style.setProperty("--columns", rows[0].children.length);
     figure.style.setProperty("--rows", rows.length);
+    figure.classList.toggle("wide-board", rows[0].children.length >= WIDE * rows.length);
   }
 }

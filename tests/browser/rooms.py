@@ -21,6 +21,8 @@ def open_room(tab, button="Open a race"):
 
 def join(tab, name):
     """From the room's page."""
+    if (play_too := tab.page.locator("#play-too summary")).count():
+        press(tab, play_too)
     tab.page.get_by_label("nickname").fill(name)
     tab.follow(lambda: press(tab, tab.button("Join")))
     return tab

@@ -23,6 +23,7 @@ NOT_WHOLE = """(names, least) => names.filter(name => {
         || !isSeen(box.left + 1) || !isSeen(box.right - 1)
         || parseFloat(getComputedStyle(name).fontSize) < least;
 }).map(name => name.textContent)"""
+ANIMATED = "() => [...new Set(document.getAnimations().map(each => each.animationName))]"
 
 
 def fill(site, room, names=NAMES):
@@ -46,6 +47,7 @@ def play(site, room, players):
 def assert_whole(screen, selector, count, least):
     names = screen.page.locator(f"{selector} bdi")
     expect(names).to_have_count(count)
+    screen.page.wait_for_function(f"() => !({ANIMATED})().includes('podium-rises')")
     screen.page.evaluate("new Promise(go => requestAnimationFrame(() => setTimeout(go)))")
     assert names.evaluate_all(NOT_WHOLE, 11) == []
     assert set(names.evaluate_all(NOT_WHOLE, least)) <= set(WIDEST)
@@ -114,9 +116,9 @@ def test_the_hosts_controls_and_their_results_are_in_view_with_thirty_players(si
     play(site, room, players)
     host.post(room + "end/")
     host.open(room)
-    for name in ("start-round", "to-screen", "to-terms", "to-players", "lock", "list", "join"):
+    for name in ("start-round", "to-screen", "to-terms", "to-players", "lock", "list", "play-too"):
         expect(host.page.locator(f"#{name}")).to_be_in_viewport(ratio=1)
-    host.choose("Lock the room")
+    host.choose("Lock")
     expect(host.page.get_by_text("The room is locked.")).to_be_in_viewport(ratio=1)
 
     lines = host.page.locator("#round-table tbody tr:visible")
@@ -162,3 +164,38 @@ def test_a_rooms_pages_ask_to_stay_awake(tab, route):
     assert tab.page.evaluate("asked") == ["screen"]
     tab.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
     assert tab.page.evaluate("asked") == ["screen"] * 2
+
+
+@pytest.mark.parametrize(
+    ("motion", "animations"),
+    [("no-preference", {"podium-rises", "confetti-falls"}), ("reduce", set())],
+)
+def test_the_big_screen_cheers_a_finish_once_and_only_with_motion(site, visit, motion, animations):
+    screen = visit(reduced_motion=motion, **PROJECTOR)
+    room = screen.post("/rooms/new/", kind="race", size="medium")
+    players = fill(site, room, NAMES[:3])
+    screen.open(room + "screen/").post(room + "start/")
+    expect(screen.page.locator("#room[data-status=playing]")).to_be_attached()
+    play(site, room, players)
+    screen.page.evaluate("""() => {
+        window.begun = [];
+        addEventListener("animationstart", (event) => begun.push(event.animationName));
+    }""")
+    screen.post(room + "end/")
+    expect(screen.page.locator(".podium li")).to_have_count(3)
+    screen.page.wait_for_function("() => !document.getAnimations().length")
+    assert set(screen.page.evaluate("begun")) == animations
+    screen.post(room + "players/2/remove/")
+    expect(screen.page.locator(".podium li")).to_have_count(2)
+    assert screen.page.evaluate(ANIMATED) == []
+
+
+def test_six_expert_boards_are_readable_on_the_big_screen_under_whole_names(site, visit):
+    screen = visit(**PROJECTOR)
+    room = screen.post("/rooms/new/", kind="race", size="expert")
+    fill(site, room, NAMES[:12])
+    screen.open(room + "screen/?boards=on").post(room + "start/")
+    assert_whole(screen, ".boards", 6, least=18)
+    assert screen.page.locator(".watched [data-state]").first.bounding_box()["width"] >= 12
+    for caption in screen.page.locator("figcaption").all():
+        expect(caption).to_be_in_viewport(ratio=0.999)

@@ -45,7 +45,7 @@ def test_three_players_and_a_screen_play_two_races_and_co_op(own_site, visit):
         tab.expected_failures = BROKEN_REQUESTS
 
     room = open_room(ann)
-    ann.choose("Size and rules")
+    ann.choose("Rules")
     ann.page.get_by_label("Custom").check()
     for field, value in {"Width": "12", "Height": "12", "Mines": "26"}.items():
         ann.page.get_by_label(field, exact=True).fill(value)
@@ -70,9 +70,7 @@ def test_three_players_and_a_screen_play_two_races_and_co_op(own_site, visit):
     expect(row(ann, "Cy")).to_have_class("won")
     reveal(ann, safe_cells(ann))
     for tab in (ann, bo, cy):
-        shows_results(
-            tab, f"1 Cy guest {TIME} 0 3", f"2 Ann guest {TIME} 0 2", r"3 Bo guest \d+% Lost 3 1"
-        )
+        shows_results(tab, f"1 Cy {TIME} 0 3", f"2 Ann {TIME} 0 2", r"3 Bo \d+% Lost 3 1")
     expect(screen.page.locator(".podium bdi")).to_have_text(["Cy", "Ann", "Bo"])
     expect(bo.page.locator("[data-state=mine]")).to_have_count(26 - 3)
 
@@ -94,7 +92,7 @@ def test_three_players_and_a_screen_play_two_races_and_co_op(own_site, visit):
     expect(ann.page.locator("#own-result")).to_contain_text("You made no move")
     cy.choose("Replay")
     expect(cy.page.locator("figcaption bdi")).to_have_text(["Bo", "Cy"])
-    expect(cy.page.locator("figcaption")).to_contain_text(["1. Bo", "2. Cy"])
+    expect(cy.page.locator("figcaption")).to_contain_text(["1 Bo", "2 Cy"])
 
     # Co-op, with both.
     room = open_room(ann, "Open co-op")
@@ -119,7 +117,7 @@ def test_three_players_and_a_screen_play_two_races_and_co_op(own_site, visit):
         reveal((ann, bo, cy)[number % 3], [cell])
     for tab in (ann, bo, cy, screen):
         expect(tab.page.locator("#room-state")).to_contain_text("Cleared together")
-        for line in (r"Bo\s*guest\s*\d+\s*1\s*0", r"Cy\s*guest\s*\d+\s*0\s*1"):
+        for line in (r"Bo\s*\d+\s*1\s*0", r"Cy\s*\d+\s*0\s*1"):
             expect(tab.page.locator(".results")).to_contain_text(re.compile(line))
     expect(screen.page.locator(".watched [data-state=marked]")).to_have_count(1)
 
@@ -147,7 +145,9 @@ def test_a_nickname_that_is_being_typed_outlasts_arrivals(site, tab):
 
 def test_double_clicks_make_one_player_and_one_round(tab):
     room = open_room(tab)
-    tab.page.get_by_label("nickname").fill("Ann")
+    tab.page.get_by_text("Play too").click()
+    expect(tab.page.get_by_label("nickname")).to_be_focused()
+    tab.page.keyboard.type("Ann")
     tab.follow(tab.button("Join").dblclick)
     tab.follow(tab.button("Start").dblclick)
     reach_boards(tab)
@@ -184,11 +184,11 @@ def test_the_list_of_keys_has_those_that_work_in_the_room(tab, kind, own_keys):
 
 def test_a_slow_double_click_does_not_unlock_the_room_again(tab):
     room = room_of(tab)
-    box = tab.button("Lock the room").bounding_box()
+    box = tab.button("Lock").bounding_box()
     spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     tab.page.clock.set_fixed_time(1e9)  # so that a slow machine's second click is still one
     tab.follow(lambda: tab.page.mouse.click(*spot))
-    expect(tab.button("Lock the room")).to_have_attribute("aria-pressed", "true")
+    expect(tab.button("Lock")).to_have_attribute("aria-pressed", "true")
     tab.page.evaluate("addEventListener('submit', () => (window.wasSent = true))")
     tab.page.mouse.click(*spot)
     assert tab.page.evaluate("window.wasSent") is None

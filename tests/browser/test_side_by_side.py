@@ -95,7 +95,7 @@ def test_a_projector_shows_all_boards_and_their_controls_together(watch, size, l
 @pytest.mark.parametrize("has_script", [True, False])
 def test_a_phone_shows_ones_own_board_first_and_any_other_at_a_tap(watch, has_script):
     tab = watch("medium", java_script_enabled=has_script, **SHORT_PHONE)
-    expect(shown(tab, "figcaption")).to_contain_text([f"4. {NAMES[3]} You Not finished"])
+    expect(shown(tab, "figcaption")).to_contain_text([f"4 {NAMES[3]} You Not finished"])
     tab.page.get_by_role("radio", name=NAMES[0]).tap()
     expect(shown(tab, "bdi")).to_have_text([NAMES[0]])
     expect(shown(tab, "[data-state=marked]")).to_have_count(40)

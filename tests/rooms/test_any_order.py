@@ -261,7 +261,7 @@ def lines_of(html, pattern, item):
     """The words of each item in the first element that matches, without the mark of a guest."""
     found = re.search(pattern, html, re.DOTALL)
     items = re.findall(rf"<{item}\b.*?</{item}>", found[0], re.DOTALL) if found else []
-    return [words(each).replace(" guest", "") for each in items]
+    return [words(each) for each in items]
 
 
 def table_in(html, name):

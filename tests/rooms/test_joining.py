@@ -83,7 +83,8 @@ def test_a_mistyped_code_says_so_and_stays_in_the_field(guest, typed):
 def test_guests_are_marked_and_accounts_use_their_own_name(race, member):
     race.do("join/", member, nickname="ignored")
     assert race.table("guest") == [("Ann", True), ("Bo", True), ("Cy", True), ("member", False)]
-    assert "Cy guest member " in words(race.host.text(race.url))
+    page = race.host.text(race.url)
+    assert re.findall(r'<bdi>(\w+)</bdi><i class="account-mark"', page) == ["member"]
 
 
 @pytest.mark.parametrize("nickname", ["bo", " BO ", "Ｂｏ", "B\u200bo", "Bo\u3164", "\u202eBo"])

@@ -15,7 +15,8 @@ pytestmark = pytest.mark.usefixtures("time", "db")
 
 
 def podium(room):
-    return re.findall(r'class="place-(\d)".*?<bdi>(.*?)<', room.host.text(room.url + "screen/"))
+    steps = re.search(r'<ol class="podium".*?</ol>', room.host.text(room.url + "screen/"), re.S)[0]
+    return [step[::-1] for step in re.findall(r"<bdi>(.*?)<.*?<b>(\d)<", steps, re.S)]
 
 
 @pytest.mark.parametrize("when", ["during the round", "after it"])
@@ -145,7 +146,8 @@ def test_a_removed_co_op_players_share_stays_under_a_sign_of_its_own(co_op, when
     assert [row["hits"] for row in co_op.csv()] == ["2", "0"]
     for route in ("", "screen/", "rounds/1/"):
         page = co_op.host.text(co_op.url + route)
-        assert "2 A removed player 3 1 2" in words(page)
+        assert "A removed player 3 1 2" in words(page)
+        assert 'data-initial="2" aria-hidden="true"></i><bdi>A removed player<' in page
         assert re.search(r'data-number="2"[^>]*data-initial="2"', page)
     assert " Bo " not in words(co_op["Cy"].text(co_op.url))
 

@@ -183,7 +183,7 @@ def test_the_table_and_the_csv_cover_all_rounds(time, race):
         race.begin().all_move("Bo", "Cy").time.passes(seconds=7)
         race.game(winner).win()
         race.do("end/")
-    assert "All rounds Place Player Wins Points 1 Bo guest 2 5 2 Cy guest 1 4 Replays" in words(
+    assert "All rounds Place Player Wins Points 1 Bo 2 5 2 Cy 1 4 Replays" in words(
         race.host.text(race.url)
     )
     rows = race.csv(race["Cy"])
@@ -217,11 +217,11 @@ def test_the_replay_shows_the_leaders_and_ones_own_board_at_any_moment(time, rac
         reveal(race.game(name).hit(), count)
     race.do("end/")
     page = race["Ed"].text(race.url + "rounds/1/?at=3000")
-    assert [words(each.split("<figcaption>")[1])[:5] for each in page.split("<figure")[1:]] == [
-        "1. An",
-        "2. Bo",
-        "3. Cy",
-        "5. Ed",
+    assert [words(each.split("<figcaption>")[1])[:4] for each in page.split("<figure")[1:]] == [
+        "1 An",
+        "2 Bo",
+        "3 Cy",
+        "5 Ed",
     ]
     assert [each.split("</figure>")[0].count('"hit"') for each in page.split("<figure")[1:]] == [
         0,

@@ -50,9 +50,9 @@ def test_captions_give_the_place_the_name_and_how_the_game_stands(mixed):
         found = (board.split("<figcaption>")[1] for board in boards(mixed, f"?at={at}", "Bo"))
         return [re.sub(r"\d+%", "N%", words(caption)) for caption in found]
 
-    assert captions(0) == ["1. Ann N%", "2. Bo You N%", "3. Cy N%"]
-    assert captions(5000) == ["1. Ann 5.00 s", "2. Bo You Lost", "3. Cy N%"]
-    assert captions(10_000)[2] == "3. Cy Not finished"
+    assert captions(0) == ["1 Ann N%", "2 Bo You N%", "3 Cy N%"]
+    assert captions(5000) == ["1 Ann 5.00 s", "2 Bo You Lost", "3 Cy N%"]
+    assert captions(10_000)[2] == "3 Cy Not finished"
     assert all(">0%<" in board for board in boards(mixed, "?at=0"))
 
 

@@ -31,9 +31,9 @@ def test_the_podium_and_the_table_say_why_each_is_placed(raced):
         assert podium in words(raced.host.text(raced.url + route))
     page = raced.host.text(raced.url)
     assert table_rows(page)[4:] == [
-        "5 Ed guest 0% Not finished 0 3",
-        "6 Gus guest 0% Not finished 1 2",
-        "7 Di guest 0% Lost 3 1",
+        "5 Ed 0% 0 3",
+        "6 Gus 0% 1 2",
+        "7 Di 0% Lost 3 1",
     ]
     assert "by fewest hits and then by time" in page
 
@@ -50,7 +50,7 @@ def test_the_games_page_has_the_leaders_and_your_own_line(raced):
     assert "Di" not in news.partition("</i><i>")[2].partition("</i>")[2]
     own = json.loads(words(re.findall("<i>(.*?)</i>", news)[1].replace("<", "&lt;")))
     assert own[1] == "Place 7 of 7 · 0% · Lost · 3 mines hit · 1 point"
-    assert words(own[2]["round-table"]) == "7 Di guest 0% Lost 3 1"
+    assert words(own[2]["round-table"]) == "7 Di 0% Lost 3 1"
 
 
 def test_history_and_the_profile_give_a_races_room_and_place(raced, member, guest):
@@ -96,7 +96,7 @@ def test_a_co_op_result_names_the_wrong_mark_behind_a_chords_hit(co_op, guest, i
     assert (figures["Ann"], figures["Bo"]) == ([0, 1, 0], [0, 0, 1])
     for page in (bo.page, *(guest.text(co_op.url + each) for each in ("", "screen/", "rounds/1/"))):
         assert f"Ann marked the safe cell {safe}, so a chord beside it hit a mine." in page
-        assert "Ann guest 0 0 and 1 wrong 0" in words(page)
+        assert "Ann 0 0 and 1 wrong 0" in words(page)
         assert ('data-state="wrong"' in page, 'data-state="mine"' in page) == (
             not is_taken_off,
             True,

@@ -119,7 +119,7 @@ def test_progress_begins_at_the_opening(race):
     reveal(race.game("Bo"), 10), race.all_move("Cy")
     percent = f"{1000 // covered}%"
     assert live_rows(race) == [("Bo", 1, percent), ("Cy", 2, "0%"), ("Ann", None, "0%")]
-    assert table_rows(race.do("end/").host.text(race.url))[0].startswith(f"1 Bo guest {percent} ")
+    assert table_rows(race.do("end/").host.text(race.url))[0].startswith(f"1 Bo {percent} ")
 
 
 def test_a_co_op_round_waits_for_a_team_that_thinks_and_lists_those_who_moved(time, co_op):

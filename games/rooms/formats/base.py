@@ -179,7 +179,8 @@ class Format:
 
     def figures(self, result: Result, scale: ProgressScale | None) -> list[Figure]:
         """One for each of `headings`."""
-        main = Figure(self.main_figure(result, scale), _ending(result), result.status)
+        note = _("Lost") if result.status == Status.LOST else ""
+        main = Figure(self.main_figure(result, scale), note, result.status)
         return [main, Figure(str(result.hits)), Figure(str(result.points))]
 
     def reasons(self, result: Result, scale: ProgressScale | None) -> list[str]:

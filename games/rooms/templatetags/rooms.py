@@ -6,6 +6,7 @@ from typing import Any
 from django import template
 from django.template import Context
 
+from games.models import Game
 from games.rooms import messages, records, selectors
 from games.rooms.models import Room
 from games.rooms.modes import InRoom
@@ -33,6 +34,12 @@ def room_around(context: Context, mode: InRoom) -> dict[str, Any] | None:
     viewer = round and viewer_in(round.room, player_of(request), "game")
     is_current = viewer and viewer.game_path == mode.game.get_absolute_url()
     return live_context(request, viewer) if viewer and is_current else None
+
+
+@register.simple_tag
+def place_of(game: Game) -> str:
+    occasion = records.occasions_of([game]).get(game.pk)
+    return occasion.result if occasion else ""
 
 
 @register.filter

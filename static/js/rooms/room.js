@@ -10,7 +10,7 @@ import {
 } from "../scoreboard.js";
 import "../stay-awake.js";
 import { dressCrew, fitBoards, nameOf, showBoards } from "../watched-boards.js";
-import { fill, words } from "../words.js";
+import { fill, setText, words } from "../words.js";
 import { announce, mention } from "./voice.js";
 
 const BETWEEN_ASKING_MS = 1000;
@@ -96,6 +96,9 @@ export class Room {
     Object.assign(this.state, message.dataset);
     byId("room-trouble").replaceChildren();
     if (panel) {
+      // A finish is cheered once, and not again whenever someone joins or leaves.
+      const isSame = this.state.status === before.status && this.state.round === before.round;
+      this.root.classList.toggle("settled", isSame);
       replaceRegions(message);
       dressCrew();
       addOwnLines(ownLines, this.state.you);
@@ -111,7 +114,7 @@ export class Room {
     this.page.changed?.(this.state, before);
   }
 
-  #showFigures({ rows, boards, width, health, pointers, away, headCount }, ownRow) {
+  #showFigures({ rows, boards, width, health, pointers, wait, away, headCount }, ownRow) {
     const isBehind = ownRow && !rows.some(([number]) => number === ownRow[0]);
     const [winner] = showRows(byId("room-rows"), isBehind ? [...rows, ownRow] : rows);
     const isShared = this.root.matches(".signed");
@@ -119,6 +122,7 @@ export class Room {
     if (byId("room-boards")) showBoards(byId("room-boards"), boards, width);
     if (away) showAttendance(this.root, away, headCount);
     this.root.querySelector("[data-team-health]")?.replaceChildren(health);
+    setText(byId("room-wait"), wait ?? "");
     this.#showPointers(pointers);
   }
 

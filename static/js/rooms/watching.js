@@ -11,3 +11,6 @@ const room = new Room(root, {
   changed: ({ playing }) => playing === "1" && import("../call/main.js"),
 });
 room.listenOn(lineFor(root.dataset.liveUrl, room));
+
+// "Play too" opens on its field. The event does not bubble, so it is caught on its way down.
+root.addEventListener("toggle", ({ target }) => target.querySelector("#nickname")?.focus(), true);

@@ -20,7 +20,7 @@ from tests.hosting.rooms import MEDIUM, follow_call, layout_of, room_of, state
 from tests.servers import Caller
 
 LATEST = "id = (SELECT max(id) FROM rooms_round)"
-COUNTS = {"number", "place", "name", "is_guest", "status", "percent", "hits", "figure"}
+COUNTS = {"number", "place", "name", "is_account", "status", "percent", "hits", "figure"}
 CALL_DATA = {"call", "topics", "styles", "topic", "key", "starts-in", "before-start", "after-start"}
 
 
