@@ -24,8 +24,8 @@ export class Viewport {
     const turn = document.getElementById("turn");
     turn?.addEventListener("click", () => this.#turn(turn, !this.isTurned));
     if (turn) this.#turn(turn, recall("turned") ?? false);
-    else this.#restoreZoom();
-    onItsSide.addEventListener("change", () => this.#restoreZoom());
+    else this.restoreZoom();
+    onItsSide.addEventListener("change", () => this.restoreZoom());
     for (const button of document.querySelectorAll("[data-zoom]")) {
       const factor = button.dataset.zoom === "in" ? STEP : 1 / STEP;
       button.addEventListener("click", () => this.#step(factor));
@@ -58,13 +58,15 @@ export class Viewport {
     this.#knownPan = `${this.pan}`;
   }
 
+  keepRowInView() {}
+
   // Pans only if the cells are not in sight. Of several groups, it takes the first that can fit.
   show(...groups) {
     const cells = groups.find((group) => group.length && fitsInView(this.pane, group));
     if (cells && !areInView(this.pane, cells)) this.keepInView(...cells);
   }
 
-  #restoreZoom() {
+  restoreZoom() {
     this.#setSize(recall("zooms")?.[this.#zoomKey]);
   }
 
@@ -114,7 +116,7 @@ export class Viewport {
     this.field.classList.toggle("turned", isTurned);
     button.setAttribute("aria-pressed", isTurned);
     remember("turned", isTurned);
-    this.#restoreZoom();
+    this.restoreZoom();
     this.pan = [top, left].map((distance) => (distance * this.#cellSize) / before);
   }
 
