@@ -34,8 +34,9 @@ class RoomForm(NewGameForm):
         self.fields["size"].required = False
         formats = [room.format] if room else FORMATS.values()
         self.kind_options = [Option(each.kind, each.label, each.summary) for each in formats]
+        limits = [each.default_limit if room else f"{each.label}, {each.default_limit}" for each in formats]
         self.fields["minutes"].help_text = _("Up to 180. Left empty: %(limits)s.") % {
-            "limits": "; ".join(f"{each.label}, {each.default_limit}" for each in formats)
+            "limits": "; ".join(limits)
         }
         if room:
             self.initial = vars(room) | {"mines": room.mine_count, "side": room.width}

@@ -26,4 +26,5 @@ function fitSoon() {
 
 new MutationObserver(fitSoon).observe(screen, { childList: true, subtree: true });
 addEventListener("resize", fitSoon);
+document.fonts.ready.then(fitSoon);
 fitSoon();

@@ -69,11 +69,7 @@ def assert_in_view(tab, boards, least_cell):
     expect(tab.page.locator("#toggle")).to_be_in_viewport(ratio=0.999)
     assert shown(tab, "[data-state]").first.bounding_box()["width"] >= least_cell
     assert tab.page.evaluate("scrollY") == 0
-    # The buttons that choose a board shorten long names. Its caption has room for them.
-    assert set(fit_faults(tab.page)) <= set(" ".join(NAMES).split())
-    if tab.page.viewport_size["width"] >= 390:
-        for name in shown(tab, "bdi").filter(has_not_text="WW").all():
-            assert name.evaluate("name => name.scrollWidth <= name.clientWidth")
+    assert fit_faults(tab.page) == []
 
 
 @pytest.mark.parametrize("language", ["en", "es", "zh-hans"])
