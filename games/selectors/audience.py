@@ -37,12 +37,16 @@ class Returns(NamedTuple):
     back: int
 
 
-def playing_now() -> list[Playing]:
-    """Each player with their latest game, the most recent first. All in a shared game count."""
+def lately_played() -> QuerySet[Game]:
     newest = StoredMove.objects.aggregate(pk=Max("pk", default=0))["pk"]
     moved_in = StoredMove.objects.filter(pk__gt=newest - _LATEST_MOVES).values("game")
     since = timezone.now() - JUST_NOW
-    games = Game.objects.filter(played_here(), pk__in=moved_in, updated_at__gte=since)
+    return Game.objects.filter(played_here(), pk__in=moved_in, updated_at__gte=since)
+
+
+def playing_now() -> list[Playing]:
+    """Each player with their latest game, the most recent first. All in a shared game count."""
+    games = lately_played()
     latest: dict[str, Game] = {}
     for game in games.select_related("board").defer("cells", "authors").order_by("-updated_at"):
         for key in game.crew or [Player(game.user_id, game.guest_key).key]:

@@ -26,9 +26,9 @@ def next_game(player: Player, public_id: str) -> Game:
     """Another game on the same terms, or this one again if nothing of its mines has been seen."""
     limits.NEW_GAMES.spend(player.client)
     with adding_for(player) as player:
-        game = locked_game(player, public_id)
+        game = locked_game(player, public_id, even_deleted=True)
         mode, board = mode_of(game), game.board
-        if not (game.has_ended or mode.outlasts_next_game):
+        if not (game.has_ended or game.is_deleted or mode.outlasts_next_game):
             if game.has_started:
                 _give_up(game, mode.now)
             else:

@@ -27,10 +27,12 @@ def adding_for(player: Player) -> Iterator[Player]:
         yield player
 
 
-def locked_game(player: Player, public_id: str) -> Game:
+def locked_game(player: Player, public_id: str, *, even_deleted: bool = False) -> Game:
     """The player's game, for no one else to change until the transaction ends."""
     game = find_game(public_id, lock=True)
-    if game is None or not access.may_play(player, game):
+    if game is None or not (
+        access.may_play(player, game) or (even_deleted and access.owns(player, game))
+    ):
         raise access.no_such_game()
     if game.board.bitmap is None:
         # After waiting for a lock, PostgreSQL rereads the locked row but not the joined one.

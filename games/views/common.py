@@ -80,6 +80,11 @@ def go_to(request: HttpRequest, to: Any, *args: Any) -> HttpResponse:
     return HttpResponseClientRedirect(response.url) if is_htmx(request) else response
 
 
+def wants_patch(request: HttpRequest) -> bool:
+    """Whether the game's page is asking, and will stay where it is."""
+    return is_htmx(request) and "in_place" in request.POST
+
+
 def switched_on(request: HttpRequest, field: str) -> bool:
     """A switch that is on unless it is sent as `off`. A word such as `no` must not turn it on."""
     value = request.POST.get(field, "on")

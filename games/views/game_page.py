@@ -12,6 +12,7 @@ from games.drawing import overlays, script_words
 from games.drawing.cells import board_rows
 from games.drawing.markup import cell_id, template_for, unindented
 from games.drawing.proofs import DrawnExplanation, drawn_explanation, drawn_hint
+from games.engine.position import COVERED
 from games.models import Game
 from games.players import Player
 from games.selectors.games import shown_cells
@@ -45,6 +46,7 @@ def game_page(
     with_hint: bool = False,
     with_why: bool = False,
     status: int = 200,
+    template: str | None = None,
     **context: Any,
 ) -> HttpResponse:
     """If the solver is refused the page still opens, without what it would have added."""
@@ -56,13 +58,15 @@ def game_page(
             context.setdefault("notice", str(refusal))
         attributes = overlays.cell_attributes(game, context.get("lighting"), context.get("risks"))
         context["rows"] = board_rows("button", game.board.grid, shown_cells(game), attributes)
+    else:
+        context["rows"] = board_rows("button", game.board.grid, COVERED * game.board.grid.area)
     if has_loss_to_explain(game):
         context["loss"] = cache(lambda: _loss_or_nothing(player, game))  # if it is shown
     context |= {"htmx_config": HTMX_CONFIG, "words": script_words.for_game()}
     context["stamp"] = str(Stamp.of(game))
     if game.pk:  # or it is a blank board, at an address of its own
         context["here_query"] = context["sign_in_query"] = query_to(game.get_absolute_url())
-    page = render_to_string(template_for(context["mode"], "game.html"), context, request)
+    page = render_to_string(template or template_for(context["mode"], "game.html"), context, request)
     return HttpResponse(unindented(page), status=status)
 
 

@@ -5,27 +5,29 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_http_methods, require_safe
 
 from games.days import site_today
-from games.drawing.cells import board_rows
+from games.drawing.announcements import announcement
 from games.engine.laying import Start
-from games.engine.position import COVERED
 from games.engine.rules import DEFAULT_HEALTH, RuleSet
 from games.engine.sizes import PRESETS
 from games.forms import ImportForm, NewGameForm
-from games.models import Size
-from games.models.board import START_CHOICES
-from games.selectors import daily
-from games.selectors.games import game_to_continue, wins_of
-from games.selectors.sessions import current_session
+from games.models import Board, Size
+from games.modes import New
+from games.selectors import daily, happening
+from games.selectors.games import game_to_continue
 from games.services import starting
 from games.services.play import make_moves
 from games.services.step import Batch, read_batch
-from games.views.common import go_to, keeps_guest, player_of, private
+from games.views.common import go_to, keeps_guest, player_of, private, wants_patch
+from games.views.game_page import game_page
+from games.views.patching import next_game_patch
 from minesweeper_site.accounts import preferences
+from minesweeper_site.accounts.decorators import closed_to_guests
 from minesweeper_site.common import limits
 from minesweeper_site.common.pages import form_page, posted
 from minesweeper_site.common.refusals import RefusedError
@@ -33,7 +35,7 @@ from minesweeper_site.common.refusals import RefusedError
 DEFAULT_CHOICE = {
     "rules": RuleSet.HEALTH.value,
     "health": DEFAULT_HEALTH,
-    "start": Start.OPENING.value,
+    "start": Start.NO_GUESS.value,
     "width": 20,
     "height": 12,
     "side": 12,
@@ -49,23 +51,32 @@ def _last_choice(request: HttpRequest) -> dict[str, Any]:
 @require_safe
 @ensure_csrf_cookie
 def home(request: HttpRequest) -> HttpResponse:
+    """A blank game's page, with a welcome beside the board. Nothing is stored until a reveal."""
     player, choice = player_of(request), _last_choice(request)
+    if closed_to_guests(request):
+        return render(request, "games/home_closed.html")
     size = Size(choice["size"] if choice["size"] in PRESETS else Size.SMALL)
-    grid, today = PRESETS[size].grid, site_today()
-    context = {
-        "grid": grid,
-        "rows": board_rows("button", grid, COVERED * grid.area),
-        "daily": daily.first_attempt_on(today, player),
-        "streak": daily.streak_of(player),
-        "session": current_session(player),
-        "presets": {Size(size): preset for size, preset in PRESETS.items()},
-        "choice": choice,
-        "usual_size": size,
-        "start_label": dict(START_CHOICES)[choice["start"]],
-        "unfinished": game_to_continue(player),
-        "wins": wins_of(player),
-    }
-    return render(request, "games/home.html", context)
+    board = Board(
+        width=PRESETS[size].grid.width,
+        height=PRESETS[size].grid.height,
+        mine_count=PRESETS[size].mine_count,
+        start=choice["start"],
+    )
+    terms = {"size": size, "rules": choice["rules"], "health": choice["health"]}
+    return game_page(
+        request,
+        player,
+        starting.unsaved_game(player, New, board, timezone.now(), **terms),
+        template="games/home.html",
+        is_front=True,
+        choice=choice,
+        sizes=[Size(size) for size in PRESETS],
+        daily=daily.first_attempt_on(site_today(), player),
+        streak=daily.streak_of(player),
+        unfinished=game_to_continue(player),
+        activity=happening.activity(),
+        recent_wins=happening.recent_wins(),
+    )
 
 
 @private
@@ -88,13 +99,19 @@ def new_game(request: HttpRequest) -> HttpResponse:
         rules=choice["rules"],
         health=choice["health"],
     )
+    owner = player.as_account(game.user_id) if game.user_id else player  # after a sign-in
+    said = ""
     if first_move:
-        owner = player.as_account(game.user_id) if game.user_id else player  # after a sign-in
         try:
-            make_moves(owner, game.public_id, first_move)
+            game, step = make_moves(owner, game.public_id, first_move)
+            said = announcement(game, step)
         except RefusedError as refusal:  # the game is there all the same, to be tried again
-            messages.warning(request, str(refusal))
-    response = go_to(request, game)
+            if not wants_patch(request):  # which tries again by itself
+                messages.warning(request, str(refusal))
+    if wants_patch(request):
+        response = HttpResponse(next_game_patch(request, owner, game, said))
+    else:
+        response = go_to(request, game)
     # A preset names no width or height, so those of the last custom game are kept.
     preferences.update(request, response, new_game=preferences.read(request).new_game | choice)
     return response

@@ -43,6 +43,8 @@ def whole_patch(
         cells = shown_cells(game)
         changed = range(len(cells)) if known_cells is None else _differences(known_cells, cells)
         context["cells"] = cell_patches(game, cells, changed)
+    is_paused = game.status == Status.PAUSED
+    context["may_change_pause"] = is_paused or (known_cells is None and not game.crew)
     # The page fetches the loss's explanation itself, so that a move never waits for the solver.
     context |= panel_context(player, game) | {"fetches_loss": has_loss_to_explain(game)}
     return _stamped(compact(render_to_string("games/patches.html#panels", context, request)), game)
@@ -57,10 +59,10 @@ def _stamped(patch: str, game: Game) -> str:
     return with_attributes(patch, f'data-stamp="{Stamp.of(game)}"')
 
 
-def next_game_patch(request: HttpRequest, player: Player, game: Game) -> str:
+def next_game_patch(request: HttpRequest, player: Player, game: Game, said: str = "") -> str:
     """For a page that has blanked its board: also the controls, which name their game."""
     blank = COVERED * game.board.grid.area
-    return whole_patch(request, player, game, known_cells=blank, is_next=True)
+    return whole_patch(request, player, game, known_cells=blank, is_next=True, said=said)
 
 
 def move_patch(

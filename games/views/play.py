@@ -1,6 +1,7 @@
 """Playing: the game's page, its moves and its menu."""
 
 import re
+from contextlib import suppress
 from typing import Any
 
 from django.contrib import messages
@@ -22,12 +23,12 @@ from games.services import leaving, saves, starting
 from games.services.play import NoGuessRefusedError
 from games.services.stamped import make_stamped_moves
 from games.services.step import read_batch
-from games.views.common import cleaned, go_to, keeps_guest, player_of, private
+from games.views.common import cleaned, go_to, keeps_guest, player_of, private, wants_patch
 from games.views.game_page import address_with_hint, game_page, hint_key
 from games.views.move_fields import batch_of, stamp_in, whole_number
 from games.views.patching import move_patch, next_game_patch, whole_patch
 from minesweeper_site.accounts import preferences
-from minesweeper_site.common.refusals import RefusedError
+from minesweeper_site.common.refusals import NotFoundError, RefusedError
 from minesweeper_site.common.responses import is_htmx, refusal_response, wants_page
 
 
@@ -119,14 +120,20 @@ def save(request: HttpRequest, public_id: str) -> HttpResponse:
 @private
 @require_POST
 def pause(request: HttpRequest, public_id: str) -> HttpResponse:
-    return go_to(request, saves.pause(player_of(request), public_id))
+    return _in_place(request, saves.pause(player_of(request), public_id))
 
 
 @private
 @require_POST
 @keeps_guest
 def resume(request: HttpRequest, public_id: str) -> HttpResponse:
-    return go_to(request, saves.resume(player_of(request), public_id))
+    return _in_place(request, saves.resume(player_of(request), public_id))
+
+
+def _in_place(request: HttpRequest, game: Game) -> HttpResponse:
+    if wants_patch(request):
+        return HttpResponse(whole_patch(request, player_of(request), game))
+    return go_to(request, game)
 
 
 @private
@@ -156,9 +163,10 @@ def _require_seen(request: HttpRequest, player: Player, public_id: str) -> None:
 @keeps_guest
 def next_game(request: HttpRequest, public_id: str) -> HttpResponse:
     player = player_of(request)
-    _require_seen(request, player, public_id)
+    with suppress(NotFoundError):  # a deleted game has a next one too
+        _require_seen(request, player, public_id)
     game = leaving.next_game(player, public_id)
-    if is_htmx(request) and "in_place" in request.POST:
+    if wants_patch(request):
         return HttpResponse(next_game_patch(request, player, game))
     return go_to(request, game)
 

@@ -11,7 +11,7 @@ let line = null;
 
 // `page.following()` gives the messages that follow its games. It is told of each message by
 // `page.hear(html, data)`, with the first element's data, and of each break by `page.broken()`.
-// A page with a `subject` hears the messages that name it, and one without hears the rest.
+// A page with a `subject` hears the messages that name it, and the last without one hears the rest.
 export function lineFor(url, page) {
   line ??= new Line(url);
   line.pages.push(page);
@@ -99,7 +99,7 @@ class Line {
     if (!dataset.refused) this.#failures = 0;
     this.#after(IDLE_MS, () => this.check());
     const named = this.pages.find(({ subject }) => subject in dataset);
-    const page = named ?? this.pages.find(({ subject }) => !subject) ?? this.pages[0];
+    const page = named ?? this.pages.findLast(({ subject }) => !subject) ?? this.pages[0];
     page.hear(html, { ...dataset, reason: textContent });
   }
 

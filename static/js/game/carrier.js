@@ -8,14 +8,21 @@ const LONGEST_ANSWER_MS = 10000;
 export class Carrier {
   #awaited = null; // the batch that is on the socket: its number, and who waits for its answer
   #xhr = null;
+  firstTerms = null; // on the front page, the fields that make its first game
 
-  // `page` has game and sender. It is told by lost() when the socket cannot find the
+  // `page` has game, hasGame and sender. It is told by lost() when the socket cannot find the
   // game, by found() when it can, and by restored(reason) when the board is not the server's.
   constructor(page) {
     this.page = page;
+    this.hasGame = page.hasGame;
     page.sender.addEventListener("htmx:afterRequest", ({ detail }) => {
       this.#xhr = detail.xhr;
     });
+    if (this.hasGame) this.#connect();
+  }
+
+  #connect() {
+    const { page } = this;
     this.line = lineFor(page.game.dataset.liveUrl, {
       following: () => [this.#whereWeAre],
       hear: (html, data) => {
@@ -28,10 +35,19 @@ export class Carrier {
         this.#answer(null);
       },
     });
+    this.line.start(); // which the call may have stopped
+  }
+
+  get isLive() {
+    return Boolean(this.line?.isOpen);
   }
 
   get movesUrl() {
     return `${this.page.game.dataset.url}moves/`;
+  }
+
+  get version() {
+    return Number(this.#whereWeAre.version);
   }
 
   // How the game stood when the server last told the page.
@@ -46,7 +62,7 @@ export class Carrier {
 
   // Moves are numbered, so those that were on a socket as it broke can simply be sent again.
   async carry(fields) {
-    const answer = this.line.isOpen && (await this.#overSocket(fields));
+    const answer = this.isLive && (await this.#overSocket(fields));
     if (answer) return answer;
     return this.#request("POST", this.movesUrl, { ...fields, version: this.#whereWeAre.version });
   }
@@ -55,7 +71,13 @@ export class Carrier {
     return this.#request("GET", this.page.game.dataset.url, { stamp: this.stamp });
   }
 
-  fetchNextGame() {
+  // The front page's first reveal goes along with the request for its game, to save a round trip.
+  fetchNextGame(firstMove) {
+    if (!this.hasGame) {
+      const cell = firstMove?.action === "r" && { cell: document.getElementById(firstMove.cell).value };
+      const { action } = document.getElementById("play");
+      return this.#request("POST", action, { ...this.firstTerms, ...cell, in_place: "on" });
+    }
     const values = { in_place: "on", stamp: this.stamp };
     return this.#request("POST", `${this.page.game.dataset.url}next/`, values);
   }
@@ -70,7 +92,15 @@ export class Carrier {
         link[name] = link[name].replace(old, id);
       }
     }
-    if (this.line.isOpen) this.line.send({ ...this.#whereWeAre, leave: old });
+    for (const link of document.querySelectorAll("[data-leads-back]")) link.search = `next=${url}`;
+    if (!this.hasGame) this.#connect();
+    if (this.isLive) this.line.send({ ...this.#whereWeAre, ...(this.hasGame && { leave: old }) });
+    this.hasGame = true;
+  }
+
+  swapIn(patch) {
+    const { sender } = this.page;
+    htmx.swap(sender, patch, { swapStyle: "patch", settleDelay: 0 }, { contextElement: sender });
   }
 
   #overSocket(fields) {
@@ -88,13 +118,11 @@ export class Carrier {
   }
 
   #hearPatch(html, { ack, since, version }) {
-    const { game, sender } = this.page;
+    const { game } = this.page;
     if (since && since !== game.dataset.version) {
       // The reply to a request has overtaken this, so it changes a board that we no longer have.
       if (Number(version) > Number(game.dataset.version)) this.line.check();
-    } else {
-      htmx.swap(sender, html, { swapStyle: "patch", settleDelay: 0 }, { contextElement: sender });
-    }
+    } else this.swapIn(html);
     if (ack) this.#answer({ status: 200 });
     if ("live" in game.dataset) return;
     game.dataset.live = "";

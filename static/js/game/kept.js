@@ -5,7 +5,7 @@ const PREFIX = "moves:";
 const LIFETIME_MS = 30 * 24 * 60 * 60 * 1000;
 
 export class KeptMoves {
-  #tabs = new Set(); // those whose entries this page looks after
+  #keys = new Set(); // of the entries that this page looks after
 
   constructor(game) {
     this.game = game;
@@ -25,17 +25,25 @@ export class KeptMoves {
         else if (key.startsWith(this.prefix)) entries.push(moves);
       }
     } catch {}
-    for (const [{ tab }] of entries) this.#tabs.add(tab);
-    return entries.sort(([a], [b]) => a.at - b.at).flat();
+    for (const [{ tab }] of entries) this.#keys.add(this.prefix + tab);
+    const moves = entries.sort(([a], [b]) => a.at - b.at).flat();
+    const next = moves.findIndex((move) => move.isNextGame);
+    return next >= 0 && this.#wasPlayedOn(moves[next].version + next) ? moves.slice(0, next) : moves;
+  }
+
+  // Whoever has played on in a game since asking for the next one no longer wants to give it up.
+  #wasPlayedOn(latestVersion) {
+    const { status, version } = this.game.dataset;
+    return !["won", "lost", "given-up"].includes(status) && Number(version) > latestVersion;
   }
 
   write(moves) {
-    for (const { tab } of moves) this.#tabs.add(tab);
+    for (const { tab } of moves) this.#keys.add(this.prefix + tab);
     try {
-      for (const tab of this.#tabs) {
-        const own = moves.filter((move) => move.tab === tab);
-        if (own.length) localStorage.setItem(this.prefix + tab, JSON.stringify(own));
-        else if (this.#tabs.delete(tab)) localStorage.removeItem(this.prefix + tab);
+      for (const key of this.#keys) {
+        const own = moves.filter((move) => this.prefix + move.tab === key);
+        if (own.length) localStorage.setItem(key, JSON.stringify(own));
+        else if (this.#keys.delete(key)) localStorage.removeItem(key);
       }
     } catch {}
   }

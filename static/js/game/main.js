@@ -7,6 +7,7 @@ import { Board } from "./board.js";
 import { Carrier } from "./carrier.js";
 import { Coach } from "./coach.js";
 import { showMinesLeft } from "./counters.js";
+import { chosenTerms, isAtFront, leaveFront, listenToHistory } from "./front.js";
 import { makeGestures } from "./gestures.js";
 import { KeptMoves } from "./kept.js";
 import { listenToGridKeys } from "./keyboard.js";
@@ -22,29 +23,35 @@ import { listenToShortcuts } from "./shortcuts.js";
 import { listenToTouch } from "./touch.js";
 import { Viewport } from "./viewport.js";
 
+const ON_ITS_WAY_MS = 2000;
+
 const byId = (id) => document.getElementById(id);
 const game = byId("game");
 const viewport = new Viewport(byId("field"), game.dataset);
-const board = byId("board") && new Board(byId("board"), game.dataset); // a paused game has none
-export const aim = board && returnToPlace(game, board, viewport);
-const coach = board && new Coach(game, { board, aim, viewport });
+const board = new Board(byId("board"), game.dataset);
+export const aim = returnToPlace(game, board, viewport);
+const coach = new Coach(game, { board, aim, viewport });
 const parts = { board, aim, coach, viewport };
 export const screen = new Screen(game, parts);
 let isLost = false; // the server says that there is no such game for this browser
 
 function showWaitingMoves() {
-  showMinesLeft(game.dataset.left - (board?.showWaiting(queue.onScreen) ?? 0));
+  showMinesLeft(game.dataset.left - board.showWaiting(queue.onScreen));
+  notify("kept", screen.isPaused && queue.moves.length ? words.keptUntilResumed : "");
+}
+
+function restart(reason, url = "/") {
+  remember("notice", reason);
+  menu.reload(url);
 }
 
 // Only a fresh page is sure to show nothing of what the restore undid.
-function restored(reason) {
-  remember("restored", reason);
-  menu.reload(game.dataset.url);
-}
+const restored = (reason) => restart(reason, game.dataset.url);
 
 export const carrier = new Carrier({
   game,
   restored,
+  hasGame: !isAtFront(),
   sender: byId("sender"),
   lost: () => isLost || queue.resync(),
   found() {
@@ -55,7 +62,11 @@ export const carrier = new Carrier({
 });
 
 export const queue = new MoveQueue(carrier, new KeptMoves(game), {
-  isPaused: !board,
+  isPaused: () => screen.isPaused,
+  admits(move) {
+    if (isAtFront() && move.action === "r") beginFirstGame();
+    return !isAtFront();
+  },
   added() {
     notify("refusal", "");
     menu.playedOn();
@@ -66,13 +77,20 @@ export const queue = new MoveQueue(carrier, new KeptMoves(game), {
   refused({ status, reason, event }, [move]) {
     if (event === "restored") return restored(reason);
     isLost = status === 404;
-    // Clicks that were on their way as the game ended are dropped without a notice.
-    if (queue.isAhead || (move?.cell && !byId("outcome").hidden)) return;
+    // There is no game to go back to, so the front page offers a new one.
+    if (move?.isNextGame && (isLost || !carrier.hasGame)) return restart(reason || words.refused);
+    if (queue.isAhead || wasOvertakenByEnd(move)) return;
     notify("refusal", reason || words.refused);
     if (event === "offer-ordinary") byId("ordinary").hidden = false;
-    if (move?.text && !move.cell && board && !byId("typed").value) byId("typed").value = move.text;
+    if (move?.text && !move.cell && !byId("typed").value) byId("typed").value = move.text;
   },
 });
+
+// Such a click is dropped without a notice, unlike one that waited while the game ended elsewhere.
+function wasOvertakenByEnd(move) {
+  const isRecent = move?.cell && Date.now() - move.at < ON_ITS_WAY_MS;
+  return isRecent && ["won", "lost"].includes(game.dataset.status);
+}
 
 // The sheet or the question would cover what is said about a choice that was made in it.
 const tellOfChoice = (source) => (text) => {
@@ -87,13 +105,13 @@ const menu = new Menu(queue, {
   say,
   showWaiting: tellOfChoice("menu"),
   failed: tellOfChoice("refusal"),
-  ownForms: board ? { again: nextGame, typing: playTyped } : {},
+  ownForms: { again: nextGame, typing: playTyped },
 });
 
 function nextGame() {
   byId("leaving").close();
   // A computer with no network can still reach a server of its own.
-  if (!navigator.onLine && !carrier.line.isOpen) return notify("refusal", words.notSent);
+  if (!navigator.onLine && !carrier.isLive) return notify("refusal", words.notSent);
   if (!menu.callOff()) return;
   closeSheet();
   screen.blank();
@@ -102,37 +120,49 @@ function nextGame() {
   say(words.nextGame);
 }
 
+function beginFirstGame() {
+  carrier.firstTerms = chosenTerms();
+  leaveFront();
+  queue.addNextGame();
+  listenToKeysOfPage();
+}
+
 function playTyped() {
   const text = byId("typed").value;
   byId("typed").value = "";
   queue.add({ text });
 }
 
-listenToReplies(screen, { queue, carrier, menu, showWaitingMoves });
+listenToReplies(screen, { queue, carrier, showWaitingMoves });
 
 // With no socket to say so, another tab may have played, or the Back button brought an old page.
-const catchUp = () => carrier.line.isOpen || queue.resync();
+const catchUp = () => carrier.isLive || !carrier.hasGame || queue.resync();
 addEventListener("pageshow", (event) => event.persisted && catchUp());
 addEventListener("focus", catchUp);
 document.addEventListener("visibilitychange", () => document.hidden || catchUp());
 
 listenToNamedCells((cell) => viewport.keepInView(cell));
-const backToBoard = () => aim?.focus();
+const backToBoard = () => aim.focus();
 listenToSheet(backToBoard);
-if (board) {
-  const gestures = makeGestures(game, parts, queue);
-  listenToMouse(board, gestures);
-  listenToTouch(parts, gestures, Number(game.dataset.holdMs));
-  listenToGridKeys(parts, gestures, say);
+listenToHistory(game);
+const gestures = makeGestures(game, parts, queue);
+listenToMouse(board, gestures);
+listenToTouch(parts, gestures, Number(game.dataset.holdMs));
+listenToGridKeys(parts, gestures, say);
+
+function listenToKeysOfPage() {
+  listenToShortcuts({
+    isUnderWay: () => ["playing", "paused"].includes(game.dataset.status) || queue.isRevealing,
+    backToBoard,
+    closeHint: () => coach.hints?.clear(),
+  });
 }
-listenToShortcuts({
-  isUnderWay: () => ["playing", "paused"].includes(game.dataset.status) || queue.isRevealing,
-  backToBoard,
-  closeHint: () => coach?.hints?.clear(),
-});
-if (!board && queue.moves.length) notify("menu", words.keptUntilResumed);
-if (recall("restored")) notify("refusal", recall("restored"));
-remember("restored", null);
+
+if (isAtFront()) document.activeElement.blur();
+else listenToKeysOfPage();
+if (queue.isAhead) screen.blank();
+if (recall("notice")) notify("refusal", recall("notice"));
+remember("notice", null);
 showWaitingMoves();
 queue.send();
 game.dataset.ready = "";

@@ -7,6 +7,7 @@ import { words } from "../words.js";
 const UNNOTICED_MS = 600;
 const LONGEST_REQUEST_MS = 8000;
 const NAVIGATION_MS = 5000;
+const IN_PLACE = ["pause", "resume"]; // the forms that are answered with a patch, and not a page
 
 // The page may have gone on to the next game meanwhile, whose controls have the same ids.
 const current = (element) => document.getElementById(element.id) ?? element;
@@ -60,6 +61,7 @@ export class Menu {
 
   #hearSubmit(event) {
     const { target: form, submitter } = event;
+    if (!form.closest("#game") || form.closest("#welcome") || submitter?.closest("#welcome")) return;
     const isSwapped = form.hasAttribute("hx-post");
     if (form.method === "dialog" || (isSwapped && !this.queue.busy)) return;
     event.preventDefault();
@@ -99,6 +101,7 @@ export class Menu {
     const body = new URLSearchParams(new FormData(form));
     body.set("csrfmiddlewaretoken", csrfToken() || body.get("csrfmiddlewaretoken"));
     body.set("stamp", this.queue.carrier.stamp);
+    if (IN_PLACE.includes(form.id)) body.set("in_place", "on");
     const { signal } = chosen.stop;
     setTimeout(() => chosen.stop.abort(), LONGEST_REQUEST_MS);
     let reason = words.notSent;
@@ -111,6 +114,12 @@ export class Menu {
         chosen.isShown = false;
         chosen.timer = setTimeout(() => this.#finish(), LONGEST_REQUEST_MS); // if it is stopped
         return location.assign(next);
+      }
+      if (reply.ok && body.has("in_place")) {
+        const patch = await reply.text();
+        if (this.#chosen !== chosen) return this.queue.resync();
+        this.#finish();
+        return this.queue.carrier.swapIn(patch);
       }
       if (reply.headers.get("Content-Type")?.startsWith("text/plain")) reason = await reply.text();
     } catch {}

@@ -1,11 +1,11 @@
 // The line under the board that tells of trouble. Each source has its own message, and clears it.
 
 const element = document.getElementById("notice");
-const messages = { refusal: element.textContent, moves: "", menu: "", risks: "" };
+const messages = { refusal: element.textContent, moves: "", menu: "", kept: "", risks: "" };
 
 export function notify(source, text) {
   messages[source] = text;
-  const shown = [messages.refusal, messages.moves || messages.risks, messages.menu];
+  const shown = [messages.refusal, messages.moves || messages.risks, messages.menu || messages.kept];
   const whole = shown.filter(Boolean).join(" ");
   if (element.textContent !== whole) element.textContent = whole;
   const offer = document.getElementById("ordinary");

@@ -20,7 +20,7 @@ export class MoveQueue {
   #failures = 0;
   #retry = null;
 
-  // `page` has isPaused, and is told of what happens through added(), changed(),
+  // `page` has isPaused() and admits(move), and is told of what happens through added(), changed(),
   // idle(), trouble(text) and refused(answer, moves).
   constructor(carrier, kept, page) {
     Object.assign(this, { carrier, kept, page, moves: kept.read() });
@@ -28,9 +28,9 @@ export class MoveQueue {
     addEventListener("pagehide", () => this.#handOver());
   }
 
-  // A paused game takes no moves, so they wait for the page that resumes it.
+  // A paused game takes no moves, so they wait until it is resumed.
   get busy() {
-    return this.moves.length > 0 && !this.page.isPaused;
+    return this.moves.length > 0 && !this.page.isPaused();
   }
 
   // Whether the screen shows a game that the server has not made yet.
@@ -47,18 +47,21 @@ export class MoveQueue {
   }
 
   addNextGame() {
-    if (!isNextGame(this.moves.at(-1))) this.moves.push({ isNextGame: true });
+    const entry = { isNextGame: true, tab: this.#tab, at: Date.now(), version: this.carrier.version };
+    if (!isNextGame(this.moves.at(-1))) this.moves.push(entry);
     this.page.added();
-    this.send();
+    if (this.carrier.hasGame) this.send(); // or it goes with the move that is being added
     this.page.changed();
   }
 
-  passNextGame() {
-    this.moves.shift();
+  // A game that arrives already begun has had its first reveal.
+  passNextGame({ hasBegun }) {
+    this.moves.splice(0, hasBegun ? 2 : 1);
   }
 
   // `move` has `text` and, if it came from the board, its `cell`'s id and `action`.
   add(move) {
+    if (!this.page.admits(move)) return;
     const count = move.text.split(";").filter((part) => part.trim()).length;
     const [number, stamp] = [this.#lastNumber + 1, this.isAhead ? "" : this.carrier.stamp];
     this.moves.push({ ...move, tab: this.#tab, number, at: Date.now(), stamp });
@@ -97,7 +100,7 @@ export class MoveQueue {
   #carry(batch) {
     if (!batch.length) return this.carrier.fetchBoard();
     return isNextGame(batch[0])
-      ? this.carrier.fetchNextGame()
+      ? this.carrier.fetchNextGame(this.moves[1])
       : this.carrier.carry(this.#fieldsOf(batch));
   }
 
@@ -113,10 +116,10 @@ export class MoveQueue {
     };
   }
 
-  // "Next game" is not kept, or it could give a game up days later, when that is next opened.
+  // "Next game" is kept only for the sake of moves that follow it.
   #keep() {
-    const end = this.moves.findIndex(isNextGame);
-    this.kept.write(end < 0 ? this.moves : this.moves.slice(0, end));
+    const end = this.moves.findLastIndex((entry) => !isNextGame(entry)) + 1;
+    if (this.carrier.hasGame) this.kept.write(this.moves.slice(0, end));
   }
 
   // A typed move may be refused, so it travels alone, or the clicks around it would be lost too.
@@ -133,14 +136,15 @@ export class MoveQueue {
     // A 404 gets another try: a sign-in in another tab may have overtaken the request.
     const mayPass =
       (event === "paused" && !this.isAhead) || (status === 404 && this.#failures <= 1);
-    const refused = FINAL_REFUSALS.includes(status) && !mayPass;
+    const isFinal = FINAL_REFUSALS.includes(status) || (status === 403 && !this.carrier.hasGame);
+    const refused = isFinal && !mayPass;
     if (!accepted && !refused) return this.#tryAgainLater(answer);
     if (this.#failures) this.page.trouble("");
     this.#failures = 0;
     if (!batch.length) this.#stale = false;
     if (refused) {
       this.moves.splice(0, isNextGame(batch[0]) ? this.moves.length : batch.length);
-      this.#stale = batch.length > 0 && status !== 404;
+      this.#stale = batch.length > 0 && status !== 404 && this.carrier.hasGame;
       this.page.refused(answer, batch);
       this.page.changed();
     }
@@ -159,7 +163,7 @@ export class MoveQueue {
     if (status === 404) return;
     const isExplained = reason && (status === 429 || event);
     const cause = isExplained ? reason : status ? words.serverBusy : words.offline;
-    const remedy = this.busy ? words.retryingMoves : words.retrying;
+    const remedy = this.busy && this.carrier.hasGame ? words.retryingMoves : words.retrying;
     this.page.trouble(fill(words.sentences, { a: cause, b: remedy }));
   }
 

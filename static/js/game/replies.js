@@ -5,7 +5,7 @@ import { words } from "../words.js";
 import { notify } from "./notice.js";
 import { say } from "./screen.js";
 
-export function listenToReplies(screen, { queue, carrier, menu, showWaitingMoves }) {
+export function listenToReplies(screen, { queue, carrier, showWaitingMoves }) {
   const { game, board, coach } = screen;
 
   // Returns whether the reply is about what is on the screen.
@@ -15,7 +15,7 @@ export function listenToReplies(screen, { queue, carrier, menu, showWaitingMoves
     if (ack) queue.acknowledge(Number(ack));
     // The server has made the next game, which the page has been showing.
     if (url) {
-      queue.passNextGame();
+      queue.passNextGame({ hasBegun: !carrier.hasGame && status !== "ready" });
       carrier.goOnTo(state.dataset);
     }
     // Replies to requests and messages on the socket can overtake each other.
@@ -24,9 +24,7 @@ export function listenToReplies(screen, { queue, carrier, menu, showWaitingMoves
       if (isCurrent) Object.assign(game.dataset, { version, stamp });
       return false;
     }
-    // A paused game's page has no board, so a pause and its end each need the other page.
-    if (isCurrent && (status === "paused") !== !board) return menu.reload(game.dataset.url);
-    if (isCurrent && !isTyped) board?.noticeOthersMarks(state);
+    if (isCurrent && !isTyped) board.noticeOthersMarks(state);
     if (isCurrent) screen.applyState(state);
     showWaitingMoves();
     if (said) say(said);
@@ -41,7 +39,8 @@ export function listenToReplies(screen, { queue, carrier, menu, showWaitingMoves
       const state = reply.querySelector("#game");
       if (state ? !hearState(state) : queue.isAhead) return [];
       for (const panel of [...reply.children]) if (panel !== state) screen.replacePanel(panel);
-      coach?.followBoard();
+      if (!screen.isPaused) coach.followBoard();
+      queue.send(); // moves may have been waiting for the end of a pause
       return [];
     },
   });

@@ -1,20 +1,41 @@
 // Changes the page in place: by the server's replies, and ahead of them for the next game.
 
+import { celebrate } from "./celebration.js";
 import { showCounters } from "./counters.js";
+import { playTune } from "./sound.js";
 
 const UNLESS_EQUAL = ["heading", "standing", "session"];
 
 const byId = (id) => document.getElementById(id);
-const ignore = () => {}; // confetti and sound are fetched at first need, and a game can do without
 
 // A new node each time, so that a screen reader also says the same words twice.
 export const say = (text) => byId("said").replaceChildren(text);
 
 export class Screen {
-  // A paused game has no board, and so no coach.
-  constructor(game, { board, coach, viewport }) {
-    Object.assign(this, { game, board, coach, viewport });
+  #showsPause;
+
+  constructor(game, { board, aim, coach, viewport }) {
+    Object.assign(this, { game, board, aim, coach, viewport });
+    this.#showsPause = this.isPaused;
     showCounters(game.dataset);
+  }
+
+  get isPaused() {
+    return this.game.dataset.status === "paused";
+  }
+
+  // `controls` are those that differ during a pause. The server sends no cells for it.
+  #followPause(controls = []) {
+    if (this.#showsPause === this.isPaused) return;
+    this.#showsPause = this.isPaused;
+    this.board.element.inert = this.isPaused;
+    if (this.isPaused) {
+      this.coach.reset();
+      this.board.blank();
+    } else byId("curtain").replaceChildren();
+    for (const control of controls) this.replacePanel(control);
+    if (this.isPaused) byId("resume").querySelector("button").focus();
+    else this.aim.focus();
   }
 
   // The next game has the same terms, so this is what the server will send.
@@ -25,6 +46,7 @@ export class Screen {
     game.classList.remove("cleared");
     for (const passing of game.querySelectorAll(".confetti, .flash")) passing.remove();
     for (const id of ["outcome", "standing"]) byId(id).hidden = true;
+    this.#followPause();
     coach.reset();
     board.blank();
     showCounters(game.dataset);
@@ -38,24 +60,24 @@ export class Screen {
       if (before[name] !== value) game.dataset[name] = value;
     }
     showCounters(game.dataset);
-    board?.patch(state);
-    this.coach?.hints?.check();
+    board.patch(state);
+    this.coach.hints?.check();
     const { status, startCell } = game.dataset;
     if (status !== before.status || figures.url) {
-      board?.annotate("start", status === "ready" && startCell ? { [startCell]: "" } : {});
+      board.annotate("start", status === "ready" && startCell ? { [startCell]: "" } : {});
     }
     if (status === "won" && before.status !== "won") {
       game.classList.add("cleared");
-      import("./celebration.js").then(({ celebrate }) => celebrate(byId("pane")), ignore);
+      celebrate(byId("pane"));
     }
     if (said && "sound" in game.dataset) {
       const hurt = Number(figures.health) < Number(before.health);
-      const tune = { won: "won", lost: "lost" }[status] ?? (hurt ? "hit" : "move");
-      import("./sound.js").then(({ playTune }) => playTune(tune), ignore);
+      playTune({ won: "won", lost: "lost" }[status] ?? (hurt ? "hit" : "move"));
     }
   }
 
   replacePanel(panel) {
+    if (panel.id === "if-pause-changed") return this.#followPause([...panel.children]);
     const old = byId(panel.id);
     if (!old || (panel.id === "outcome" && !old.hidden)) return;
     if (UNLESS_EQUAL.includes(panel.id) && old.isEqualNode(panel)) return;
@@ -79,7 +101,7 @@ export class Screen {
   // On a phone the result takes room from a large board, and must not hide the mine that ended it.
   #showResult() {
     byId("outcome").parentElement.scrollTop = 0;
-    const last = this.board?.lastHit;
+    const last = this.board.lastHit;
     if (last && this.game.dataset.status === "lost") this.viewport.keepRowInView(last);
   }
 }

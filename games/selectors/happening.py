@@ -1,0 +1,48 @@
+"""What the front page says is going on. It names only players who are on a public table."""
+
+from typing import NamedTuple
+
+from django.core.cache import cache
+from django.db.models import Q
+
+from games.days import site_today
+from games.models import BestTime, Game, Span
+from games.players import Player
+from games.selectors.audience import lately_played
+
+RECENT_WINS = 5
+_COUNTS_LAST_SECONDS = 20
+
+
+class Activity(NamedTuple):
+    players_now: int
+    games_today: int
+
+
+def activity() -> Activity:
+    """Each worker counts afresh now and then, because that reads every recent game."""
+    counts = cache.get_or_set("activity", _count, _COUNTS_LAST_SECONDS)
+    assert counts is not None
+    return counts
+
+
+def _count() -> Activity:
+    owners = lately_played().values_list("user", "guest_key", "crew")
+    players = {key for user, guest, crew in owners for key in crew or [Player(user, guest).key]}
+    return Activity(len(players), Game.objects.filter(counted_on=site_today()).count())
+
+
+def recent_wins() -> list[BestTime]:
+    """The newest wins on the leaderboards, one for each player. Anyone may watch these."""
+    today, current = site_today(), Q()
+    for span in Span:
+        current |= Q(span=span, since=span.first_day(today))
+    rows = BestTime.objects.filter(
+        current, no_flag=False, game__is_deleted=False, user__is_active=True, user__is_hidden=False
+    )
+    # One win can be on a table for each period, and one player on those of several sizes.
+    newest = rows.select_related("user", "game").order_by("-game_id")[: 12 * RECENT_WINS]
+    by_player: dict[int, BestTime] = {}
+    for row in sorted(newest, key=lambda row: (row.game.ended_at, row.game_id), reverse=True):
+        by_player.setdefault(row.user_id, row)
+    return list(by_player.values())[:RECENT_WINS]
