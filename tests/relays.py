@@ -45,13 +45,17 @@ class Pipe:
 
 
 class Relay(ThreadingTCPServer):
-    """A port that leads to another. With `flowing` clear it is like a suspended server."""
+    """A port that leads to another. With `flowing` clear it is like a suspended server.
+
+    With `round_trip`, in seconds, it is like a distant one, and connecting takes that long too.
+    """
 
     daemon_threads, block_on_close, request_queue_size = True, False, 128
 
-    def __init__(self, host, port):
+    def __init__(self, host, port, round_trip=0):
         super().__init__(("127.0.0.1", 0), _Connection)
         self.upstream, self.port, self.flowing = (host, port), self.server_address[1], Event()
+        self.round_trip = round_trip
         self.flowing.set()
         Thread(target=self.serve_forever, args=[0.05], daemon=True).start()
 
@@ -63,5 +67,8 @@ class Relay(ThreadingTCPServer):
 
 class _Connection(BaseRequestHandler):
     def handle(self):
+        time.sleep(self.server.round_trip)
         with socket.create_connection(self.server.upstream) as upstream:
-            Pipe(self.request, upstream, self.server.flowing).run()
+            for end in (self.request, upstream):
+                end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            Pipe(self.request, upstream, self.server.flowing, self.server.round_trip / 2).run()

@@ -66,7 +66,9 @@ def game_page(
     context["stamp"] = str(Stamp.of(game))
     if game.pk:  # or it is a blank board, at an address of its own
         context["here_query"] = context["sign_in_query"] = query_to(game.get_absolute_url())
-    page = render_to_string(template or template_for(context["mode"], "game.html"), context, request)
+    page = render_to_string(
+        template or template_for(context["mode"], "game.html"), context, request
+    )
     return HttpResponse(unindented(page), status=status)
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -27,7 +28,6 @@ from games.views.common import go_to, keeps_guest, player_of, private, wants_pat
 from games.views.game_page import game_page
 from games.views.patching import next_game_patch
 from minesweeper_site.accounts import preferences
-from minesweeper_site.accounts.decorators import closed_to_guests
 from minesweeper_site.common import limits
 from minesweeper_site.common.pages import form_page, posted
 from minesweeper_site.common.refusals import RefusedError
@@ -53,7 +53,7 @@ def _last_choice(request: HttpRequest) -> dict[str, Any]:
 def home(request: HttpRequest) -> HttpResponse:
     """A blank game's page, with a welcome beside the board. Nothing is stored until a reveal."""
     player, choice = player_of(request), _last_choice(request)
-    if closed_to_guests(request):
+    if not (settings.GUESTS_MAY_PLAY or player.user_id):
         return render(request, "games/home_closed.html")
     size = Size(choice["size"] if choice["size"] in PRESETS else Size.SMALL)
     board = Board(

@@ -8,6 +8,13 @@ export const isAtFront = () => Boolean(welcome?.isConnected);
 // The size, rules and start of the game to be made.
 export const chosenTerms = () => Object.fromEntries(new FormData(document.getElementById("play")));
 
+// No cell has the focus until the visitor goes there. `notice` says why they were sent back.
+export function enterFront(notice) {
+  document.activeElement.blur();
+  const element = document.getElementById("front-notice");
+  Object.assign(element, { textContent: notice, hidden: !notice });
+}
+
 export function leaveFront() {
   // Without the page's lower part, the browser would scroll back to the top, board and all.
   if (scrollY > 0) keepScrollUntilTop();

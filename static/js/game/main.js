@@ -7,7 +7,7 @@ import { Board } from "./board.js";
 import { Carrier } from "./carrier.js";
 import { Coach } from "./coach.js";
 import { showMinesLeft } from "./counters.js";
-import { chosenTerms, isAtFront, leaveFront, listenToHistory } from "./front.js";
+import { chosenTerms, enterFront, isAtFront, leaveFront, listenToHistory } from "./front.js";
 import { makeGestures } from "./gestures.js";
 import { KeptMoves } from "./kept.js";
 import { listenToGridKeys } from "./keyboard.js";
@@ -158,11 +158,13 @@ function listenToKeysOfPage() {
   });
 }
 
-if (isAtFront()) document.activeElement.blur();
-else listenToKeysOfPage();
-if (queue.isAhead) screen.blank();
-if (recall("notice")) notify("refusal", recall("notice"));
+if (isAtFront()) enterFront(recall("notice"));
+else {
+  listenToKeysOfPage();
+  if (recall("notice")) notify("refusal", recall("notice"));
+}
 remember("notice", null);
+if (queue.isAhead) screen.blank();
 showWaitingMoves();
 queue.send();
 game.dataset.ready = "";

@@ -8,6 +8,7 @@ import uvloop
 
 from minesweeper_site.hosting.server import DEFAULT_WORKERS, allow_many_sockets
 from tests.benchmarks.load.crashes import crashes
+from tests.benchmarks.load.first_visit import first_visit
 from tests.benchmarks.load.growth import growth
 from tests.benchmarks.load.painting import painting
 from tests.benchmarks.load.race import race
@@ -29,6 +30,7 @@ PARTS = {
         uploads,
         growth,
         painting,
+        first_visit,
         crashes,
     )
 }

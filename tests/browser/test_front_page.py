@@ -1,0 +1,144 @@
+"""The front page becomes the first game's page, with no page load and no cell moved."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.network import BROKEN_REQUESTS
+from tests.browser.tabs import DESKTOP, LANDSCAPE, NARROW_PHONE, SHORT_PHONE
+from tests.views.reading import game_ids
+
+WIDE = {"viewport": {"width": 1920, "height": 1080}}
+
+
+def at_front(tab):
+    tab.page.goto("/")
+    expect(tab.page.locator("#game")).to_have_attribute("data-ready", "")
+    tab.page.evaluate("self.neverLoadedAgain = true")
+    return tab
+
+
+def begun(tab):
+    tab.page.wait_for_url("**/games/*/")
+    tab.url = tab.page.locator("#game").get_attribute("data-url")
+    assert tab.page.evaluate("self.neverLoadedAgain")
+    return tab
+
+
+def games_of(tab):
+    return game_ids(tab.page.request.get("/games/").text())
+
+
+def a_mine(tab):
+    return tab.layout.grid.point(tab.layout.mines[0])
+
+
+@pytest.mark.parametrize("size", ["small", "expert"])
+@pytest.mark.parametrize("screen", [DESKTOP, WIDE, SHORT_PHONE, NARROW_PHONE, LANDSCAPE])
+def test_the_first_reveal_moves_no_cell_and_leaves_the_games_own_page(visit, screen, size):
+    tab = visit(**screen)
+    tab.post("/games/new/", size=size)
+    before = at_front(tab).cell(3, 3).bounding_box()
+    tab.cell(3, 3).click()
+    begun(tab).shows(3, 3, "0")
+    assert tab.cell(3, 3).bounding_box() == before
+    expect(tab.button("Hint")).to_be_in_viewport(ratio=1)
+    tab.page.reload()
+    assert tab.cell(3, 3).bounding_box() == before
+
+
+def test_nor_does_it_on_a_page_that_was_scrolled(visit):
+    phone = at_front(visit(**SHORT_PHONE))
+    phone.page.evaluate("scrollTo(0, 90)")
+    phone.page.wait_for_timeout(300)  # a touch during a scroll only stops it
+    before = phone.cell(4, 6).bounding_box()
+    phone.page.touchscreen.tap(*phone.centre(4, 6))
+    begun(phone).shows(4, 6, "0")
+    assert (phone.page.evaluate("scrollY"), phone.cell(4, 6).bounding_box()) == (90, before)
+
+
+@pytest.mark.parametrize("no_guess", [True, False])
+def test_a_first_board_is_no_guess_and_the_switch_is_remembered(tab, no_guess):
+    switch = at_front(tab).page.get_by_role("switch", name="No-guess")
+    expect(switch).to_be_checked()
+    switch.set_checked(no_guess)
+    tab.cell(4, 4).click()
+    begun(tab).shows(4, 4, "0")
+    assert ("no-guess" in tab.page.title()) == no_guess
+    at_front(tab)
+    expect(switch).to_be_checked(checked=no_guess)
+    tab.choose("Medium")
+    assert tab.page.title().startswith("Medium no-guess" if no_guess else "Medium ·")
+
+
+def test_clicks_made_before_the_opening_arrives_reach_the_one_new_game(far_tab, network):
+    far_tab.post("/games/new/", size="expert")
+    before = games_of(far_tab)
+    network.latency, network.delays_forms = 0.6, True
+    at_front(far_tab).cell(4, 4).dblclick()
+    far_tab.cell(30, 16).click(button="right")
+    begun(far_tab).shows(4, 4, "0")
+    expect(far_tab.page.locator("#game")).to_have_attribute("data-version", "2")
+    assert far_tab.stored_moves == ["4 4 r", "30 16 s"]
+    assert set(games_of(far_tab)) - set(before) == {far_tab.url.split("/")[2]}
+
+
+def test_nothing_but_a_reveal_makes_a_game(tab):
+    at_front(tab).cell(2, 2).click(button="right")
+    for key in ("F2", "n", "p", "t", "m"):
+        tab.page.keyboard.press(key)
+    expect(tab.page.locator("#welcome")).to_be_attached()
+    tab.shows(2, 2, "covered")
+    assert games_of(tab) == []
+
+
+def test_the_game_then_has_its_socket_its_controls_and_a_way_back(tab):
+    tab.post("/games/new/", size="expert")
+    at_front(tab).cell(4, 4).click()
+    begun(tab).is_live()
+    x, y = a_mine(tab)
+    tab.post(tab.url + "moves/", moves=f"{x} {y} m")
+    tab.shows(x, y, "marked")
+    tab.page.keyboard.press("p")
+    tab.has_status("paused")
+    expect(tab.page.locator(".who")).to_have_attribute("href", f"/accounts/login/?next={tab.url}")
+    tab.page.go_back()
+    expect(tab.page.get_by_role("button", name="Continue")).to_be_visible()
+    tab.page.go_forward()
+    tab.has_status("paused")
+
+
+def test_a_first_reveal_offline_waits_for_the_network(tab):
+    tab.expected_failures = BROKEN_REQUESTS
+    at_front(tab).page.context.set_offline(True)
+    tab.cell(4, 4).click()
+    expect(tab.page.locator("#notice")).to_contain_text("No connection")
+    tab.page.context.set_offline(False)
+    begun(tab).shows(4, 4, "0")
+
+
+def test_a_first_reveal_that_is_refused_leads_back_with_the_reason(tab):
+    tab.expected_failures = ["409"]
+    at_front(tab).page.route(
+        "**/games/new/",
+        lambda route: route.fulfill(status=409, content_type="text/plain", body="No."),
+    )
+    tab.cell(4, 4).click()
+    expect(tab.page.locator("#front-notice")).to_have_text("No.")
+
+
+def test_the_main_menu_closes_without_playing_the_cell_under_the_press(visit):
+    phone = at_front(visit(**SHORT_PHONE))
+    phone.page.get_by_title("Main menu").tap()
+    expect(phone.page.get_by_role("link", name="Lessons").first).to_be_visible()
+    phone.page.touchscreen.tap(4, 300)
+    expect(phone.page.locator("#main-menu")).not_to_have_attribute("open", "")
+    assert games_of(phone) == []
+
+
+@pytest.mark.parametrize("page", ["front", "game"])
+def test_the_main_menu_signs_out_from_a_page_with_a_board(tab, page):
+    tab.sign_up(f"leaves-the-{page}")
+    at_front(tab) if page == "front" else tab.new()
+    tab.page.get_by_title("Main menu").click()
+    tab.follow(tab.page.locator("#main-menu").get_by_role("button", name="Quit").click)
+    expect(tab.page.locator(".who")).to_have_text("Sign in")
