@@ -20,8 +20,8 @@ LEADERBOARDS = Contest(
     running=_("Eligible for ranking"),
     entered=_("A ranked win"),
     off=_("Not ranked:"),
-    unlisted=_("A ranked win, but off the leaderboards:"),
-    cost_of_aids=_("Hint, Risks and Pause each make this game unranked."),
+    unlisted=_("Not on the leaderboards:"),
+    cost_of_aids=_("Hint, Risks and Pause make a game unranked."),
     cost_of_pause=_("Ends ranking."),
 )
 

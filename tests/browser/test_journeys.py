@@ -69,6 +69,7 @@ def test_a_game_goes_on_after_signing_up_in_another_tab(tab):
 def test_a_challenge_link_is_copied_played_and_compared(visit):
     owner = visit(permissions=["clipboard-read", "clipboard-write"])
     owner.sign_up("challenger").imported().win().choose("Review")
+    owner.page.click("#sharing summary")
     owner.choose("Challenge a friend")
     owner.page.get_by_role("button", name="Copy").click()
     expect(owner.page.get_by_role("button", name="Copied")).to_be_visible()

@@ -168,7 +168,7 @@ def rooms(tab):
     yield from _look(tab, "/", "/rooms/")
 
 
-@stops_at("learn lesson puzzle analyse puzzles")
+@stops_at("learn lesson puzzle analyse puzzles puzzle_record")
 def training(tab):
     tab.expected_failures = ["400"]
     tab.sign_up("learner")
@@ -184,7 +184,7 @@ def training(tab):
     tab.page.locator("#board [data-state=covered]").last.click()
     expect(tab.page.locator("#coach h2")).to_be_visible()
     yield "an answered puzzle"
-    yield from _look(tab, "/puzzles/", "/players/learner/")
+    yield from _look(tab, "/puzzles/", "/puzzles/record/", "/players/learner/")
     yield from _look(tab, "/analyse/?text=3x2x1%0A1mm%0Ammm", "/analyse/?text=2x2x1%0A4m%0Amm")
 
 

@@ -55,6 +55,7 @@ PAGES = [
     ],
     f"/players/{NAME}/",
     *["/learn/", "/learn/nothing/", "/puzzles/", "/puzzles/aaaaaaaaaaaaaa/", "/analyse/"],
+    "/puzzles/record/",
     "/replays/",
 ]
 # Names in the HTTP interface, and rooms' codes, which a page can quote and no language changes.

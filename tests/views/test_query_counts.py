@@ -21,6 +21,7 @@ PAGES = [
     "/rooms/",
     "/learn/",
     "/puzzles/",
+    "/puzzles/record/",
     "/replays/",
     "/accounts/data.json",
 ]

@@ -43,6 +43,8 @@ def offer_first_lesson(player: Player, game: Game) -> bool:
         return False
     if learners(player).exists():
         return False
+    if game.pk is None:  # the front page's blank board, for which nothing is stored
+        return True
     with adding_for(player) as owner:
         _, is_new = Learner.objects.get_or_create(
             **owner.ownership, defaults={"seen_at": timezone.now()}

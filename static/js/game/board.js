@@ -51,7 +51,6 @@ export class Board {
   }
 
   #draw(cell, state) {
-    if (state === "hit" && cell.dataset.state !== state) this.lastHit = cell;
     this.#redrawn?.add(cell);
     draw(cell, state);
   }

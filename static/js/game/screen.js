@@ -14,8 +14,8 @@ export const say = (text) => byId("said").replaceChildren(text);
 export class Screen {
   #showsPause;
 
-  constructor(game, { board, aim, coach, viewport }) {
-    Object.assign(this, { game, board, aim, coach, viewport });
+  constructor(game, { board, aim, coach }) {
+    Object.assign(this, { game, board, aim, coach });
     this.#showsPause = this.isPaused;
     showCounters(game.dataset);
   }
@@ -28,7 +28,6 @@ export class Screen {
   #followPause(controls = []) {
     if (this.#showsPause === this.isPaused) return;
     this.#showsPause = this.isPaused;
-    this.board.element.inert = this.isPaused;
     if (this.isPaused) {
       this.coach.reset();
       this.board.blank();
@@ -90,18 +89,11 @@ export class Screen {
     if (needsRoom) for (const message of this.game.querySelectorAll(".flash")) message.remove();
     if (panel.id === "hint") this.coach.showHint();
     if (panel.id === "risks") this.coach.risks.show();
-    if (panel.id === "outcome" && !panel.hidden) requestAnimationFrame(() => this.#showResult());
+    if (panel.id === "outcome" && !panel.hidden) panel.parentElement.scrollTop = 0;
   }
 
   #retitle(heading) {
     const site = document.title.split(" · ").at(-1);
     document.title = `${heading.firstElementChild.textContent} · ${site}`;
-  }
-
-  // On a phone the result takes room from a large board, and must not hide the mine that ended it.
-  #showResult() {
-    byId("outcome").parentElement.scrollTop = 0;
-    const last = this.board.lastHit;
-    if (last && this.game.dataset.status === "lost") this.viewport.keepRowInView(last);
   }
 }
