@@ -72,7 +72,7 @@ def test_it_counts_as_it_says_and_ranks_nowhere_unless_it_says_so(time, game, me
     score = game.win().score
     assert (score["wins"], score["ranked"]) == (1, False)
     assert list(member.user.stats.values_list("size", "wins", "streak")) == [("all", 1, 0)]
-    assert "Latest winning times" not in member.text("/players/member/")
+    assert "Each win" not in member.text("/players/member/")
     assert stats.rebuild(member.user.pk) == []
 
 

@@ -234,6 +234,7 @@ def test_an_exact_cell_size_focus_mode_and_dimmed_numbers(tab):
 def test_the_table_by_size_fits_a_phone(visit):
     phone = visit(**SHORT_PHONE).sign_up("table-reader")
     phone.new("medium", "8 8 r").win().page.goto("/players/table-reader/")
+    phone.page.get_by_role("heading", name="By size").tap()
     table = phone.page.get_by_role("group", name="By size")
     assert table.evaluate("table => table.scrollWidth - table.clientWidth") == 0
 

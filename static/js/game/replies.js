@@ -47,7 +47,8 @@ export function listenToReplies(screen, { queue, carrier, showWaitingMoves }) {
 
   // A hint or the risks can arrive after the page has gone on to another game.
   document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-    if (!detail.pathInfo.requestPath.startsWith(game.dataset.url)) detail.shouldSwap = false;
+    const isOfThisGame = detail.pathInfo.requestPath.startsWith(game.dataset.url);
+    if (carrier.hasGame && !isOfThisGame) detail.shouldSwap = false;
   });
 
   document.addEventListener("htmx:configRequest", ({ detail }) => {
