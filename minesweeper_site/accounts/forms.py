@@ -176,11 +176,8 @@ class PreferencesForm(LanguageForm):
     question_marks = forms.BooleanField(
         label=_("Question marks"), required=False, help_text=_("Mark twice for one.")
     )
-    coordinates = forms.BooleanField(
-label=_("Coordinates"), required=False    )
-    sound = forms.BooleanField(
-        label=_("Sound"), required=False
-    )
+    coordinates = forms.BooleanField(label=_("Coordinates"), required=False)
+    sound = forms.BooleanField(label=_("Sound"), required=False)
     hold_ms = forms.IntegerField(
         label=_("Long press, in milliseconds"),
         min_value=150,

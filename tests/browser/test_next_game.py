@@ -113,15 +113,43 @@ def test_a_next_game_that_meets_an_outage_keeps_its_first_click(far_tab, network
     assert listed(far_tab, "/games/history/")[-1:] == [old.split("/")[2]]
 
 
-def test_clicks_for_a_next_game_that_never_came_do_not_reach_the_old_one(far_tab, network):
-    far_tab.imported(moves=A_PLUS)
+def ask_for_a_next_game_that_does_not_come(tab, network):
+    old = tab.imported(moves=A_PLUS).url
     network.faults = repeat(DROP_REQUEST)
-    far_tab.page.keyboard.press("F2")
-    far_tab.cell(3, 3).click()
+    tab.page.keyboard.press("F2")
+    tab.cell(3, 3).click()
+    expect(tab.page.locator("#notice")).to_contain_text("Your moves are kept")
+    return old
+
+
+def test_clicks_for_a_next_game_that_has_not_come_outlast_a_reload(far_tab, network):
+    old = ask_for_a_next_game_that_does_not_come(far_tab, network)
     far_tab.page.reload()
+    far_tab.shows(8, 1, "covered")
+    assert far_tab.stored_moves == [A_PLUS]
     network.faults = iter(())
-    assert far_tab.moves_made() == [A_PLUS]
+    far_tab.goes_on_in_place().shows(3, 3, "0")
+    assert (far_tab.stored_moves, status_of(far_tab, old)) == (["3 3 r"], "given-up")
+    far_tab.page.wait_for_function("() => localStorage.length === 0")
+
+
+def test_they_do_not_give_up_a_game_that_was_played_on_since(far_tab, network):
+    old = ask_for_a_next_game_that_does_not_come(far_tab, network)
+    far_tab.page.goto("/help/")
+    network.faults = iter(())
+    far_tab.post(old + "moves/", moves="4 6 m")
+    assert far_tab.open(old).moves_made() == [A_PLUS, "4 6 m"]
     far_tab.has_status("playing")
+
+
+def test_f2_on_a_game_that_was_deleted_gives_a_new_one(tab):
+    tab.expected_failures = ["404", "htmx:", "Response Status Error"]
+    tab.imported(moves=A_PLUS).is_live().post(tab.url + "delete/")
+    expect(tab.page.locator("#notice")).to_contain_text("no such game")
+    tab.page.keyboard.press("F2")
+    tab.goes_on_in_place().cell(3, 3).click()
+    tab.shows(3, 3, "0")
+    expect(tab.page.locator("#notice")).to_be_empty()
 
 
 def test_a_late_hint_is_not_drawn_on_the_next_game(tab):
@@ -145,8 +173,10 @@ def test_another_tab_sees_the_old_game_given_up_and_a_paused_page_goes_on_too(ta
     tab.page.keyboard.press("F2")
     other.has_status("given-up")
     tab.goes_on_in_place().cell(4, 4).click()
-    tab.choose("Pause")
+    tab.button("Pause").click()
+    tab.has_status("paused")
     paused = tab.url
-    tab.follow(lambda: tab.page.keyboard.press("F2"))
-    tab.has_status("ready")
+    tab.page.keyboard.press("F2")
+    tab.goes_on_in_place().has_status("ready")
+    expect(tab.button("Pause")).to_be_enabled()
     assert status_of(tab, paused) == "given-up"

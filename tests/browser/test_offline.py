@@ -40,15 +40,26 @@ def test_moves_that_wait_while_another_tab_pauses_are_made_on_resuming(opened):
     other = opened.beside()
     go_online = go_offline(opened)
     moves = make_three_moves(opened)
-    other.choose("Pause")
+    other.button("Pause").click()
+    other.has_status("paused")
     go_online()
     opened.has_status("paused")
     expect(opened.page.locator("#notice")).to_contain_text("will be made when you play on")
     assert opened.stored_moves == [A_PLUS]
-    other.choose("Play")
+    other.page.click("#resume button")
     for each in (opened, other):
         each.shows(3, 5, "1")
     assert opened.moves_made() == [A_PLUS, *moves]
+
+
+def test_moves_that_wait_while_another_tab_gives_up_are_dropped_with_a_notice(opened):
+    go_online = go_offline(opened)
+    make_three_moves(opened)
+    opened.post(opened.url + "next/")
+    go_online()
+    opened.has_status("given-up")
+    expect(opened.page.locator("#notice")).to_contain_text("has ended")
+    assert opened.stored_moves == [A_PLUS]
 
 
 @pytest.mark.parametrize(("before", "after"), [("", "marked"), ("3 3 m", "covered")])

@@ -8,6 +8,11 @@ from tests.browser.tabs import A_PLUS
 from tests.visitors import cell_states
 
 
+def paused_elsewhere(tab):
+    tab.imported(moves=A_PLUS).is_live().post(tab.url + "pause/")
+    tab.has_status("paused")
+
+
 @pytest.mark.parametrize("sockets", [True, False], ids=["socket", "requests"])
 def test_pausing_and_playing_on_load_no_page(far_tab, network, sockets):
     network.passes_sockets = sockets
@@ -28,7 +33,7 @@ def test_pausing_and_playing_on_load_no_page(far_tab, network, sockets):
 
 
 def test_a_page_that_opens_paused_plays_on_in_place(tab):
-    tab.imported(moves=A_PLUS).pause_from_elsewhere()
+    paused_elsewhere(tab)
     tab.page.reload()
     tab.page.evaluate("self.neverLoadedAgain = true")
     tab.page.keyboard.press("p")
@@ -50,7 +55,7 @@ def test_a_hint_and_the_risks_go_with_the_board_and_the_risks_come_back(tab):
 
 
 def test_a_paused_game_that_is_given_up_elsewhere_shows_its_end(tab):
-    tab.imported(moves=A_PLUS).pause_from_elsewhere()
+    paused_elsewhere(tab)
     tab.post(tab.url + "next/")
     tab.has_status("given-up")
     expect(tab.page.locator("#resume")).to_have_count(0)

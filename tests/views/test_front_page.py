@@ -1,11 +1,19 @@
 """The front page's board, and what the page says is going on."""
 
+import re
+
 import pytest
+from django.core.cache import cache
 
 from games.services import solver_calls
 from games.services.solver_calls import SolverBusyError
+from minesweeper_site.accounts.models import User
 from tests.views.reading import everything_stored, words
-from tests.visitors import cell_states
+from tests.visitors import HTMX, Visitor, cell_states
+
+
+def welcome(visitor):
+    return words(re.search(r'<div id="welcome".*</footer>', visitor.text("/"), re.DOTALL)[0])
 
 
 def test_a_visit_shows_the_usual_board_and_stores_nothing(guest):
@@ -37,15 +45,58 @@ def test_a_first_reveal_that_is_refused_leaves_the_game_ready_and_says_why(guest
     assert ("The solver is busy." in words(game.page), game.score["status"]) == (True, "ready")
 
 
-def test_it_shows_the_game_to_continue_the_daily_and_the_session(time, member):
-    assert "Today's is waiting" in words(member.text("/"))
-    assert "This session" not in words(member.text("/"))
+def test_a_page_that_stays_gets_its_game_and_opening_in_one_reply(guest):
+    reply = guest.post("/games/new/", {"size": "medium", "cell": "3 14", "in_place": "on"}, **HTMX)
+    (url,) = re.findall(r'data-url="(.+?)"', reply.text)
+    opened = {
+        cell: state for cell, state in cell_states(guest.text(url)).items() if state != "covered"
+    }
+    assert opened
+    assert cell_states(reply.text) == opened
+
+
+def test_it_shows_the_game_to_continue_and_the_daily_with_its_streak(time, member):
+    assert "One board for everyone" in welcome(member)
     daily = member.begin("/daily/")
-    text, progress = words(member.text("/")), daily.stored.progress
+    text, progress = welcome(member), daily.stored.progress
     assert f"Continue Daily board, 12 March 2031, {progress}% cleared" in text
-    assert f"Today's is {progress}% cleared" in text
+    assert f"Daily board {progress}% cleared" in text
     time.passes(seconds=61)
     daily.win()
-    text = words(member.text("/"))
-    assert "Today: You won in 1:01.00." in text
-    assert "This session: Medium Games 1 Wins 1 Best 1:01.00" in text
+    assert "Daily board You won in 1:01.00 1-day streak" in welcome(member)
+
+
+def test_an_empty_site_shows_no_zero(guest):
+    assert "Recent wins First place is free" in welcome(guest)
+
+
+def test_it_counts_who_is_playing_and_names_none_of_them(time, guest, member):
+    for player in (guest, member, member):
+        player.new("expert", cell="4 4")
+    assert "Recent wins 2 playing First place is free" in welcome(Visitor())
+    time.passes(minutes=6)
+    cache.clear()
+    assert "playing" not in welcome(guest)
+
+
+def win(player, time, seconds):
+    game = player.new("expert", cell="4 4")
+    time.passes(seconds=seconds)
+    game.win()
+    return game
+
+
+def test_recent_wins_are_those_on_public_tables(time, guest):
+    games = {
+        name: win(Visitor.signed_in(name), time, 200)
+        for name in ("older", "hidden", "closed", "deletes", "newer")
+    }
+    win(guest, time, 200)
+    User.objects.filter(username="hidden").update(is_hidden=True)
+    User.objects.filter(username="closed").update(is_active=False)
+    games["deletes"].then("delete/")
+    stranger = Visitor()
+    assert "newer Expert 3:20.00 older Expert 3:20.00 English" in welcome(stranger)
+    assert not re.search("hidden|closed|deletes", welcome(stranger))
+    for replay in re.findall(r'href="(/games/\w+/replay/)"', stranger.text("/")):
+        assert stranger.get(replay).status_code == 200
