@@ -5,6 +5,7 @@ from random import Random
 from types import SimpleNamespace
 
 import pytest
+from django.core.cache import cache
 from django.utils import timezone, translation
 
 from games.solver import timing
@@ -45,6 +46,11 @@ def zone_never_changed():
     from games.models import ZoneChange
 
     History.changes = [ZoneChange(at=BEGINNING, zone="UTC", earliest_day=date.min)]
+
+
+@pytest.fixture(autouse=True)
+def nothing_cached():
+    cache.clear()
 
 
 @pytest.fixture(autouse=True)

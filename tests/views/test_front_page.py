@@ -13,7 +13,7 @@ from tests.visitors import HTMX, Visitor, cell_states
 
 
 def welcome(visitor):
-    return words(re.search(r'<div id="welcome".*</footer>', visitor.text("/"), re.DOTALL)[0])
+    return words(re.search(r'<div id="welcome".*(?=<footer)', visitor.text("/"), re.DOTALL)[0])
 
 
 def test_a_visit_shows_the_usual_board_and_stores_nothing(guest):
@@ -46,7 +46,7 @@ def test_a_first_reveal_that_is_refused_leaves_the_game_ready_and_says_why(guest
 
 
 def test_a_page_that_stays_gets_its_game_and_opening_in_one_reply(guest):
-    reply = guest.post("/games/new/", {"size": "medium", "cell": "3 14", "in_place": "on"}, **HTMX)
+    reply = guest.post("/games/new/", {"size": "medium", "cell": "3 14", "in_place": "on"}, headers=HTMX)
     (url,) = re.findall(r'data-url="(.+?)"', reply.text)
     opened = {
         cell: state for cell, state in cell_states(guest.text(url)).items() if state != "covered"
@@ -67,13 +67,13 @@ def test_it_shows_the_game_to_continue_and_the_daily_with_its_streak(time, membe
 
 
 def test_an_empty_site_shows_no_zero(guest):
-    assert "Recent wins First place is free" in welcome(guest)
+    assert "Recent wins 1 First place is free" in welcome(guest)
 
 
 def test_it_counts_who_is_playing_and_names_none_of_them(time, guest, member):
     for player in (guest, member, member):
         player.new("expert", cell="4 4")
-    assert "Recent wins 2 playing First place is free" in welcome(Visitor())
+    assert "Recent wins 2 playing 1 First place is free" in welcome(Visitor())
     time.passes(minutes=6)
     cache.clear()
     assert "playing" not in welcome(guest)
@@ -96,7 +96,7 @@ def test_recent_wins_are_those_on_public_tables(time, guest):
     User.objects.filter(username="closed").update(is_active=False)
     games["deletes"].then("delete/")
     stranger = Visitor()
-    assert "newer Expert 3:20.00 older Expert 3:20.00 English" in welcome(stranger)
+    assert "newer Expert 3:20.00 older Expert 3:20.00" in welcome(stranger)
     assert not re.search("hidden|closed|deletes", welcome(stranger))
     for replay in re.findall(r'href="(/games/\w+/replay/)"', stranger.text("/")):
         assert stranger.get(replay).status_code == 200

@@ -1,4 +1,5 @@
 import pytest
+from django.core.cache import cache
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -28,6 +29,7 @@ PAGES = [
 
 
 def queries_for(visitor, url):
+    cache.clear()
     with CaptureQueriesContext(connection) as queries:
         response = visitor.get(url)
         response.getvalue()
