@@ -47,7 +47,7 @@ def send(page, **fields):
 def change_language_and_preferences(page, heading):
     press(page, "footer button[value=es]")
     expect(page.locator("html")).to_have_attribute("lang", "es")
-    press(page, "header .icon-link")
+    press(page, "header nav > [href^='/preferences/']")
     page.select_option("main [name=language]", "en")
     send(page)
     expect(page.locator("h1")).to_have_text(heading)
