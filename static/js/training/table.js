@@ -22,7 +22,8 @@ export function followCoach() {
   byId("left").textContent = dataset.left;
   board.patch(content);
   const lit = lightCells(dataset.cells);
-  if (lit.length) viewport.keepInView(...lit);
+  const named = lit.filter((cell) => cell.dataset.letter === "A");
+  viewport.show(lit, named, lit.slice(0, 1));
 }
 
 // Sends the board's form with these fields, and resolves to whether a new coach came of it.

@@ -25,5 +25,5 @@ export function showFields({ position, size, sizeFault, typed }, text) {
 export function scrollToOutcome() {
   const fault = [...document.querySelectorAll(".set-up .errorlist:not(:empty)")].at(-1);
   if (fault) fault.scrollIntoView({ block: "nearest" });
-  else if (byId("play").getBoundingClientRect().top < 0) scrollTo(0, 0);
+  else if (byId("undo").getBoundingClientRect().top < 0) scrollTo(0, 0);
 }
