@@ -34,7 +34,10 @@ class RoomForm(NewGameForm):
         self.fields["size"].required = False
         formats = [room.format] if room else FORMATS.values()
         self.kind_options = [Option(each.kind, each.label, each.summary) for each in formats]
-        limits = [each.default_limit if room else f"{each.label}, {each.default_limit}" for each in formats]
+        limits = [
+            each.default_limit if room else f"{each.label}, {each.default_limit}"
+            for each in formats
+        ]
         self.fields["minutes"].help_text = _("Up to 180. Left empty: %(limits)s.") % {
             "limits": "; ".join(limits)
         }

@@ -156,7 +156,7 @@ def test_a_late_hint_is_not_drawn_on_the_next_game(tab):
     held = []
     tab.imported(moves=A_PLUS).page.route("**/hint/", lambda r: held.append((r, r.fetch())))
     tab.button("Hint").click()
-    expect(tab.page.locator("#standing")).to_be_visible()
+    expect(tab.page.locator("#game")).to_have_attribute("data-version", "2")
     while not held:
         tab.page.wait_for_timeout(20)
     tab.page.keyboard.press("F2")

@@ -46,7 +46,9 @@ def test_a_first_reveal_that_is_refused_leaves_the_game_ready_and_says_why(guest
 
 
 def test_a_page_that_stays_gets_its_game_and_opening_in_one_reply(guest):
-    reply = guest.post("/games/new/", {"size": "medium", "cell": "3 14", "in_place": "on"}, headers=HTMX)
+    reply = guest.post(
+        "/games/new/", {"size": "medium", "cell": "3 14", "in_place": "on"}, headers=HTMX
+    )
     (url,) = re.findall(r'data-url="(.+?)"', reply.text)
     opened = {
         cell: state for cell, state in cell_states(guest.text(url)).items() if state != "covered"

@@ -92,7 +92,9 @@ export class Carrier {
         link[name] = link[name].replace(old, id);
       }
     }
-    for (const link of document.querySelectorAll("[data-leads-back]")) link.search = `next=${url}`;
+    for (const link of document.querySelectorAll("[data-leads-back]")) {
+      link.setAttribute("href", `${link.pathname}?next=${url}`);
+    }
     if (!this.hasGame) this.#connect();
     if (this.isLive) this.line.send({ ...this.#whereWeAre, ...(this.hasGame && { leave: old }) });
     this.hasGame = true;
