@@ -12,7 +12,6 @@ from games.drawing import overlays, script_words
 from games.drawing.cells import board_rows
 from games.drawing.markup import cell_id, template_for, unindented
 from games.drawing.proofs import DrawnExplanation, drawn_explanation, drawn_hint
-from games.engine.position import COVERED
 from games.models import Game
 from games.players import Player
 from games.selectors.games import shown_cells
@@ -58,8 +57,6 @@ def game_page(
             context.setdefault("notice", str(refusal))
         attributes = overlays.cell_attributes(game, context.get("lighting"), context.get("risks"))
         context["rows"] = board_rows("button", game.board.grid, shown_cells(game), attributes)
-    else:
-        context["rows"] = board_rows("button", game.board.grid, COVERED * game.board.grid.area)
     if has_loss_to_explain(game):
         context["loss"] = cache(lambda: _loss_or_nothing(player, game))  # if it is shown
     context |= {"htmx_config": HTMX_CONFIG, "words": script_words.for_game()}

@@ -11,6 +11,7 @@ from games.rooms import urls
 from games.rooms.services import rounds
 from games.urls import game_routes
 from tests.boards import A, layout, winning_moves
+from tests.previews.crawler import preview_of
 from tests.rooms.party import Party
 from tests.visitors import BROWSER, HTMX, JSON, Visitor
 
@@ -38,7 +39,7 @@ def race_on(time, monkeypatch):
 
 
 def everything_told(race, visitor):
-    """By every route of the room and of its games, by the call, and by lists of one's games."""
+    """By every route of the room and of its games, by the call, one's lists and the preview."""
     paths = [race.url + route for route in ROOM_ROUTES]
     paths += [game.url + route for game in race.games.values() for route in GAME_ROUTES]
     paths += ["/call/", "/games/", "/games/history/?sort=-pace", "/games/history.csv"]
@@ -49,6 +50,7 @@ def everything_told(race, visitor):
             response = visitor.get(path, headers=headers | {"Host": "localhost"})  # so no QR code
             text = re.sub(f"{ids}|[a-zA-Z0-9]{{64}}", "", response.getvalue().decode())
             told[len(told), re.sub(ids, "", path)] = response.status_code, text
+    told[len(told), "picture"] = 200, preview_of(visitor, race.url).picture.hex()
     return told
 
 

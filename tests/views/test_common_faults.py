@@ -9,6 +9,7 @@ from games.engine.grid import Grid
 from games.engine.layout import Layout
 from games.services import stats
 from tests.boards import A, winning_moves
+from tests.previews.crawler import preview_of
 from tests.views.reading import table_rows, words
 from tests.visitors import HTMX, JSON, cell_states
 
@@ -120,7 +121,8 @@ def test_games_that_differ_only_in_hidden_mines_give_the_same_replies(time, gues
         responses += map(game.get, routes)
         assert {response.status_code for response in responses} == {200}
         texts = [response.text.replace(game.id, "ID") for response in responses]
-        return [re.sub(r"[a-zA-Z0-9]{64}", "TOKEN", text) for text in texts]
+        previews = [preview_of(guest, game.url + route) for route in ("", "replay/")]
+        return [re.sub(r"[a-zA-Z0-9]{64}", "TOKEN", text) for text in texts], previews
 
     assert replies(A) == replies(A.replace("*..*.*.*", ".**.*.*."))
 

@@ -118,7 +118,7 @@ def test_pause_save_and_quit_hide_the_cells_until_play(guest, route):
     cells = cell_states(game.page)
     assert game.post(route).url == ("/" if route == "quit/" else game.url)
     assert game.score["status"] == "paused"
-    assert set(cell_states(game.page).values()) == {"covered"}
+    assert cell_states(game.page) == {}
     assert "8x8x11" not in game.get("print/").text
     for hidden in ("map.txt", "map.txt?show=entered", "map.txt?show=solution", "risks/"):
         assert game.get(hidden).status_code == 409

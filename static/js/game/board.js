@@ -32,6 +32,41 @@ function dimIfSatisfied(cell) {
   cell.classList.toggle("satisfied", number > 0 && around(cell).filter(isMark).length === number);
 }
 
+function create(tag, attributes) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  return element;
+}
+
+// As in games/cells.html.
+function coveredCell(x, y) {
+  const cell = create("button", {
+    id: `c-${x}-${y}`,
+    "data-state": "covered",
+    type: "button", // a form takes seconds to gain thousands of buttons that submit it
+    role: "gridcell",
+    tabindex: -1,
+    value: `${x} ${y}`,
+  });
+  label(cell, "covered");
+  return cell;
+}
+
+// `make` is given the number of each child that is missing, counted from 1.
+function keepChildren(parent, count, make) {
+  const children = [...parent.children];
+  for (const child of children.slice(count)) child.remove();
+  for (let number = children.length + 1; number <= count; number++) parent.append(make(number));
+}
+
+// Gives a board's element this size. The cells that it gains are covered.
+export function resizeCells(element, width, height) {
+  keepChildren(element, height, () => create("div", { role: "row" }));
+  for (const [index, row] of [...element.children].entries()) {
+    keepChildren(row, width, (x) => coveredCell(x, index + 1));
+  }
+}
+
 export class Board {
   #confirmed = new Map(); // the server's state of each cell that a waiting move has redrawn
   #notedAt = new Map(); // when a partner or another tab last changed each cell's mark
@@ -39,7 +74,8 @@ export class Board {
   #pressed = [];
   #redrawn = null; // if numbers are dimmed: the cells that have changed since that was last done
 
-  constructor(element, { dimNumbers }) {
+  constructor(element, { dimNumbers, width, height }) {
+    if (!element.children.length) resizeCells(element, width, height); // it is paused
     this.element = element;
     this.width = element.firstElementChild.children.length;
     this.height = element.children.length;
