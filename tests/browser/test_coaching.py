@@ -144,6 +144,7 @@ def test_the_replay_explains_each_turning_point_on_the_board_before_it(tab):
 def test_a_hint_says_beforehand_that_it_ends_ranking(tab):
     hint = tab.new("expert", "9 9 r").page.get_by_role("button", name="Hint")
     expect(tab.page.locator("#standing")).to_contain_text("Eligible")
+    hint.hover()
     expect(tab.page.locator("#help-warning")).to_contain_text("unranked", use_inner_text=True)
     hint.click()
     expect(tab.page.locator("#standing")).to_contain_text("a hint")

@@ -32,7 +32,7 @@ def test_a_guest_signs_up_saves_wins_elsewhere_and_is_counted(visit, site):
     home.choose("Create an account")
     enter(home, "Sign up", username="Traveller", password1=PASSWORD, password2=PASSWORD)
     home.shows(8, 8, "0")
-    home.page.get_by_text("Save", exact=True).click()
+    home.open_menu().page.get_by_text("Save", exact=True).click()
     enter(home, "Save game", name="For the train")
 
     away.page.goto("/accounts/login/")

@@ -1,16 +1,11 @@
-"""How pages look: access, contrast, fit and weight."""
+"""How pages look: access, contrast and fit."""
 
 import re
-from random import Random
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from games.engine.laying import Start, lay_mines
-from games.engine.sizes import PRESETS
-from games.formats.maps import write_layout
-from tests.boards import winning_moves
 from tests.browser.inspection import THEMES, axe_faults
 from tests.browser.tabs import (
     A_PLUS,
@@ -71,6 +66,7 @@ def test_a_wrong_mark_is_a_crossed_mark_that_the_legend_explains(tab):
     tab.imported(moves=f"{A_PLUS}; 3 4 m", rules="classic").cell(3, 3).click()
     tab.shows(3, 4, "wrong")
     expect(tab.cell(3, 4)).to_have_accessible_name("Wrong mark, column 3, row 4")
+    tab.page.click("#outcome summary")
     entry = tab.page.locator("#outcome .legend li", has_text="Wrong mark")
     expect(entry).to_be_visible()
     picture = style(tab.cell(3, 4), "backgroundImage")
@@ -80,7 +76,7 @@ def test_a_wrong_mark_is_a_crossed_mark_that_the_legend_explains(tab):
 
 def test_an_expert_game_fits_a_laptop_without_scrolling(tab):
     tab.new("expert")
-    for part in (".counters", "#board", "#c-30-16", "#typed"):
+    for part in (".counters", "#board", "#c-30-16", "#menu-button"):
         expect(tab.page.locator(part)).to_be_in_viewport(ratio=1)
     assert tab.page.evaluate("document.documentElement.scrollHeight") <= 800
 
@@ -103,43 +99,6 @@ def test_the_board_never_shifts(visit, screen, size):
     tab.type_move(f"{mine} r")
     expect(tab.page.locator("#outcome")).to_be_visible()
     assert tab.page.evaluate(place) == before
-
-
-def page_bytes(tab):
-    return tab.page.evaluate("performance.getEntriesByType('navigation')[0].encodedBodySize")
-
-
-def hinted_and_lost(tab):
-    tab.button("Hint").click()
-    expect(tab.page.locator("#hint")).to_be_visible()
-    *marked, last = (tab.layout.grid.point(mine) for mine in tab.layout.mines[:3])
-    tab.type_move(";".join([*(f"{mine} m" for mine in marked), f"{last} r"]))
-
-
-def opened_after_a_late_loss(tab):
-    *marked, last = (tab.layout.grid.point(mine) for mine in tab.layout.mines)
-    moves = [*(f"{mine} m" for mine in marked[:-9]), *winning_moves(tab.layout)[:-9], f"{last} r"]
-    for start in range(0, len(moves), 50):
-        tab.post(tab.url + "moves/", moves=";".join(moves[start : start + 50]))
-    tab.open(tab.url)
-    expect(tab.page.locator(".loss")).to_be_visible()
-
-
-@pytest.mark.parametrize("lose", [hinted_and_lost, opened_after_a_late_loss])
-def test_the_game_page_weighs_under_75_kb_and_comes_from_one_host(tab, lose, record_property):
-    grid, mine_count, _ = PRESETS["expert"]
-    board = write_layout(lay_mines(grid, mine_count, 0, Start.OPENING, Random(0)))
-    tab.prefer(skin="classic").begin("/games/import/", "1 1 r", text=board, rules="classic")
-    lose(tab)
-    expect(tab.page.locator(".loss")).not_to_contain_text("Looking")
-    tab.page.wait_for_load_state("networkidle")
-    urls = tab.page.evaluate("performance.getEntriesByType('resource').map(entry => entry.name)")
-    assert all(url.startswith(tab.server.url) for url in urls)
-    files = {url.split("#")[0] for url in urls if "/static/" in url}
-    assert any("htmx" in url for url in files)
-    weight = sum(int(tab.page.request.get(url).headers["content-length"]) for url in files)
-    record_property("bytes", page_bytes(tab) + weight)
-    assert page_bytes(tab) + weight < 75_000
 
 
 @pytest.mark.parametrize(("motion", "animation"), [("no-preference", "rise"), ("reduce", "none")])

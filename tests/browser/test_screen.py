@@ -1,10 +1,13 @@
 """The game's screen fits phones, upright and on their side, and stays as the player left it."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.fingers import Fingers
-from tests.browser.tabs import DESKTOP, LANDSCAPE, NARROW_PHONE, SHORT_PHONE
+from tests.browser.inspection import fit_faults
+from tests.browser.tabs import A_PLUS, DESKTOP, LANDSCAPE, NARROW_PHONE, SHORT_PHONE
 
 PHONES = {"320": NARROW_PHONE, "390": SHORT_PHONE, "landscape": LANDSCAPE}
 
@@ -27,7 +30,8 @@ def follow_hint_in_view(phone):
     for stage in range(phone.page.locator("#hint li").count()):
         if stage:
             phone.button("Next step").tap()
-        assert out_of_sight(phone, ".shown, .shown .point, #board [data-hint]") == []
+        assert out_of_sight(phone, "#hint ol, #hint button:visible, #board [data-hint]") == []
+        expect(phone.page.locator(".shown")).to_be_in_viewport(ratio=0.5)
 
 
 def page_scrolls(tab):
@@ -47,7 +51,7 @@ def cell_size(tab):
 
 def more_towards(tab, sides):
     expect(tab.page.locator(".edges")).to_have_attribute("data-more", sides)
-    expect(tab.page.locator(".edges i").filter(visible=True)).to_have_count(len(sides.split()))
+    expect(tab.page.locator(".edges button").filter(visible=True)).to_have_count(len(sides.split()))
 
 
 @pytest.mark.parametrize("screen", PHONES.values(), ids=PHONES)
@@ -77,7 +81,7 @@ def test_a_medium_no_guess_game_is_won_by_hints_with_words_and_cells_in_view(vis
 
 
 @pytest.mark.parametrize("screen", [SHORT_PHONE, LANDSCAPE], ids=["390", "landscape"])
-def test_a_hint_and_a_loss_far_off_on_a_large_board_are_brought_into_view(visit, screen):
+def test_a_hint_far_off_on_a_large_board_is_brought_into_view(visit, screen):
     drawing = " ".join(["*" * 30] * 13 + ["*" * 27 + ".*."] + ["*" * 27 + "..."] * 2)
     phone = visit(**screen).imported(drawing.replace("*", ".", 1), "30 16 r", rules="classic")
     phone.page.evaluate("play.scrollTo(0, 0)")
@@ -85,7 +89,7 @@ def test_a_hint_and_a_loss_far_off_on_a_large_board_are_brought_into_view(visit,
     follow_hint_in_view(phone)
     phone.post(phone.url + "moves/", moves="27 16 r")
     phone.has_status("lost")
-    assert out_of_sight(phone, "#c-27-16, #outcome-title") == []
+    assert out_of_sight(phone, "#c-27-16, #outcome .actions > *") == []
 
 
 def test_an_expert_board_has_a_cue_for_what_is_off_screen_and_turns_to_portrait(visit):
@@ -151,9 +155,78 @@ def test_the_zoom_buttons_lead_back_to_the_fitted_size(visit):
 
 
 def test_the_session_stays_in_sight_beside_a_result(tab):
-    tab.new("medium", "8 8 r").win()
-    assert out_of_sight(tab, "#session dd, #standing") == []
+    for _ in range(2):
+        tab.new("medium", "8 8 r").win()
+    assert out_of_sight(tab, "#session dd, #outcome-title") == []
+    tab.page.click("#outcome summary")
+    assert out_of_sight(tab, "#outcome dd, #standing") == []
     assert not page_scrolls(tab)
+
+
+@pytest.mark.parametrize("size", ["small", "expert"])
+@pytest.mark.parametrize("width", [1280, 1920])
+def test_the_board_and_the_side_are_one_centred_group(visit, width, size):
+    tab = visit(viewport={"width": width, "height": width * 5 // 8}).new(size)
+    board, side = (tab.page.locator(part).bounding_box() for part in (".console", ".side"))
+    assert side["x"] - board["x"] - board["width"] == pytest.approx(24, abs=1)
+    assert board["x"] == pytest.approx(width - side["x"] - side["width"], abs=1)
+    assert board["y"] == side["y"]
+    expect(tab.page.locator("#menu")).to_be_hidden()
+    assert out_of_sight(tab.open_menu(), "#menu li, #typed, #board button") == []
+
+
+@pytest.mark.parametrize("screen", [DESKTOP, SHORT_PHONE], ids=["1280", "390"])
+def test_a_newcomer_meets_nothing_of_ranking_but_the_cost_of_the_aids(visit, screen):
+    tab = visit(**screen).new("medium", "8 8 r")
+    side, cost = tab.page.locator(".side"), tab.page.locator("#help-warning")
+    expect(cost).to_be_visible(visible=screen is SHORT_PHONE)
+    tab.button("Pause").hover()
+    expect(cost).to_be_visible()
+    for figure in ("#standing", "#session"):
+        expect(side.locator(figure)).to_be_hidden()
+    tab.win()
+    assert re.search(r"Your first win!\s+You won in", side.inner_text())
+    assert not re.search("listed|3BV|Mean", side.inner_text())
+    assert out_of_sight(tab, "#outcome :is(.meaning p, .actions > *)") == []
+    tab.new("medium", "8 8 r").page.mouse.move(0, 0)
+    for told in (cost, side.locator("#standing")):
+        expect(told).to_be_visible()
+
+
+@pytest.mark.parametrize("screen", [DESKTOP, *PHONES.values()], ids=["1280", *PHONES])
+def test_nothing_collides_in_a_result_with_long_figures(visit, screen):
+    tab = visit(reduced_motion="reduce", **screen).imported(moves=f"{A_PLUS}; 3 3 r", health=1)
+    if screen is DESKTOP:
+        assert out_of_sight(tab, "#outcome :is(figure, .actions, summary)") == []
+    tab.page.click("#outcome summary")
+    tab.page.locator("#outcome dd").evaluate_all("all => all.forEach(dd => dd.append('00:00.00'))")
+    assert fit_faults(tab.page) == []
+
+
+def test_why_on_expert_has_large_cells_and_is_turned_with_the_board(visit):
+    drawing = " ".join(["." * 30] * 15 + ["." * 27 + "*.*"])
+    phone = visit(**SHORT_PHONE).imported(drawing, "1 1 r; 28 16 r")
+    size = cell_size(phone)
+    phone.button("Why?").tap()
+    cells = phone.page.locator("#hint figure [data-state]")
+    expect(phone.page.locator("#hint figure [data-letter=A]")).to_be_in_viewport(ratio=1)
+    assert cell_size(phone) == size
+    for along, level in ("xy", "yx"):
+        first, second = (cells.nth(place).bounding_box() for place in (0, 1))
+        assert second[along] - first[along] >= 26
+        assert second[level] == first[level]
+        phone.button("Turn").tap()
+
+
+def test_turn_is_in_reach_in_focus_mode_and_beside_the_risks_a_hint_and_a_result(visit):
+    phone = visit(**SHORT_PHONE).prefer(focus_mode="on").new("expert", "1 1 r")
+    phone.button("Turn").tap()
+    for name, panel in (("Risks", "#risks"), ("Hint", "#hint")):
+        phone.button(name).tap()
+        expect(phone.page.locator(panel)).not_to_have_attribute("hidden", "")
+        phone.button("Turn").tap()
+    phone.win().button("Turn").tap()
+    expect(phone.button("Turn")).to_have_attribute("aria-pressed", "false")
 
 
 def test_a_window_too_small_for_the_screen_scrolls_rather_than_crush_it(visit):

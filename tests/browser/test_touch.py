@@ -52,6 +52,17 @@ def test_in_mark_mode_a_tap_marks_or_chords_and_the_mode_is_remembered(phone):
     expect(phone.new().page.get_by_label("Mark", exact=True)).to_be_checked()
 
 
+@pytest.mark.parametrize("mode", ["Reveal", "Mark"])
+def test_with_click_to_chord_off_a_number_chords_only_when_it_is_held(phone, mode):
+    phone.prefer(hold_ms=1000, click_chords=False).imported(moves=f"{A_PLUS}; 3 3 m")
+    phone.page.get_by_label(mode, exact=True).tap()
+    phone.cell(2, 2).tap()
+    fingers = Fingers(phone).touch(phone.centre(4, 4))
+    phone.shows(3, 4, "1")
+    fingers.lift()
+    assert phone.moves_made() == [A_PLUS, "3 3 m", "4 4 c"]
+
+
 def test_a_tap_does_not_open_a_marked_cell(phone):
     phone.imported(moves=f"{A_PLUS}; 3 3 m").cell(3, 3).tap()
     assert phone.moves_made() == [A_PLUS, "3 3 m", "3 3 r"]  # the tap arrived, and did nothing

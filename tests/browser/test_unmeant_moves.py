@@ -10,6 +10,7 @@ from tests.browser.tabs import A_PLUS, DESKTOP, LANDSCAPE, NARROW_PHONE, SHORT_P
 
 SCREENS = {"320": NARROW_PHONE, "390": SHORT_PHONE, "1280": DESKTOP, "landscape": LANDSCAPE}
 CONTROLS = "#game :is(button, a, summary, label, #backdrop):not([data-state]):not([hidden])"
+NAME = "c => c.id || c.dataset.pan || c.ariaLabel || c.textContent.trim()"
 # So wide that it pans on every phone, and with covered cells all over it.
 WIDE = " ".join(["*." * 15, "." * 30] * 8)
 BETWEEN_TAPS_MS = 150
@@ -58,13 +59,12 @@ def with_a_hint(tab):
 
 def in_the_menu(tab):
     playing(tab)
-    if tab.button("Menu").is_visible():
-        tab.page.keyboard.press("t")
+    tab.page.keyboard.press("t")
 
 
 def saving(tab):
     in_the_menu(tab)
-    tab.page.locator("summary").press("Enter")
+    tab.page.locator("#menu summary").press("Enter")
 
 
 def paused(tab):
@@ -89,10 +89,7 @@ def test_no_control_pressed_twice_on_one_spot_plays_a_cell(visit, screen):
     for set_up in (playing, with_a_hint, in_the_menu, saving, paused, asked, lost):
         set_up(tab)
         controls = tab.page.locator(CONTROLS)
-        named = {
-            controls.nth(place).evaluate("c => c.id || c.textContent.trim()"): place
-            for place in reachable(tab)
-        }
+        named = {controls.nth(place).evaluate(NAME): place for place in reachable(tab)}
         for name in sorted(named.keys() - tried):
             set_up(tab)
             before = tab.moves_in_all_games
@@ -100,7 +97,7 @@ def test_no_control_pressed_twice_on_one_spot_plays_a_cell(visit, screen):
             expect(tab.page.locator("[data-pending]")).to_have_count(0)
             assert tab.moves_in_all_games == before, name
         tried |= named.keys()
-    wanted = {"face", "hint-button", "close-hint", "Larger", "Play", "Save game", "Next game"}
+    wanted = {"face", "hint-button", "close-hint", "zoom-in", "Play", "Save game", "Next game"}
     assert wanted | {"New game", "to-board"} <= tried
     assert len(tried) >= 20
 
@@ -176,7 +173,7 @@ def test_a_tap_made_before_the_board_was_first_drawn_reveals_nothing(phone):
 
 @pytest.mark.parametrize("gap_ms", [0, 60, 250])
 def test_a_double_click_on_start_over_makes_one_game(tab, gap_ms):
-    tab.imported(moves=A_PLUS)
+    tab.imported(moves=A_PLUS).open_menu()
     spot, board = middle(tab.page.locator("#start-over button")), tab.url
     tab.follow(lambda: tab.page.mouse.dblclick(*spot, delay=gap_ms / 2))
     tab.page.wait_for_load_state()

@@ -47,7 +47,7 @@ def test_a_phone_begins_on_the_front_page_and_opens_the_menu(visit):
     plain.page.goto("/")
     plain.follow(plain.cell(4, 4).tap)
     plain.shows(4, 4, "0")
-    plain.page.get_by_role("link", name="Menu").tap()
+    plain.page.get_by_role("link", name="Menu", exact=True).tap()
     plain.choose("Print")
     expect(plain.page.locator("main")).to_contain_text("8x8x10")
 
@@ -73,6 +73,7 @@ def test_every_item_of_both_menus(visit, java_script_enabled):
     tab.choose("Print")
     expect(main).to_contain_text("30x16x99")
     tab.choose("Back to the game")
+    tab.open_menu()
     main.get_by_text("Save", exact=True).click()
     tab.page.get_by_label("Name of the save").fill("<b>Later</b>")
     tab.choose("Save game")
@@ -83,6 +84,7 @@ def test_every_item_of_both_menus(visit, java_script_enabled):
     tab.shows(4, 4, "0")
     tab.choose("Pause")
     tab.choose("Play")
+    tab.open_menu()
     main.get_by_text("Start Over", exact=True).click()  # a named save asks first
     tab.choose("Yes, start over")
     tab.shows(4, 4, "covered")

@@ -12,7 +12,11 @@ from tests.visitors import Visitor
 
 
 def session(game):
-    return re.search(r"This session: (.*? Mean of 12 \S+(?: s)?)", words(game.page))[1]
+    return words(re.search(r"This session: (.*?)</section>", game.page, re.DOTALL)[1]) + " "
+
+
+def shows_session(game):
+    return "hidden" not in re.search(r'<section id="session"[^>]*>', game.page)[0]
 
 
 def won_with_a_mark(visitor, time, seconds):
@@ -25,11 +29,11 @@ def test_a_session_has_games_wins_the_best_and_two_means_for_the_current_size(ti
     guest.won(time, 5, size="medium")
     guest.started().lose().then("practice/", move=1).win()
     games = [guest.won(time, seconds) for seconds in (9, 10, 20, 30)]
-    assert session(games[0]) == "Small Games 5 Wins 4 Best 9.00 s Mean of 5 – Mean of 12 –"
+    assert session(games[0]) == "Small Games 5 Wins 4 Best 9.00 s "
     for seconds in range(41, 50):
         game = guest.won(time, seconds)
     game.then("start-over/").win()  # in no time, on mines that were known
-    expected = "Small Games 15 Wins 14 Best 9.00 s Mean of 5 47.00 s Mean of 12 38.75 s"
+    expected = "Small Games 15 Wins 14 Best 9.00 s Mean of 5 47.00 s Mean of 12 38.75 s "
     assert session(game) == expected
     assert session(guest.new("medium")).startswith("Medium Games 1 Wins 1 Best 5.00 s")
 
@@ -44,6 +48,13 @@ def test_a_gap_of_over_30_minutes_ends_a_session_and_play_is_no_gap(time, guest,
     assert f"Games {games} " in session(game.win())
     time.passes(minutes=31)
     assert "Games 0 " in session(guest.new())
+
+
+def test_a_session_shows_from_its_second_game_to_a_player_who_has_won(time, guest):
+    assert [shows_session(guest.started().lose()) for _ in range(2)] == [False, False]
+    assert shows_session(guest.won(time))
+    time.passes(hours=1)
+    assert [shows_session(guest.won(time)) for _ in range(2)] == [False, True]
 
 
 def test_a_long_session_is_counted_whole(guest):
@@ -108,8 +119,8 @@ def test_the_profile_has_the_best_pace_and_efficiency_each_from_its_own_game(tim
 def test_a_win_says_its_margin_and_rank_and_links_to_that_table(time, member):
     won_with_a_mark(Visitor.signed_in("rival"), time, 25)
     first = words(won_with_a_mark(member, time, 30).page)
-    assert "Your first win! Next, try a larger board." in first
-    assert "Your first ranked time. You rank #2 of all time" in first
+    meant = "Your first win! You won in 30.00 s You rank #2 of all time Next, try a larger board."
+    assert meant in first
     slower = words(won_with_a_mark(member, time, 32.5).page)
     assert "2.50 s behind your best. You rank #2" in slower
     assert ("first win" in slower, "Personal best" in slower) == (False, False)
@@ -119,6 +130,28 @@ def test_a_win_says_its_margin_and_rank_and_links_to_that_table(time, member):
     assert "Your first no-flag time. You rank #1 without flags" in words(best)
     links = re.findall(r'href="/leaderboard/\?(.*?)"', best)
     assert links == ["size=small", "size=small&amp;flags=none"]
+
+
+def result_of(game):
+    """What it says before its details are opened."""
+    return words(re.search(r'<section id="outcome".*?<details', game.page, re.DOTALL)[0] + ">")
+
+
+def test_a_guests_first_win_is_the_time_its_meaning_and_what_next(time, guest):
+    assert result_of(guest.won(time, 20.73)) == (
+        "Your first win! You won in 20.73 s Your best would rank #1 · Sign up to claim it "
+        "Next, try a larger board. New game Review, share"
+    )
+
+
+def test_a_loss_after_a_first_win_is_no_win_and_differs_from_a_game_given_up(time, guest):
+    guest.won(time)
+    lost, given_up = (guest.imported(A, "8 1 r", rules="classic") for _ in range(2))
+    time.passes(seconds=5)
+    lost.play("3 3 r")
+    given_up.post("next/")
+    assert result_of(lost).startswith("You lost 69% cleared in 5.00 s New game")
+    assert result_of(given_up).startswith("Given up 69% cleared in")
 
 
 def test_a_daily_win_says_its_place(time, member):

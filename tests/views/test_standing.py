@@ -70,7 +70,7 @@ def test_a_ranked_win_that_is_not_listed_says_why(request, time, who, reason):
     game = visitor.won(time)
     assert game.score["ranked"]
     for text in said_at(visitor, game.url, game.url + "replay/", "/games/history/"):
-        assert f"off the leaderboards: {reason}" in text
+        assert f"the leaderboards: {reason}" in text
 
 
 def test_a_later_attempt_at_a_challenge_says_that_only_the_first_enters(member):

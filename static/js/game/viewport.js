@@ -58,8 +58,6 @@ export class Viewport {
     this.#knownPan = `${this.pan}`;
   }
 
-  keepRowInView() {}
-
   // Pans only if the cells are not in sight. Of several groups, it takes the first that can fit.
   show(...groups) {
     const cells = groups.find((group) => group.length && fitsInView(this.pane, group));
