@@ -1,6 +1,6 @@
 """What the front page says is going on. It names only players who are on a public table."""
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from django.core.cache import cache
 from django.db.models import Q
@@ -21,9 +21,7 @@ class Activity(NamedTuple):
 
 def activity() -> Activity:
     """Each worker counts afresh now and then, because that reads every recent game."""
-    counts = cache.get_or_set("activity", _count, _COUNTS_LAST_SECONDS)
-    assert counts is not None
-    return counts
+    return cast(Activity, cache.get_or_set("activity", _count, _COUNTS_LAST_SECONDS))
 
 
 def _count() -> Activity:

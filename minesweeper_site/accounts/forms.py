@@ -171,7 +171,7 @@ class PreferencesForm(LanguageForm):
     click_chords = forms.BooleanField(
         label=_("Click to chord"),
         required=False,
-        help_text=_("A number reveals around itself."),
+        help_text=_("When off, hold a number or use both buttons."),
     )
     question_marks = forms.BooleanField(
         label=_("Question marks"), required=False, help_text=_("Mark twice for one.")

@@ -1,6 +1,7 @@
 // The cells on screen: what the server last said, with the moves still on their way drawn over it.
 
 import { drawCell } from "../draw.js";
+import { create, keepChildren } from "../elements.js";
 import { fill, words } from "../words.js";
 import { around, isNumber, isOpenable, isUnrevealed } from "./cells.js";
 
@@ -32,12 +33,6 @@ function dimIfSatisfied(cell) {
   cell.classList.toggle("satisfied", number > 0 && around(cell).filter(isMark).length === number);
 }
 
-function create(tag, attributes) {
-  const element = document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  return element;
-}
-
 // As in games/cells.html.
 function coveredCell(x, y) {
   const cell = create("button", {
@@ -50,13 +45,6 @@ function coveredCell(x, y) {
   });
   label(cell, "covered");
   return cell;
-}
-
-// `make` is given the number of each child that is missing, counted from 1.
-function keepChildren(parent, count, make) {
-  const children = [...parent.children];
-  for (const child of children.slice(count)) child.remove();
-  for (let number = children.length + 1; number <= count; number++) parent.append(make(number));
 }
 
 // Gives a board's element this size. The cells that it gains are covered.

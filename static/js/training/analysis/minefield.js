@@ -1,5 +1,7 @@
 // Makes the board on the page show a position, of any size.
 
+import { create, keepChildren } from "../../elements.js";
+import { resizeCells } from "../../game/board.js";
 import { cellAt } from "../../game/cells.js";
 import { byId, parts, table } from "../table.js";
 import { shownRows } from "./positions.js";
@@ -16,40 +18,10 @@ const states = Object.fromEntries(
 
 let rowsOnPage = [];
 
-function create(tag, attributes, ...children) {
-  const element = document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  element.append(...children);
-  return element;
-}
-
-// As in games/cells.html.
-function coveredCell(x, y) {
-  return create("button", {
-    id: `c-${x}-${y}`,
-    "data-state": "covered",
-    type: "button", // a form takes seconds to gain thousands of buttons that submit it
-    role: "gridcell",
-    tabindex: -1,
-    "aria-label": fill(words.cell, { state: words.states.covered, x, y }),
-    value: `${x} ${y}`,
-  });
-}
-
-// `make` is given the number of each child that is missing, counted from 1.
-function keepChildren(parent, count, make) {
-  const children = [...parent.children];
-  for (const child of children.slice(count)) child.remove();
-  for (let number = children.length + 1; number <= count; number++) parent.append(make(number));
-}
-
 function resize(width, height) {
   const { field } = viewport;
   const hadFocus = board.element.contains(document.activeElement);
-  keepChildren(board.element, height, () => create("div", { role: "row" }));
-  for (const [index, row] of [...board.element.children].entries()) {
-    keepChildren(row, width, (x) => coveredCell(x, index + 1));
-  }
+  resizeCells(board.element, width, height);
   keepChildren(field.querySelector(".across"), width, (x) => create("i", {}, x));
   keepChildren(field.querySelector(".down"), height, (y) => create("i", {}, y));
   Object.assign(board, { width, height });

@@ -1,0 +1,15 @@
+// Making elements.
+
+export function create(tag, attributes, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children);
+  return element;
+}
+
+// `make` is given the number of each child that is missing, counted from 1.
+export function keepChildren(parent, count, make) {
+  const children = [...parent.children];
+  for (const child of children.slice(count)) child.remove();
+  for (let number = children.length + 1; number <= count; number++) parent.append(make(number));
+}
