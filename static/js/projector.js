@@ -2,21 +2,36 @@
 
 import "./stay-awake.js";
 
+const SMALLEST_PX = 11; // a name that would need less takes more lines
+const MOST_PASSES = 4;
+
 const screen = document.querySelector(".projector");
 let isDue = false;
 
-// All are measured before any is changed, so that the page is laid out only twice.
-function fitNames() {
-  isDue = false;
-  const names = [...screen.querySelectorAll(".player-name bdi, .state h2")];
-  for (const name of names) name.style.removeProperty("font-size");
+// All are measured before any is changed, so that a pass lays the page out only once.
+function shrink(names) {
   const sizes = names
     .filter((name) => name.scrollWidth > name.clientWidth)
     .map((name) => {
       const size = Number.parseFloat(getComputedStyle(name).fontSize);
       return [name, (0.96 * size * name.clientWidth) / name.scrollWidth];
     });
-  for (const [name, size] of sizes) name.style.fontSize = `${size}px`;
+  for (const [name, size] of sizes) {
+    name.style.fontSize = `${Math.max(size, SMALLEST_PX)}px`;
+    name.classList.toggle("wrapped", size < SMALLEST_PX);
+  }
+  return sizes.map(([name]) => name);
+}
+
+function fitNames() {
+  isDue = false;
+  let names = [...screen.querySelectorAll(".player-name bdi, .state h2")];
+  for (const name of names) {
+    name.style.removeProperty("font-size");
+    name.classList.remove("wrapped");
+  }
+  // Letters' widths are rounded to pixels, so one pass can fall short.
+  for (let pass = 0; pass < MOST_PASSES && names.length; pass++) names = shrink(names);
 }
 
 function fitSoon() {

@@ -13,6 +13,15 @@ def press(tab, locator):
     (locator.tap if tab.page.evaluate("navigator.maxTouchPoints") else locator.click)()
 
 
+def pan_to(tab, cell):
+    """As a finger does. After a bare scroll, a tap on the same spot would pass for a double tap."""
+    if tab.page.evaluate("navigator.maxTouchPoints"):
+        cell.evaluate("""cell => {
+            cell.scrollIntoView({block: "center", inline: "center"});
+            dispatchEvent(new PointerEvent("pointercancel"));
+        }""")
+
+
 def open_room(tab, button="Open a race"):
     """Returns its path."""
     tab.open("/rooms/").choose(button)
@@ -68,6 +77,7 @@ def mines(tab):
 def reveal(tab, cells):
     for cell in cells:
         if covered(tab, [cell]):
+            pan_to(tab, tab.cell(*cell))
             press(tab, tab.cell(*cell))
             expect(tab.cell(*cell)).not_to_have_attribute("data-state", "covered")
 
