@@ -81,7 +81,7 @@ def review_context(review: StoredReview) -> dict[str, Any]:
         "counts": [
             (name, label, counts[name]) for name, label in _VERDICTS.items() if counts[name]
         ],
-        "chart": _risk_chart(review),
+        "chart": _risk_chart(review) if any(move["risk"] for move in review.moves) else None,
     }
 
 
