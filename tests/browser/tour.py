@@ -246,9 +246,8 @@ def a_crowded_site(tab, paths):
     yield from _look(tab, "/", paths["challenge"], f"/players/{LONG_NAME}/")
     _sign_in(tab, LONG_NAME)
     yield from _look(tab, "/", "/leaderboard/wins/", "/leaderboard/?size=small")
-    for summary in tab.page.locator(".filter > summary").all()[-1:]:
-        summary.click()
-        yield "an open filter"
+    tab.page.locator(".filter > summary").last.click()
+    yield "an open filter"
     tab.page.goto("/daily/")
     tab.page.click("#main-menu > summary")
     yield "the main menu"
