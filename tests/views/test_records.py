@@ -139,7 +139,7 @@ def result_of(game):
 
 def test_a_guests_first_win_is_the_time_its_meaning_and_what_next(time, guest):
     assert result_of(guest.won(time, 20.73)) == (
-        "Your first win! You won in 20.73 s Your best would rank #1 · Sign up to claim it "
+        "Your first win! You won in 20.73 s Your best would rank #1 Sign up to claim it "
         "Next, try a larger board. New game Review, share"
     )
 
