@@ -122,7 +122,12 @@ class Tab:
         control = self.page.locator("main").locator(links.or_(buttons)).first
         if self.menu_opener.is_visible() and not control.is_visible():
             self.open_menu()
-        self.follow(control.click)
+        # With scripts, these two load no page.
+        if name in ("Pause", "Play") and self.page.locator("#game[data-ready]").count():
+            control.click()
+            expect(self.page.locator("#resume")).to_be_visible(visible=name == "Pause")
+        else:
+            self.follow(control.click)
 
     @property
     def menu_opener(self):
@@ -161,8 +166,8 @@ class Tab:
         return self
 
     def pause_from_elsewhere(self, route="pause/", **fields):
-        """A live page then loads the paused screen by itself. Opening it too would race that."""
-        self.is_live().follow(lambda: self.post(self.url + route, **fields))
+        """A live page then shows the paused screen by itself."""
+        self.is_live().post(self.url + route, **fields)
         self.has_status("paused")
 
     def type_move(self, text):

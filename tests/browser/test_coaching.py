@@ -227,7 +227,7 @@ def test_a_hint_and_its_tick_stay_until_its_cell_is_revealed(tab):
         if tab.button("Risks").get_attribute("aria-pressed") == "true":
             expect(target).to_have_attribute("data-risk", "0")
         expect(tab.page.locator("#hint")).to_be_visible()
-        expect(target).to_have_css("background-image", re.compile("safe"))
+        expect(target).to_have_css("background-image", re.compile("<title>Safe"))
     target.click()
     expect(tab.page.locator("#hint")).to_be_hidden()
     expect(tab.page.locator("[data-hint]")).to_have_count(0)

@@ -73,15 +73,14 @@ def test_a_screen_reader_can_click_a_cell(tab):
 
 
 def test_keys_pause_resume_start_over_and_start_anew(tab):
-    def press(key):
-        tab.follow(lambda: tab.page.keyboard.press(key))
-
+    press = tab.page.keyboard.press
     first = tab.imported(moves=A_PLUS).url
     press("p")
-    expect(tab.page.locator("[id^=c-]")).to_have_count(0)
+    tab.has_status("paused")
+    expect(tab.page.locator("#board button:not([data-state=covered])")).to_have_count(0)
     press("p")
     tab.shows(4, 4, "1")
-    press("Shift+R")
+    tab.follow(lambda: press("Shift+R"))
     expect(tab.cell(8, 1)).to_have_attribute("data-start", "")
     second = tab.url
     tab.page.keyboard.press("n")
@@ -101,9 +100,9 @@ def test_the_board_has_the_focus_where_it_was_in_a_resumed_or_a_new_game(tab):
     expect(tab.cell(8, 1)).to_be_focused()
     for key in ("ArrowDown", "ArrowDown", "ArrowLeft"):
         keys.press(key)
-    tab.follow(lambda: keys.press("p"))
+    keys.press("p")
     expect(tab.page.locator("#resume button")).to_be_focused()
-    tab.follow(lambda: keys.press("Enter"))
+    keys.press("Enter")
     expect(tab.cell(7, 3)).to_be_focused()
     expect(tab.cell(7, 3)).to_have_css("outline-style", "solid")
     keys.press("F2")

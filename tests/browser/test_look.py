@@ -1,9 +1,12 @@
 """How pages look: access, contrast and fit."""
 
 import re
+from pathlib import Path
+from urllib.parse import unquote
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from django.contrib.staticfiles import finders
 from playwright.sync_api import expect
 
 from tests.browser.inspection import THEMES, axe_faults
@@ -151,7 +154,7 @@ def test_a_win_with_no_marks_shows_flags_a_counter_at_0_and_confetti(visit, moti
     expect(tab.page.locator(".confetti")).to_have_count(0)
     for _ in ("as it was won", "after a reload"):
         tab.shows(3, 3, "mine")
-        assert "flag" in style(tab.cell(3, 3), "backgroundImage")
+        assert "<title>Mark" in style(tab.cell(3, 3), "backgroundImage")
         expect(tab.page.locator("#mines-left")).to_have_text("0")
         tab.page.reload()
 
@@ -160,7 +163,8 @@ def test_a_win_with_no_marks_shows_flags_a_counter_at_0_and_confetti(visit, moti
 def test_each_skins_flag_is_a_picture_that_the_browser_can_draw(tab, skin):
     tab.prefer(skin=skin).imported(moves="3 3 m")
     address = style(tab.cell(3, 3), "backgroundImage").split('"')[1]
-    assert ("classic" in address) == (skin == "classic")
+    drawing = Path(finders.find(f"img/{'classic-' * (skin == 'classic')}flag.svg"))
+    assert unquote(address).endswith(drawing.read_text().strip())
     tab.page.evaluate("src => Object.assign(new Image(), {src}).decode()", address)
 
 
@@ -168,7 +172,7 @@ def test_a_won_daily_has_flags_although_its_mines_are_sealed(tab):
     tab.begin("/daily/").win()
     mine = tab.layout.grid.point(tab.layout.mines[0])
     tab.shows(*mine, "covered")
-    assert "flag" in style(tab.cell(*mine), "backgroundImage")
+    assert "<title>Mark" in style(tab.cell(*mine), "backgroundImage")
 
 
 def test_an_exact_cell_size_focus_mode_and_dimmed_numbers(tab):

@@ -210,7 +210,7 @@ def test_expert_is_played_through_hints_why_risks_a_notice_a_pause_and_a_loss(pl
 
         player.reveal(*player.covered_mine())
         expect(page.locator(".loss .why")).to_be_visible()
-        player.taps_beside_the_cells("#outcome")
+        player.taps_beside_the_cells("#outcome-title")
         page.locator("#outcome summary").tap()
         expect(page.locator("#outcome figure")).to_be_visible()
     player.made_only_the_moves_meant()
@@ -234,7 +234,7 @@ def test_a_win_and_the_next_game_leave_the_board_where_it_was(player):
         player.reveal(*map(int, last.split()[:2]))
         phone.has_status("won")
         player.touch((200, 250))  # the confetti
-        player.taps_beside_the_cells("#outcome")
+        player.taps_beside_the_cells("#outcome-title")
         assert phone.stored_moves[-1] == last
         expect(phone.button("New game")).to_be_in_viewport(ratio=1)
         phone.button("New game").tap()

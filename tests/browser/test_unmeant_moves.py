@@ -1,6 +1,7 @@
 """Presses and keys that the player did not mean as a move, or meant for another cell."""
 
 import re
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -137,7 +138,9 @@ def test_the_second_click_on_a_button_that_leads_to_a_board_reveals_nothing(visi
     button = button.filter(visible=True).last
     button.evaluate("button => button.scrollIntoView({block: 'center'})")
     spot = middle(button)
-    tab.follow(lambda: tab.page.touchscreen.tap(*spot))
+    tab.page.touchscreen.tap(*spot)
+    expect(tab.page.locator("[data-ready][data-status=playing] #board")).to_be_visible()
+    tab.url = urlsplit(tab.page.url).path
     assert tab.page.evaluate("([x, y]) => document.elementFromPoint(x, y).role", spot) == "gridcell"
     tab.page.touchscreen.tap(*spot)
     assert tab.moves_made() == ["2 2 r"]
@@ -163,11 +166,13 @@ def test_a_tap_made_before_the_board_was_first_drawn_reveals_nothing(phone):
     paused(phone)
     phone.page.add_init_script(
         """const finger = {pointerType: "touch", isPrimary: true, bubbles: true};
+        Object.assign(finger, {clientX: 25, clientY: 75});
         const tap = ["pointerdown", "pointerup"].map(type => new PointerEvent(type, finger));
-        onload = () => tap.forEach(event => document.getElementById("c-1-1").dispatchEvent(event));
+        onload = () => tap.forEach(event => document.getElementById("c-1-1")?.dispatchEvent(event));
         """
     )
-    phone.follow(phone.button("Play").tap)
+    phone.page.goto("/games/")
+    phone.follow(phone.button("Continue").tap)
     assert phone.moves_made() == ["2 2 r"]
 
 
