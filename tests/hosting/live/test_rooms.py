@@ -135,7 +135,10 @@ def test_until_a_race_ends_the_socket_tells_only_counts_and_ones_own_cells(serve
         for message in heard:
             assert "data-state" not in message
             assert figures(message)["boards"] == figures(message)["pointers"] == []
-            assert set(figures(message)) == {"rows", "boards", "width", "health", "pointers"}
+            shared = figures(message)
+            wait = shared.pop("wait", "")
+            assert re.fullmatch(r"(Waiting up to 30 seconds for \d players? to begin)?", wait)
+            assert set(shared) == {"rows", "boards", "width", "health", "pointers"}
             assert all(len(row) == len(COUNTS) for row in figures(message)["rows"])
             assert set(re.findall(r"/games/\w+/", message)) <= {message["play"]}
         for caller, line, told in zip(callers, called, calls, strict=True):
