@@ -8,7 +8,7 @@ from wcwidth import iter_graphemes
 from games.players import Player
 
 MAX_NICKNAME_LENGTH = 20
-COLOURS = 10  # watched-boards.css has as many
+COLOURS = 10  # theme.css has as many
 
 
 class Participant(models.Model):

@@ -7,12 +7,11 @@ from django import template
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
+from games.drawing.scoreboard import MEDALS
 from games.models.participant import COLOURS
 from minesweeper_site.accounts.models import User
 
 register = template.Library()
-
-_MEDALS = {1: "first", 2: "second", 3: "third"}
 
 
 @register.inclusion_tag("components.html#figure")
@@ -56,4 +55,4 @@ def player_name(account: User, link: bool = True) -> dict[str, Any]:
 @register.inclusion_tag("components.html#place")
 def place(number: int) -> dict[str, Any]:
     """A place in a table. The first three are medals."""
-    return {"number": number, "medal": _MEDALS.get(number, "")}
+    return {"number": number, "medal": MEDALS.get(number, "")}

@@ -82,6 +82,7 @@ def english_in_answer(response):
 def words_for_scripts(html):
     found = re.findall(r'<script id="(words|frames)"[^>]*>(.*?)</script>', html)
     data = {name: json.loads(content) for name, content in found}
+    data.get("words", {}).pop("cells", None)  # values of `data-state`, which nobody reads
     said = [frame[key] for frame in data.get("frames", []) for key in ("text", "verdict")]
     return [re.sub(r"%\(\w+\)s", "", text) for text in strings_in(data.get("words", [])) + said]
 
