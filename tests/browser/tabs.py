@@ -122,6 +122,9 @@ class Tab:
         control = self.page.locator("main").locator(links.or_(buttons)).first
         if self.menu_opener.is_visible() and not control.is_visible():
             self.open_menu()
+        elif urlsplit(self.page.url).path == "/" and not control.is_visible():
+            self.page.click("#main-menu > summary")
+            control = self.page.locator("#main-menu").locator(links.or_(buttons)).first
         # With scripts, these two load no page.
         if name in ("Pause", "Play") and self.page.locator("#game[data-ready]").count():
             control.click()

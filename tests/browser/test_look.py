@@ -147,9 +147,8 @@ def test_a_win_with_no_marks_shows_flags_a_counter_at_0_and_confetti(visit, moti
         "new MutationObserver(() => { self.pieces ||= pane.querySelectorAll(piece).length })"
         ".observe(pane, {childList: true, subtree: true})"
     )
-    with tab.page.expect_response("**/celebration*.js") as script:
-        tab.cell(*WINNING_CELLS[-1]).click()
-    tab.page.evaluate("url => import(url).then(() => {})", script.value.url)  # it has run by then
+    tab.cell(*WINNING_CELLS[-1]).click()
+    tab.has_status("won")
     assert tab.page.evaluate("self.pieces ?? 0") == pieces
     expect(tab.page.locator(".confetti")).to_have_count(0)
     for _ in ("as it was won", "after a reload"):

@@ -5,7 +5,11 @@ const messages = { refusal: element.textContent, moves: "", menu: "", kept: "", 
 
 export function notify(source, text) {
   messages[source] = text;
-  const shown = [messages.refusal, messages.moves || messages.risks, messages.menu || messages.kept];
+  const shown = [
+    messages.refusal,
+    messages.moves || messages.risks,
+    messages.menu || messages.kept,
+  ];
   const whole = shown.filter(Boolean).join(" ");
   if (element.textContent !== whole) element.textContent = whole;
   const offer = document.getElementById("ordinary");
