@@ -22,11 +22,11 @@ from minesweeper_site.common import limits
 from minesweeper_site.common.refusals import NotFoundError
 
 
-def next_game(player: Player, public_id: str) -> Game:
+def next_game(player: Player, public_id: str, *, even_deleted: bool = False) -> Game:
     """Another game on the same terms, or this one again if nothing of its mines has been seen."""
     limits.NEW_GAMES.spend(player.client)
     with adding_for(player) as player:
-        game = locked_game(player, public_id, even_deleted=True)
+        game = locked_game(player, public_id, even_deleted=even_deleted)
         mode, board = mode_of(game), game.board
         if not (game.has_ended or game.is_deleted or mode.outlasts_next_game):
             if game.has_started:

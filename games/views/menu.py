@@ -32,6 +32,8 @@ from minesweeper_site.common import limits
 from minesweeper_site.common.pages import form_page, posted
 from minesweeper_site.common.refusals import RefusedError
 
+_NO_GAME = "0" * 14  # in the blank board's addresses, until the script puts its game's ID there
+
 DEFAULT_CHOICE = {
     "rules": RuleSet.HEALTH.value,
     "health": DEFAULT_HEALTH,
@@ -63,6 +65,7 @@ def home(request: HttpRequest) -> HttpResponse:
         start=choice["start"],
     )
     terms = {"size": size, "rules": choice["rules"], "health": choice["health"]}
+    terms["public_id"] = _NO_GAME
     return game_page(
         request,
         player,

@@ -163,9 +163,10 @@ def _require_seen(request: HttpRequest, player: Player, public_id: str) -> None:
 @keeps_guest
 def next_game(request: HttpRequest, public_id: str) -> HttpResponse:
     player = player_of(request)
-    with suppress(NotFoundError):  # a deleted game has a next one too
+    with suppress(NotFoundError):
         _require_seen(request, player, public_id)
-    game = leaving.next_game(player, public_id)
+    # A page that stays can be showing a game that was deleted in another tab.
+    game = leaving.next_game(player, public_id, even_deleted=wants_patch(request))
     if wants_patch(request):
         return HttpResponse(next_game_patch(request, player, game))
     return go_to(request, game)

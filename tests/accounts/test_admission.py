@@ -148,7 +148,9 @@ def test_there_a_guest_races_and_keeps_the_result_but_starts_nothing(rooms_only,
 def test_there_the_front_page_offers_only_what_a_guest_may_do(rooms_only, guest, member):
     page = guest.text("/")
     assert "you need an account to play" in words(page)
-    assert re.findall(r'<form[^>]*action="([^"]*)"', page) == ["/rooms/", "/preferences/language/"]
+    assert re.findall(r'<form[^>]*action="([^"]*)"', page) == ["/preferences/language/"]
+    assert 'href="/rooms/"' in page.partition("<main")[2]
+    assert 'action="/rooms/"' in guest.text("/rooms/")
     assert 'action="/games/new/"' in member.text("/")
 
 

@@ -272,7 +272,7 @@ def test_a_session_that_cannot_be_saved_asks_for_a_retry(transactional_db):
 
 
 def test_a_fault_in_the_site_is_not_blamed_on_the_database(db, monkeypatch):
-    monkeypatch.setattr("games.views.menu.render", lambda *_: 1 / 0)
+    monkeypatch.setattr("games.views.menu.player_of", lambda *_: 1 / 0)
     response = Visitor(raise_request_exception=False).get("/")
     assert response.status_code == 500
     assert "Retry-After" not in response

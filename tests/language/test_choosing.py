@@ -101,6 +101,7 @@ SPOKEN += "|data-selected|data-if-away|data-edition|data-live-url"
 def markup(html):
     """Every attribute that a browser or a script reads."""
     html = re.sub(rf'\s(?:{SPOKEN})="[^"]*"|name="csrfmiddlewaretoken" value="\w+"', "", html)
+    html = re.sub(r'<meta property="og:.*?>', "", html)  # a link's preview is for people
     return sorted(re.findall(r'\s[\w-]+="[^"]*"', html))
 
 

@@ -91,7 +91,7 @@ def test_a_challenge_and_its_table_outlive_the_account(member, link, guest):
 
 def test_a_link_that_nobody_has_followed_yet_outlives_the_account_too(member, link, guest):
     member.post("/accounts/delete/", {"password": PASSWORD})
-    assert "A challenge 8 × 8, 11 mines · 2 health" in words(guest.text(link))
+    assert "8 × 8, 11 mines · 2 health A challenge" in words(guest.text(link))
     assert guest.begin(link).score["revealed"] == 37
 
 
@@ -125,7 +125,7 @@ def test_a_paused_attempt_comes_after_the_unbroken_ones(time, link, guest):
 
 def test_the_link_leads_back_to_a_first_attempt_and_says_that_it_counts(link, guest):
     game = guest.begin(link)
-    page = words(guest.text(link))
+    page = words(guest.text(link).partition("<main")[2])
     assert "Your first attempt is under way" in page
     assert ("Continue" in page, "Start" in page, "will not change" in page) == (True, False, False)
     game.lose()

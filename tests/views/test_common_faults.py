@@ -108,7 +108,8 @@ def test_a_quick_loss_is_no_best_time(time, member):
     lost.lose()
     member.won(time, seconds=40)
     for url in ("/players/member/", "/leaderboard/?size=small"):
-        assert set(re.findall(r"\d+\.\d\d s", words(member.text(url)))) == {"40.00 s"}
+        text = re.sub(r"Lost \d+% 1.00 s", "", words(member.text(url)))  # among the recent games
+        assert set(re.findall(r"\d+\.\d\d s", text)) == {"40.00 s"}
 
 
 def test_games_that_differ_only_in_hidden_mines_give_the_same_replies(time, guest):

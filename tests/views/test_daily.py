@@ -9,7 +9,7 @@ from games.services import results
 from games.urls import game_routes
 from games.views.game_page import hint_key
 from tests.previews.crawler import fetch_picture, tags_of
-from tests.views.reading import game_ids, ranked_names, state, table_rows, words
+from tests.views.reading import game_ids, ranked_names, table_rows, words
 from tests.visitors import BROWSER, HTMX, JSON, Visitor, cell_states
 
 pytestmark = pytest.mark.usefixtures("time", "db")
@@ -228,8 +228,6 @@ def everything_shown(game):
         answers[url] = visitor.get(url)
     for url in ("/daily/", "/players/member/", game.url, game.url + "replay/"):
         answers["picture", url] = fetch_picture(tags_of(visitor.get(url, headers=BROWSER))["image"])
-    blank = state(answers["/"])["game"]  # the front page's game, which has a new ID each time
-    answers["/"].content = answers["/"].text.replace(blank, "ID")
     answers["download"] = visitor.get("/accounts/data.json")
     return {
         key: (answer.status_code, re.sub(rb"[a-zA-Z0-9]{64}", b"TOKEN", answer.getvalue()))

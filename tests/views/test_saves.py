@@ -96,9 +96,11 @@ def test_deleting_removes_name_and_moves_but_keeps_the_result(time, member, endi
 
 
 def test_deleting_an_unfinished_game_counts_as_nothing(member):
-    assert member.started().post("delete/").url == "/games/"
+    game = member.started()
+    assert game.id in game_ids(member.text("/"))
+    assert game.post("delete/").url == "/games/"
     assert "No save game" in words(member.text("/games/"))
-    assert game_ids(member.text("/")) == []
+    assert game.id not in game_ids(member.text("/"))
     assert not member.user.stats.exists()
 
 
