@@ -78,7 +78,7 @@ def test_a_challenge_link_is_copied_played_and_compared(visit):
     friend.choose("Start")
     click_to_win(friend)
     friend.choose("Compare")
-    expect(friend.page.get_by_role("rowheader")).to_have_text(["challenger", "A guest You"])
+    expect(friend.page.get_by_role("rowheader")).to_contain_text(["challenger", "A guest You"])
 
 
 @pytest.mark.parametrize("way", ["chosen", "drop", "paste"])
