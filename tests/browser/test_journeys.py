@@ -109,27 +109,34 @@ def test_the_largest_board_opens_in_one_click(tab):
     expect(tab.page.locator("#board [data-state=covered]")).to_have_count(0)
 
 
+def begun_in_place(tab):
+    tab.has_status("playing")
+    tab.url = tab.page.locator("#game").get_attribute("data-url")
+    expect(tab.page).to_have_url(tab.url)
+    return tab
+
+
 def test_the_front_page_is_played_at_once_and_then_shows_what_is_going_on(tab):
     tab.page.goto("/")
     tab.post("/games/new/", size="medium")  # its first click is never a win
     tab.page.reload()
-    tab.follow(tab.cell(2, 7).dblclick)
-    tab.shows(2, 7, "0")
+    tab.cell(2, 7).dblclick()
+    begun_in_place(tab).shows(2, 7, "0")
     assert tab.stored_moves == ["2 7 r"]
     tab.page.keyboard.press("F2")
     tab.goes_on_in_place().cell(4, 4).click()
     tab.shows(4, 4, "0")
     tab.page.goto("/")
-    expect(tab.page.locator("#session")).to_contain_text(re.compile(r"Medium\s+Games\s+1"))
     tab.choose("Continue")
     tab.shows(4, 4, "0")
+    expect(tab.page.locator("#session")).to_contain_text(re.compile(r"Medium\s+Games\s+1"))
 
 
 def test_the_front_page_is_played_by_keyboard(tab):
     tab.page.goto("/")
     tab.page.locator("#board [tabindex='0']").press("ArrowRight")
-    tab.follow(lambda: tab.page.keyboard.press("Enter"))
-    expect(tab.cell(5, 4)).to_be_focused()
+    tab.page.keyboard.press("Enter")
+    expect(begun_in_place(tab).cell(5, 4)).to_be_focused()
     assert tab.stored_moves == ["5 4 r"]
 
 
