@@ -136,8 +136,8 @@ def test_the_front_page_is_played_by_keyboard(tab):
     tab.page.goto("/")
     tab.page.locator("#board [tabindex='0']").press("ArrowRight")
     tab.page.keyboard.press("Enter")
-    expect(begun_in_place(tab).cell(5, 4)).to_be_focused()
-    assert tab.stored_moves == ["5 4 r"]
+    expect(begun_in_place(tab).cell(2, 1)).to_be_focused()
+    assert tab.stored_moves == ["2 1 r"]
 
 
 def test_load_gives_up_the_ticked_games_and_a_tick_outlasts_a_move_elsewhere(tab):
