@@ -74,7 +74,9 @@ export class Carrier {
   // The front page's first reveal goes along with the request for its game, to save a round trip.
   fetchNextGame(firstMove) {
     if (!this.hasGame) {
-      const cell = firstMove?.action === "r" && { cell: document.getElementById(firstMove.cell).value };
+      const cell = firstMove?.action === "r" && {
+        cell: document.getElementById(firstMove.cell).value,
+      };
       const { action } = document.getElementById("play");
       return this.#request("POST", action, { ...this.firstTerms, ...cell, in_place: "on" });
     }

@@ -28,7 +28,9 @@ export class KeptMoves {
     for (const [{ tab }] of entries) this.#keys.add(this.prefix + tab);
     const moves = entries.sort(([a], [b]) => a.at - b.at).flat();
     const next = moves.findIndex((move) => move.isNextGame);
-    return next >= 0 && this.#wasPlayedOn(moves[next].version + next) ? moves.slice(0, next) : moves;
+    return next >= 0 && this.#wasPlayedOn(moves[next].version + next)
+      ? moves.slice(0, next)
+      : moves;
   }
 
   // Whoever has played on in a game since asking for the next one no longer wants to give it up.

@@ -47,7 +47,12 @@ export class MoveQueue {
   }
 
   addNextGame() {
-    const entry = { isNextGame: true, tab: this.#tab, at: Date.now(), version: this.carrier.version };
+    const entry = {
+      isNextGame: true,
+      tab: this.#tab,
+      at: Date.now(),
+      version: this.carrier.version,
+    };
     if (!isNextGame(this.moves.at(-1))) this.moves.push(entry);
     this.page.added();
     if (this.carrier.hasGame) this.send(); // or it goes with the move that is being added
