@@ -1,6 +1,7 @@
 // Keeps a page that shows games without playing them up to date. Each element with `data-follows`
 // is fetched again when its game changes, and goes when the page no longer has it.
 
+import { focusInPlace } from "./elements.js";
 import { lineFor } from "./line.js";
 import { localiseTimes } from "./times.js";
 
@@ -21,7 +22,7 @@ function replace(old, fresh) {
   localiseTimes(fresh);
   if (old.querySelector(":checked")) fresh.querySelector("[type=checkbox]").checked = true;
   old.replaceWith(fresh);
-  controls(fresh)[focused]?.focus({ preventScroll: true });
+  focusInPlace(controls(fresh)[focused]);
 }
 
 async function refresh() {

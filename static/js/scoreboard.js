@@ -1,5 +1,6 @@
 // Changes a live panel in place: its regions, the rows of the standings and its clocks.
 
+import { focusInPlace } from "./elements.js";
 import { clockText } from "./game/clock.js";
 import { setText } from "./words.js";
 
@@ -15,7 +16,7 @@ export function replaceRegions(panel) {
     old.replaceWith(region);
     for (const { id } of unfolded) byId(id)?.setAttribute("open", "");
   }
-  if (document.activeElement === document.body) byId(focused)?.focus({ preventScroll: true });
+  if (document.activeElement === document.body) focusInPlace(byId(focused));
 }
 
 // One panel serves everyone, so it does not say who is looking.

@@ -57,41 +57,6 @@ def test_a_hint_comes_a_step_at_a_time_by_touch_and_nothing_moves_meanwhile(visi
     expect(page.locator("[data-hint=safe]")).to_have_count(0)
 
 
-def hint_before_its_script(tab):
-    """Returns the request for that script, which has been held back."""
-    held, address = [], "**/game/hints*.js"
-    tab.imported(moves=A_PLUS).page.route(address, lambda route: held.append(route))
-    with tab.page.expect_request(address):
-        tab.button("Hint").click()
-    expect(tab.page.locator("#hint li").first).to_be_attached()
-    (route,) = held
-    return route
-
-
-def test_a_hint_that_arrives_before_its_script_still_begins_with_the_nudge(tab):
-    script, stages = hint_before_its_script(tab), tab.page.locator("#hint li:visible")
-    assert stages.count() == 0
-    script.continue_()
-    expect(stages).to_have_text([re.compile("Look at the lit numbers")])
-
-
-def test_a_hint_that_was_followed_before_its_script_came_is_not_shown(tab):
-    script, hint = hint_before_its_script(tab), tab.page.locator("#hint")
-    cell = tab.page.locator("#" + hint.get_attribute("data-proven"))
-    cell.click()
-    expect(cell).not_to_have_attribute("data-state", "covered")
-    script.continue_()
-    expect(hint).to_have_css("visibility", "visible")  # the wait for the script is over
-    assert hint.is_hidden()
-
-
-def test_a_hint_whose_script_never_comes_shows_all_its_steps(tab):
-    tab.expected_failures = ["net::"]
-    hint_before_its_script(tab).abort()
-    expect(tab.page.locator("#hint li").first).to_be_visible()
-    expect(tab.page.locator("#hint li").last).to_be_visible()
-
-
 def test_why_explains_a_lost_heart_until_play_goes_on(visit):
     phone = visit(**SHORT_PHONE).imported(moves=A_PLUS)
     other = phone.beside().is_live()

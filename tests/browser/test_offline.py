@@ -81,7 +81,7 @@ def test_marking_one_cell_in_two_tabs_gives_what_both_meant(opened, before, afte
 
 @pytest.mark.parametrize("name", ["Pause", "Save game", "Quit", "Start Over", "New game like"])
 def test_a_menu_action_offline_leaves_the_game_with_a_notice(opened, name):
-    opened.page.locator("summary").click()
+    opened.open_menu().page.locator("#menu summary").click()
     go_online = go_offline(opened)
     opened.page.get_by_role("button", name=name).first.click()
     expect(opened.page.locator("#notice")).to_contain_text("did not reach the server")
@@ -93,7 +93,7 @@ def test_a_menu_action_offline_leaves_the_game_with_a_notice(opened, name):
 def test_start_over_behind_waiting_moves_shows_as_waiting_and_a_move_calls_it_off(opened):
     go_online = go_offline(opened)
     opened.cell(3, 4).click()
-    opened.page.get_by_role("button", name="Start Over").click()
+    opened.open_menu().page.get_by_role("button", name="Start Over").click()
     expect(opened.page.locator("#notice")).to_contain_text("waiting for the server")
     opened.cell(3, 5).click()
     expect(opened.page.locator("#notice")).not_to_contain_text("waiting for the server")

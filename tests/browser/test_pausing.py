@@ -50,6 +50,7 @@ def test_a_hint_and_the_risks_go_with_the_board_and_the_risks_come_back(tab):
     tab.button("Pause").click()
     tab.has_status("paused")
     expect(tab.page.locator("#board :is([data-risk], [data-hint]), #hint:visible")).to_have_count(0)
+    tab.page.reload()  # which must not ask for risks that a pause refuses
     tab.page.locator("#resume button").click()
     expect(tab.cell(3, 6)).to_have_attribute("data-risk", "0")
 

@@ -1,5 +1,6 @@
 // The call on the screen. The server draws it; this counts down, places it and announces it.
 
+import { focusInPlace } from "../elements.js";
 import { clockText } from "../game/clock.js";
 import { recall, remember } from "../memory.js";
 import { wouldLoseWork } from "./page.js";
@@ -98,7 +99,7 @@ function listenTo(banner) {
     putAway.push(shown.key);
     remember("calls put away", putAway.slice(-MOST_PUT_AWAY));
     update();
-    if (hadFocus) cameFrom?.focus({ preventScroll: true });
+    if (hadFocus) focusInPlace(cameFrom);
   };
   link.addEventListener("click", (event) => {
     link.target = wouldLoseWork() ? shown.key : ""; // by name, so that a double tap opens one tab

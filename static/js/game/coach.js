@@ -1,19 +1,19 @@
-// The server's help on the board. Most games ask for none, so its scripts come at first need.
+// The server's help on the board.
 
+import { Hints } from "./hints.js";
 import { notify } from "./notice.js";
 import { centreFigure, lightCells } from "./points.js";
+import { Risks } from "./risks.js";
 
 const byId = (id) => document.getElementById(id);
-const ignore = () => {}; // without its script, help is shown as it is without JavaScript
 
 export class Coach {
   constructor(game, parts) {
-    this.parts = { game, ...parts };
-    if (!byId("hint").hidden) this.showHint();
+    this.hints = new Hints({ game, ...parts });
+    this.risks = new Risks({ game, ...parts });
+    this.showHint();
     document.addEventListener("htmx:beforeRequest", ({ target }) => {
-      if (!target.matches("#ask, #why-button")) return;
-      notify("refusal", ""); // which may be about the last try
-      this.#fetchHints();
+      if (target.matches("#ask, #why-button")) notify("refusal", ""); // of the last try
     });
     htmx.onLoad((element) => {
       const loss = byId("outcome").querySelector(".why");
@@ -26,40 +26,18 @@ export class Coach {
     this.followBoard();
   }
 
-  #fetchHints() {
-    return import("./hints.js").then(({ Hints }) => (this.hints ??= new Hints(this.parts)), ignore);
-  }
-
-  // Without its script a hint shows every step, which would give the answer away before the nudge.
-  async #waitForHints(panel) {
-    const figures = this.parts.game.dataset;
-    const { version } = figures;
-    panel.style.visibility = "hidden";
-    await this.#fetchHints();
-    panel.style.visibility = "";
-    if (figures.version !== version) panel.hidden = true; // a move may have outdated it
-  }
-
-  async showHint() {
-    if (!this.hints) await this.#waitForHints(byId("hint"));
-    if (!byId("hint").hidden) this.hints?.show();
+  showHint() {
+    if (!byId("hint").hidden) this.hints.show();
   }
 
   reset() {
-    this.hints?.clear();
-    byId("hint").hidden = true;
+    this.hints.clear();
     lightCells();
     byId("overlay-button").setAttribute("aria-pressed", "false");
     this.followBoard();
   }
 
-  async followBoard() {
-    if (!this.risks && document.querySelector("#overlay-button[aria-pressed=true]")) {
-      await import("./risks.js").then(
-        ({ Risks }) => (this.risks ??= new Risks(this.parts)),
-        ignore,
-      );
-    }
-    this.risks?.followBoard();
+  followBoard() {
+    this.risks.followBoard();
   }
 }

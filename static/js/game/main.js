@@ -154,7 +154,7 @@ function listenToKeysOfPage() {
   listenToShortcuts({
     isUnderWay: () => ["playing", "paused"].includes(game.dataset.status) || queue.isRevealing,
     backToBoard,
-    closeHint: () => coach.hints?.clear(),
+    closeHint: () => coach.hints.clear(),
   });
 }
 

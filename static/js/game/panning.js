@@ -39,18 +39,6 @@ export function areInView(pane, cells) {
   });
 }
 
-// Android's Chrome ignores `preventScroll`, so whatever it scrolls is put back.
-export function focusInPlace(element) {
-  const places = [];
-  for (let box = element.parentElement; box; box = box.parentElement) {
-    places.push([box, box.scrollLeft, box.scrollTop]);
-  }
-  element.focus({ preventScroll: true });
-  for (const [box, left, top] of places) {
-    if (box.scrollLeft !== left || box.scrollTop !== top) box.scrollTo(left, top);
-  }
-}
-
 // Scrolls as little as will show the cells, with up to `margin` around them.
 export function bringIntoView(pane, cells, margin) {
   const [view, box] = [clearPart(pane), boxAround(cells)];

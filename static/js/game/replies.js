@@ -39,7 +39,7 @@ export function listenToReplies(screen, { queue, carrier, showWaitingMoves }) {
       const state = reply.querySelector("#game");
       if (state ? !hearState(state) : queue.isAhead) return [];
       for (const panel of [...reply.children]) if (panel !== state) screen.replacePanel(panel);
-      if (!screen.isPaused) coach.followBoard();
+      coach.followBoard();
       queue.send(); // moves may have been waiting for the end of a pause
       return [];
     },

@@ -26,7 +26,8 @@ export class Risks {
   }
 
   get #areWanted() {
-    return byId("overlay-button").getAttribute("aria-pressed") === "true";
+    const isOn = byId("overlay-button").getAttribute("aria-pressed") === "true";
+    return isOn && this.game.dataset.status !== "paused";
   }
 
   show() {

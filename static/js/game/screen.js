@@ -60,7 +60,7 @@ export class Screen {
     }
     showCounters(game.dataset);
     board.patch(state);
-    this.coach.hints?.check();
+    this.coach.hints.check();
     const { status, startCell } = game.dataset;
     if (status !== before.status || figures.url) {
       board.annotate("start", status === "ready" && startCell ? { [startCell]: "" } : {});

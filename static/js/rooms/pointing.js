@@ -1,6 +1,7 @@
 // Pointing at a cell for the others: the Point button and then a cell, Alt and a click, or the O key.
 
 import { csrfToken } from "../csrf.js";
+import { focusInPlace } from "../elements.js";
 import { cellOf } from "../game/cells.js";
 import { isTyping, keyOf } from "../game/keyboard.js";
 import { notify } from "../game/notice.js";
@@ -31,7 +32,7 @@ export function offerIfUnseen(cell, text) {
   Object.assign(offer, { hidden: isSeen, textContent: text });
   offer.onclick = () => {
     cell.scrollIntoView({ block: "center", inline: "center" });
-    cell.focus({ preventScroll: true });
+    focusInPlace(cell);
     offer.hidden = true;
   };
   clearTimeout(offerTimer);
