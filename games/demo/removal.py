@@ -5,6 +5,7 @@ from django.db.models import Q, QuerySet
 from games.demo.population import PREFIX
 from games.models import Board, Challenge, Game
 from games.rooms.models import Member, Room
+from games.rooms.services.pruning import erase_room
 from games.rooms.services.rooms import close_room
 from games.services.owners import erase_games
 from games.training.models import StoredPuzzle
@@ -36,23 +37,16 @@ def remove_all() -> tuple[int, int]:
     rooms = list(Room.objects.filter(members__number=1, members__user__in=users))
     unshared = [room for room in rooms if not room.members.exclude(user__in=users).exists()]
 
-    for room in rooms:
+    for room in unshared:
         close_room(room.pk)
     for user in list(users):
         delete_account(user)
     erase_games(Game.objects.filter(guest_key__startswith=PREFIX))
     for room in unshared:
-        _erase_room(room)
+        erase_room(room)
     _erase_challenges(Challenge.objects.filter(pk__in=challenges, board__games=None))
     StoredPuzzle.objects.filter(pk__in=puzzles, attempts=None).delete()
     return user_count, games_before - Game.objects.count()
-
-
-def _erase_room(room: Room) -> None:
-    if room.team:
-        erase_games(room.team.games.all())
-        room.team.delete()
-    room.delete()
 
 
 def _erase_challenges(challenges: QuerySet[Challenge]) -> None:

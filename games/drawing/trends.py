@@ -86,9 +86,11 @@ def trend_of(wins: list[Game], size: Size, measure: Measure, earlier: Performanc
     """The line of bests follows only ranked wins, so that it ends at the personal best."""
     labels, values, ranked = [], [], []
     for win in wins:
-        if win.counted_on and (figures := access.recorded_figures(win)):
-            pace = figures.bbbv_per_second or 0
-            value = measure.of(Performance(win.elapsed_ms, pace, figures.efficiency))
+        figures = access.recorded_figures(win)
+        # While the mines are sealed, as today's daily's are, only the time may show.
+        if win.counted_on and (figures or measure.key == "time"):
+            pace, efficiency = (figures.bbbv_per_second, figures.efficiency) if figures else (0, 0)
+            value = measure.of(Performance(win.elapsed_ms, pace or 0, efficiency))
             labels.append(day_label(win.counted_on))
             values.append(value)
             ranked.append(value if win.ranked and not win.is_held else math.nan)

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from games import access
 from games.days import site_today
 from games.drawing import words
+from games.drawing.standing import standing_of
 from games.engine.sizes import PRESETS
 from games.models import Board, Challenge, Game, Size, Span, Status
 from games.modes import mode_of
@@ -61,6 +62,8 @@ class ReplayPreviewer(Previewer[Game]):
             result = _("%(progress)s%% cleared") % {"progress": game.progress}
         title = f"{name} · {game.title}" if name else game.title
         description = f"{words.result(game)} · {result} · {words.terms(game)}"
+        if (standing := standing_of(game)).state == "out":
+            description += f" · {standing.heading} {standing.reason}"
         return Tags(title, description, self.kind, game.public_id)
 
     def card(self, key: str) -> Card | None:
@@ -71,11 +74,16 @@ class ReplayPreviewer(Previewer[Game]):
         is_named = name and cards.can_draw(name)
         return Card(
             headline=name if is_named else game.title,
-            label=_("Replay"),
+            label=self.label(game),
             line=game.title if is_named else "",
             figures=(self.result(game), *_board_figures(game.board)),
             illustration=cards.CLEARED if game.status == Status.WON else cards.UNDER_WAY,
         )
+
+    def label(self, game: Game) -> str:
+        """A time can come from a forged file or known mines, and must not pass for a record."""
+        is_off = game.status == Status.WON and standing_of(game).state == "out"
+        return f"{_('Replay')} · {_('Not ranked')}" if is_off else _("Replay")
 
     def name(self, game: Game) -> str:
         """A game that was played under a nickname shows neither that nor the account behind it."""

@@ -3,13 +3,14 @@
 from typing import Any
 
 from django import template
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from games import access
 from games.drawing import overlays, scoreboard, wins, words
 from games.drawing.standing import standing_of
 from games.engine.laying import Start, has_room_for_opening
-from games.models import Game, Status
+from games.models import Game, Size, Status
 from games.modes import mode_of
 from minesweeper_site.accounts.models import User
 
@@ -27,6 +28,15 @@ register.filter(words.result)
 register.filter(words.rules_label)
 register.filter(words.terms)
 register.filter(words.win_rate)
+
+
+@register.simple_tag
+def usual_leaderboard(choice: dict[str, Any]) -> str:
+    """The table for the game that the player last chose, so that their wins are on it."""
+    query = {"size": choice["size"]} if choice["size"] in (Size.MEDIUM, Size.EXPERT) else {}
+    if choice.get("start") == Start.NO_GUESS:
+        query["start"] = choice["start"]
+    return reverse("leaderboard", query=query)
 
 
 @register.filter

@@ -57,7 +57,10 @@ def home(request: HttpRequest) -> HttpResponse:
     player, choice = player_of(request), _last_choice(request)
     if not (settings.GUESTS_MAY_PLAY or player.user_id):
         return render(request, "games/home_closed.html")
-    size = Size(choice["size"] if choice["size"] in PRESETS else Size.SMALL)
+    if request.GET.get("start") in (Start.OPENING, Start.NO_GUESS):
+        choice["start"] = request.GET["start"]
+    wanted = (request.GET.get("size"), choice["size"], Size.SMALL)
+    size = next(Size(each) for each in wanted if each in PRESETS)
     board = Board(
         width=PRESETS[size].grid.width,
         height=PRESETS[size].grid.height,
@@ -73,7 +76,7 @@ def home(request: HttpRequest) -> HttpResponse:
         template="games/home.html",
         is_front=True,
         choice=choice,
-        sizes=[Size(size) for size in PRESETS],
+        sizes=list(map(Size, PRESETS)),
         daily=daily.first_attempt_on(site_today(), player),
         streak=daily.streak_of(player),
         unfinished=game_to_continue(player),

@@ -119,11 +119,12 @@ def test_removing_the_demonstration_leaves_no_row_but_the_daily_boards(db):
 
 def test_removing_the_demonstration_spares_what_a_real_player_joined(member):
     small_demo("--force")
-    room, challenge = Room.objects.earliest("pk"), Challenge.objects.get()
+    room, challenge = Room.objects.filter(closed_at=None).earliest("pk"), Challenge.objects.get()
     member.post(room.get_absolute_url() + "join/")
     attempt = member.post(challenge.get_absolute_url()).url
     run("demo", "--remove")
     assert list(Room.objects.all()) == [room]
+    assert Room.objects.get().closed_at == room.closed_at
     for path in (room.get_absolute_url(), challenge.get_absolute_url(), attempt):
         assert member.get(path).status_code == 200
 

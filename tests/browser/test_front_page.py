@@ -66,8 +66,11 @@ def test_a_first_board_is_no_guess_and_the_switch_is_remembered(tab, no_guess):
     assert ("no-guess" in tab.page.title()) == no_guess
     at_front(tab)
     expect(switch).to_be_checked(checked=no_guess)
+    switch.set_checked(not no_guess)
     tab.choose("Medium")
-    assert tab.page.title().startswith("Medium no-guess" if no_guess else "Medium ·")
+    expect(switch).to_be_checked(checked=not no_guess)
+    tab.cell(16, 16).click()
+    expect(tab.page).to_have_title(f"Medium{' no-guess' * (not no_guess)} · Minesweeper")
 
 
 def test_clicks_made_before_the_opening_arrives_reach_the_one_new_game(far_tab, network):

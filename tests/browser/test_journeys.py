@@ -28,6 +28,8 @@ def test_a_guest_signs_up_saves_wins_elsewhere_and_is_counted(visit, site):
     home.page.goto("/")
     home.choose("Medium")
     home.cell(8, 8).click()
+    home.page.wait_for_url("**/games/*/")
+    home.url = home.page.locator("#game").get_attribute("data-url")
     home.follow(home.page.get_by_role("link", name="Sign in").click)
     home.choose("Create an account")
     enter(home, "Sign up", username="Traveller", password1=PASSWORD, password2=PASSWORD)

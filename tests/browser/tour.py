@@ -204,9 +204,9 @@ def uploads(tab):
 def errors(tab):
     tab.expected_failures = ["400", "403", "404", "429"]
     yield from _look(tab, "/nowhere/")
-    tab.page.goto("/")
+    tab.page.goto("/games/new/")
     tab.page.context.clear_cookies()
-    tab.choose("Small")
+    tab.choose("Start the game")
     expect(tab.page.locator("main")).to_contain_text(tab.says("Error %(status)s", status=403))
     yield "403"
     tab.page.goto("/accounts/login/")

@@ -3,12 +3,13 @@
 import pytest
 
 from games.models import Game, Moderation
+from games.previews.core import ReplayPreviewer
 from games.services.results import void_result
 from minesweeper_site.accounts.models import User
 from tests.boards import A
 from tests.previews.crawler import fetch_picture, preview_of, tags_of
 from tests.rooms.party import Party
-from tests.views.reading import everything_stored
+from tests.views.reading import everything_stored, words
 from tests.visitors import BROWSER, PASSWORD, Visitor
 
 pytestmark = pytest.mark.usefixtures("time", "db")
@@ -78,6 +79,16 @@ def test_any_name_has_a_picture(time, name):
     replay, challenge = player.won(time).url + "replay/", player.won(time, 50).post("challenge/")
     for url in (f"/players/{name}/", replay, challenge.url):
         assert name in public_preview(player, url).title
+
+
+def test_a_time_on_known_mines_does_not_pass_for_a_record(time, member):
+    first = member.won(time)
+    again = first.then("start-over/").win()
+    again.post("publish/")
+    assert "Not ranked" not in public_preview(member, first.url + "replay/").description
+    assert "Not ranked: these mines" in public_preview(member, again.url + "replay/").description
+    assert ReplayPreviewer().card(again.id).label == "Replay · Not ranked"
+    assert words(Visitor().text("/players/member/")).count("Not ranked") == 1
 
 
 # Mines

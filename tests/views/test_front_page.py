@@ -102,3 +102,23 @@ def test_recent_wins_are_those_on_public_tables(time, guest):
     assert not re.search("hidden|closed|deletes", welcome(stranger))
     for replay in re.findall(r'href="(/games/\w+/replay/)"', stranger.text("/")):
         assert stranger.get(replay).status_code == 200
+
+
+def test_the_header_leads_to_the_table_for_the_game_that_was_last_chosen(member):
+    assert 'href="/leaderboard/"' in member.text("/help/")
+    member.new("medium", start="no-guess")
+    assert 'href="/leaderboard/?size=medium&amp;start=no-guess"' in member.text("/help/")
+
+
+@pytest.mark.parametrize(
+    ("query", "cells", "is_no_guess"),
+    [
+        ("size=expert", 480, True),
+        ("size=medium&start=opening", 256, False),
+        ("size=x&start=y", 64, True),
+    ],
+)
+def test_choosing_a_size_stores_nothing(guest, query, cells, is_no_guess):
+    before, page = everything_stored(), guest.text(f"/?{query}")
+    assert (len(cell_states(page)), everything_stored()) == (cells, before)
+    assert bool(re.search(r'role="switch"[^>]*checked', page)) == is_no_guess

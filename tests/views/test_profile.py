@@ -161,3 +161,11 @@ def test_one_win_in_eight_is_rounded_the_same_way_everywhere(time, member, staff
     assert "Win rate 13%" in profile(member)
     assert '<td class="field-rate">13%</td>' in staff.text("/admin/games/playerstats/")
     assert "Win rate 13%" in words(staff.text("/admin/stats/"))
+
+
+def test_todays_daily_is_charted_by_its_time_alone(time, member):
+    daily = member.begin("/daily/")
+    time.passes(seconds=61.5)
+    daily.win()
+    assert charted(member)[0].startswith("61.5")
+    assert "Nothing to chart" in words(member.text("/players/member/?chart=pace"))

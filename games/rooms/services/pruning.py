@@ -26,11 +26,15 @@ def prune_rooms() -> int:
     erase_games(_unwanted(now))
     has_account = Exists(Member.objects.filter(room=OuterRef("pk"), user__isnull=False))
     for room in list(Room.objects.filter(closed_at__lt=lapse_time()).exclude(has_account)):
-        if room.team:
-            erase_games(room.team.games.all())
-            room.team.delete()
-        room.delete()
+        erase_room(room)
     return closed
+
+
+def erase_room(room: Room) -> None:
+    if room.team:
+        erase_games(room.team.games.all())
+        room.team.delete()
+    room.delete()
 
 
 def _unwanted(now: datetime) -> QuerySet[Game]:

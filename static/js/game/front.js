@@ -13,6 +13,15 @@ export function enterFront(notice) {
   document.activeElement.blur();
   const element = document.getElementById("front-notice");
   Object.assign(element, { textContent: notice, hidden: !notice });
+  welcome.querySelector("[role=switch]").addEventListener("change", keepSwitchInLinks);
+}
+
+function keepSwitchInLinks({ target }) {
+  for (const link of welcome.querySelectorAll(".segments a")) {
+    const query = new URLSearchParams(link.search);
+    query.set("start", target.checked ? "no-guess" : "opening");
+    link.search = query;
+  }
 }
 
 export function leaveFront() {

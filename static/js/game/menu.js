@@ -61,8 +61,7 @@ export class Menu {
 
   #hearSubmit(event) {
     const { target: form, submitter } = event;
-    if (!form.closest("#game") || form.closest("#welcome") || submitter?.closest("#welcome"))
-      return;
+    if (!form.closest("#game") || form.closest("#welcome")) return;
     const isSwapped = form.hasAttribute("hx-post");
     if (form.method === "dialog" || (isSwapped && !this.queue.busy)) return;
     event.preventDefault();

@@ -14,7 +14,11 @@ function showNotes(...more) {
 async function answer(move) {
   table.dataset.status = "waiting"; // so a second tap is not a second answer
   showNotes(move);
-  if (await ask({ moves: move.text })) return followCoach();
+  if (await ask({ moves: move.text })) {
+    // The page of puzzles would show another one after a reload.
+    history.replaceState(null, "", new URL("..", byId("play").action));
+    return followCoach();
+  }
   table.dataset.status = "playing";
   showNotes();
 }
