@@ -18,9 +18,11 @@ from games.engine.position import COVERED
 from games.engine.rules import Rules
 from games.formats.boards import BoardFile
 from games.models import Board, Game, Size, Status
+from games.models.ids import derived_id
 from games.modes import Imported, Mode, New, Practice
 from games.players import Player
 from games.selectors.games import own_game
+from games.selectors.lookup import find_game
 from games.selectors.moves import moves_of
 from games.services.bulk import ROWS_AT_A_TIME, one_part
 from games.services.locking import adding_for, changing_game
@@ -86,11 +88,17 @@ def new_game(
     rules: str,
     health: int,
     now: datetime | None = None,
+    key: str = "",
 ) -> Game:
+    """A player who asks again with the same `key`, having had no answer, gets the same game."""
     limits.NEW_GAMES.spend(player.client)
     with adding_for(player) as owner:
-        now = now or timezone.now()
-        return on_new_mines(owner, size, grid, mine_count, now, start, rules=rules, health=health)
+        terms: dict[str, Any] = {"rules": rules, "health": health}
+        if key:
+            terms["public_id"] = derived_id(f"{owner.key} {key}")
+            if find_game(terms["public_id"]):
+                return own_game(owner, terms["public_id"])
+        return on_new_mines(owner, size, grid, mine_count, now or timezone.now(), start, **terms)
 
 
 def on_new_mines(

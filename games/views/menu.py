@@ -104,10 +104,11 @@ def new_game(request: HttpRequest) -> HttpResponse:
         start=choice["start"],
         rules=choice["rules"],
         health=choice["health"],
+        key=request.POST.get("key", ""),
     )
     owner = player.as_account(game.user_id) if game.user_id else player  # after a sign-in
     said = ""
-    if first_move:
+    if first_move and not game.has_started:
         try:
             game, step = make_moves(owner, game.public_id, first_move)
             said = announcement(game, step)

@@ -51,8 +51,11 @@ function swallow(event) {
 function hearPress(event) {
   const { clientX: x, clientY: y, target } = event;
   isSwallowing = isEcho(event);
+  // A board's arrow goes at the end of its way, and a run of taps on it may well go on.
+  if (isSwallowing && last?.wasArrow) last.at = Date.now();
   if (isSwallowing) return swallow(event);
-  last = { x, y, at: Date.now(), name: nameOf(target), wasCell: isCell(target) };
+  const [wasCell, wasArrow] = [isCell(target), target.matches("[data-pan]")];
+  last = { x, y, at: Date.now(), name: nameOf(target), wasCell, wasArrow };
 }
 
 function hearKey(event) {

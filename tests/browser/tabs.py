@@ -120,7 +120,9 @@ class Tab:
         pattern = re.compile("^" + re.escape(self.says(name)))
         links, buttons = (self.page.get_by_role(role, name=pattern) for role in ("link", "button"))
         control = self.page.locator("main").locator(links.or_(buttons)).first
-        if self.menu_opener.is_visible() and not control.is_visible():
+        # A control that is not in the menu may only be late, and the open menu would cover it.
+        items = self.page.locator("#menu").get_by_text(re.compile(r"^\s*" + pattern.pattern[1:]))
+        if self.menu_opener.is_visible() and not control.is_visible() and items.count():
             self.open_menu()
         elif urlsplit(self.page.url).path == "/" and not control.is_visible():
             self.page.click("#main-menu > summary")

@@ -1,8 +1,11 @@
 """The front page becomes the first game's page, with no page load and no cell moved."""
 
+import time
+
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.fingers import Fingers
 from tests.browser.network import BROKEN_REQUESTS
 from tests.browser.tabs import DESKTOP, LANDSCAPE, NARROW_PHONE, SHORT_PHONE
 from tests.views.reading import game_ids
@@ -54,6 +57,8 @@ def test_nor_does_it_on_a_page_that_was_scrolled(visit):
     phone.page.touchscreen.tap(*phone.centre(4, 6))
     begun(phone).shows(4, 6, "0")
     assert (phone.page.evaluate("scrollY"), phone.cell(4, 6).bounding_box()) == (90, before)
+    Fingers(phone).touch(phone.centre(4, 4)).slide((0, 200)).lift()
+    expect(phone.page.locator("#clock")).to_be_in_viewport(ratio=1)
 
 
 @pytest.mark.parametrize("no_guess", [True, False])
@@ -117,6 +122,48 @@ def test_a_first_reveal_offline_waits_for_the_network(tab):
     expect(tab.page.locator("#notice")).to_contain_text("No connection")
     tab.page.context.set_offline(False)
     begun(tab).shows(4, 4, "0")
+
+
+def test_a_first_reveal_whose_answer_is_lost_makes_one_game(tab):
+    def lose_answer(route):
+        route.fetch()
+        route.abort()
+
+    tab.expected_failures = BROKEN_REQUESTS
+    tab.page.goto("/?size=expert")
+    tab.page.route("**/games/new/", lose_answer, times=2)
+    expect(tab.page.locator("#game")).to_have_attribute("data-ready", "")
+    tab.cell(4, 4).click()
+    tab.shows(4, 4, "0")
+    assert len(games_of(tab)) == 1
+
+
+def test_keys_are_the_pages_until_a_cell_has_the_focus(tab):
+    page = at_front(tab).page
+    page.keyboard.press("Tab")
+    expect(page.locator(".skip")).to_be_focused()
+    page.locator(".ways a").first.focus()
+    tab.cell(3, 3).hover()
+    tab.follow(lambda: page.keyboard.press("Enter"))
+    assert (page.url.endswith("/daily/"), games_of(tab)) == (True, [])
+
+
+def test_focus_mode_leaves_the_front_page_its_header(tab):
+    at_front(tab.prefer(focus_mode="on"))
+    expect(tab.page.locator(".masthead")).to_have_css("opacity", "1")
+
+
+def test_a_run_of_taps_on_an_arrow_plays_no_cell_when_the_arrow_has_gone(visit):
+    phone = visit(**SHORT_PHONE).new("expert")
+    box = phone.page.locator("[data-pan=right]").bounding_box()
+    phone.page.clock.install()
+    phone.page.clock.pause_at(phone.page.evaluate("Date.now()") / 1000 + 5)
+    for _ in range(8):
+        phone.page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        time.sleep(0.3)  # the board slides in real time
+        phone.page.clock.run_for(400)
+    expect(phone.page.locator("[data-pan=right]")).to_be_hidden()
+    assert phone.moves_made() == []
 
 
 def test_a_first_reveal_that_is_refused_leads_back_with_the_reason(tab):

@@ -13,7 +13,6 @@ FAR_APART = " ".join(
 
 def test_a_puzzle_shows_the_move_on_a_phone_and_takes_a_double_tap(visit):
     phone = visit(**SHORT_PHONE).imported(A, "8 1 r; 3 3 r", rules="classic")
-    phone.page.tap("#result-details summary")
     phone.choose("Train my mistakes")
     expect(phone.cell(3, 3)).to_have_attribute("data-letter", "A")
     phone.shows(3, 3, "covered")
@@ -29,7 +28,6 @@ def test_a_puzzle_shows_the_move_on_a_phone_and_takes_a_double_tap(visit):
 
 def test_a_board_that_is_shown_whole_opens_on_the_move(visit):
     phone = visit(**SHORT_PHONE).imported(FAR_APART, "1 1 r; 29 15 r", rules="classic")
-    phone.page.tap("#result-details summary")
     phone.choose("Train my mistakes")
     expect(phone.cell(29, 15)).to_be_in_viewport()
     assert phone.cell(29, 15).bounding_box()["width"] >= 30

@@ -188,6 +188,6 @@ def test_without_javascript_the_hub_takes_an_answer_and_a_theme(visit):
 
 def test_a_loss_leads_to_its_puzzle(tab):
     tab.imported(moves=A_PLUS, rules="classic").cell(3, 3).click()
-    tab.choose("Train my mistakes")
+    tab.follow(tab.button("Train my mistakes").click)
     tab.cell(3, 4).click()
     expect(tab.page.locator("#coach")).to_contain_text("You have learnt this one")

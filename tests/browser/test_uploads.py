@@ -47,6 +47,7 @@ def test_on_a_phone_each_file_gets_its_result_and_a_loss_its_review(visit):
     tab.choose("Lost")
     tab.follow(page.locator("#list tbody a").first.tap)
     expect(page.locator("main")).to_contain_text("needless guess")
+    page.tap("#sharing summary")
     with page.expect_download() as download:
         page.get_by_role("link", name="RAWVF").tap()
     tab.open("/replays/").page.set_input_files("#files", download.value.path())

@@ -122,3 +122,10 @@ def test_choosing_a_size_stores_nothing(guest, query, cells, is_no_guess):
     before, page = everything_stored(), guest.text(f"/?{query}")
     assert (len(cell_states(page)), everything_stored()) == (cells, before)
     assert bool(re.search(r'role="switch"[^>]*checked', page)) == is_no_guess
+
+
+def test_asking_again_with_one_key_gives_the_same_game_to_that_player_alone(guest, member):
+    first, again = (guest.new("expert", cell="4 4", key="k") for _ in range(2))
+    assert (again.id, again.score["clicks"]) == (first.id, 1)
+    others = [member.new("expert", key="k"), guest.new("expert", key="l"), guest.new("expert")]
+    assert len({game.id for game in [first, *others]}) == 4

@@ -13,10 +13,10 @@ export const hasNoKeys = matchMedia("(hover: none)").matches;
 class Aim {
   #pointer = null; // where the mouse is
 
-  constructor(board, cell, { showsRing }) {
+  constructor(board, cell, { showsRing, takesFocus }) {
     this.board = board.element;
     this.#moveTabStop(cell);
-    this.focus(cell, { showsRing });
+    if (takesFocus) this.focus(cell, { showsRing });
     document.addEventListener("pointermove", (event) => this.#follow(event));
     document.documentElement.addEventListener("pointerleave", () => (this.#pointer = null));
     document.addEventListener("keydown", ({ key }) => key === "Tab" && this.#showRing(true), true);
@@ -63,12 +63,12 @@ class Aim {
 }
 
 // The tab takes the player back to where they were on the board, after a pause or a reload.
-export function returnToPlace(game, board, viewport) {
+export function returnToPlace(game, board, viewport, { takesFocus = true } = {}) {
   const key = `place ${board.width} ${board.height}`;
   const place = recall(key);
   const start = place?.game !== game.dataset.game && byId(game.dataset.startCell);
   const cell = start || byId(place?.cell) || cellAt(1, 1);
-  const aim = new Aim(board, cell, { showsRing: !cameByPointer && !hasNoKeys });
+  const aim = new Aim(board, cell, { showsRing: !cameByPointer && !hasNoKeys, takesFocus });
   if (place) viewport.pan = place.pan;
   if (start) viewport.keepInView(start);
   addEventListener("pagehide", () => {

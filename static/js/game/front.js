@@ -5,12 +5,14 @@ const welcome = document.getElementById("welcome");
 
 export const isAtFront = () => Boolean(welcome?.isConnected);
 
-// The size, rules and start of the game to be made.
-export const chosenTerms = () => Object.fromEntries(new FormData(document.getElementById("play")));
+// The fields of the game to be made. With the same key, a repeated request makes no second game.
+export function chosenTerms() {
+  const key = crypto.getRandomValues(new Uint32Array(3)).join("-");
+  return { ...Object.fromEntries(new FormData(document.getElementById("play"))), key };
+}
 
-// No cell has the focus until the visitor goes there. `notice` says why they were sent back.
+// `notice` says why the visitor was sent back here.
 export function enterFront(notice) {
-  document.activeElement.blur();
   const element = document.getElementById("front-notice");
   Object.assign(element, { textContent: notice, hidden: !notice });
   welcome.querySelector("[role=switch]").addEventListener("change", keepSwitchInLinks);
@@ -33,16 +35,19 @@ export function leaveFront() {
 
 // The front page and its game are two entries of the history, but one document.
 export function listenToHistory(game) {
-  const front = location.pathname;
-  addEventListener("popstate", () => {
+  const front = document.querySelector(".brand").pathname;
+  const check = () => {
     if (location.pathname !== (isAtFront() ? front : game.dataset.url)) location.reload();
-  });
+  };
+  addEventListener("popstate", check);
+  if (isAtFront()) check(); // Forward may have been pressed before this script came
 }
 
 function keepScrollUntilTop() {
-  const { style } = document.documentElement;
-  Object.assign(style, { overflowY: "auto", paddingBottom: `${Math.ceil(scrollY)}px` });
-  addEventListener("scroll", () => {
-    if (scrollY <= 0) Object.assign(style, { overflowY: "", paddingBottom: "" });
-  });
+  const page = document.documentElement;
+  page.style.setProperty("--kept-scroll", `${Math.ceil(scrollY)}px`);
+  page.classList.add("keeps-scroll");
+  const end = () => page.classList.remove("keeps-scroll");
+  addEventListener("scroll", () => scrollY <= 0 && end());
+  matchMedia("(orientation: landscape)").addEventListener("change", end);
 }

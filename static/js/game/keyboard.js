@@ -22,7 +22,13 @@ function describeAround(cell) {
     .toLowerCase();
 }
 
-export function listenToGridKeys({ board, aim, viewport }, gestures, say) {
+// While `needsFocus()`, keys are the page's unless a cell has the focus.
+export function listenToGridKeys(
+  { board, aim, viewport },
+  gestures,
+  say,
+  needsFocus = () => false,
+) {
   const open = (cell) => (isNumber(cell) ? gestures.chord(cell) : gestures.reveal(cell));
   const actions = {
     enter: open,
@@ -38,7 +44,7 @@ export function listenToGridKeys({ board, aim, viewport }, gestures, say) {
   }
 
   document.addEventListener("keydown", (event) => {
-    if (isTyping(event)) return;
+    if (isTyping(event) || (needsFocus() && !cellOf(event.target))) return;
     const isOnBoard = cellOf(event.target) || event.target === document.body;
     const action = actions[keyOf(event)];
     const cell = action && aim.cell;

@@ -29,7 +29,7 @@ const byId = (id) => document.getElementById(id);
 const game = byId("game");
 const viewport = new Viewport(byId("field"), game.dataset);
 const board = new Board(byId("board"), game.dataset);
-export const aim = returnToPlace(game, board, viewport);
+export const aim = returnToPlace(game, board, viewport, { takesFocus: !isAtFront() });
 const coach = new Coach(game, { board, aim, viewport });
 const parts = { board, aim, coach, viewport };
 export const screen = new Screen(game, parts);
@@ -124,7 +124,6 @@ function beginFirstGame() {
   carrier.firstTerms = chosenTerms();
   leaveFront();
   queue.addNextGame();
-  listenToKeysOfPage();
 }
 
 function playTyped() {
@@ -148,21 +147,16 @@ listenToHistory(game);
 const gestures = makeGestures(game, parts, queue);
 listenToMouse(board, gestures);
 listenToTouch(parts, gestures, Number(game.dataset.holdMs));
-listenToGridKeys(parts, gestures, say);
-
-function listenToKeysOfPage() {
-  listenToShortcuts({
-    isUnderWay: () => ["playing", "paused"].includes(game.dataset.status) || queue.isRevealing,
-    backToBoard,
-    closeHint: () => coach.hints.clear(),
-  });
-}
+listenToGridKeys(parts, gestures, say, isAtFront);
+listenToShortcuts({
+  hasGame: () => !isAtFront(),
+  isUnderWay: () => ["playing", "paused"].includes(game.dataset.status) || queue.isRevealing,
+  backToBoard,
+  closeHint: () => coach.hints.clear(),
+});
 
 if (isAtFront()) enterFront(recall("notice"));
-else {
-  listenToKeysOfPage();
-  if (recall("notice")) notify("refusal", recall("notice"));
-}
+else if (recall("notice")) notify("refusal", recall("notice"));
 remember("notice", null);
 if (queue.isAhead) screen.blank();
 showWaitingMoves();

@@ -14,7 +14,7 @@ function startOver() {
   question.firstElementChild.focus();
 }
 
-// `page` has isUnderWay(), backToBoard() and closeHint().
+// `page` has hasGame(), isUnderWay(), backToBoard() and closeHint().
 export function listenToShortcuts(page) {
   const nextGame = () => byId("again")?.requestSubmit();
   const shortcuts = {
@@ -40,7 +40,7 @@ export function listenToShortcuts(page) {
 
   document.addEventListener("keydown", (event) => {
     const key = keyOf(event);
-    if (event.repeat || event.target.closest("dialog")) return;
+    if (event.repeat || event.target.closest("dialog") || (key !== "?" && !page.hasGame())) return;
     const usual = !isTyping(event) && ((event.shiftKey && shifted[key]) || shortcuts[key]);
     const shortcut = usual || evenWhileTyping[key];
     if (!shortcut) return;
