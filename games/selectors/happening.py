@@ -39,8 +39,12 @@ def recent_wins() -> list[BestTime]:
         current, no_flag=False, game__is_deleted=False, user__is_active=True, user__is_hidden=False
     )
     # One win can be on a table for each period, and one player on those of several sizes.
-    newest = rows.select_related("user", "game").order_by("-game_id")[: 12 * RECENT_WINS]
-    by_player: dict[int, BestTime] = {}
-    for row in sorted(newest, key=lambda row: (row.game.ended_at, row.game_id), reverse=True):
-        by_player.setdefault(row.user_id, row)
-    return list(by_player.values())[:RECENT_WINS]
+    newest = rows.order_by("-game_id").values_list("game__ended_at", "game", "user", "pk")
+    by_player: dict[int, int] = {}
+    for *_when, user, row in sorted(newest[: 12 * RECENT_WINS], reverse=True):
+        by_player.setdefault(user, row)
+    chosen = BestTime.objects.filter(pk__in=list(by_player.values())[:RECENT_WINS])
+    shown = chosen.select_related("user", "game").only(
+        "size", "elapsed_ms", "user__username", "game__public_id"
+    )
+    return list(shown.order_by("-game__ended_at", "-game_id"))
