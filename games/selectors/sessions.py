@@ -50,12 +50,6 @@ def session_around(player: Player, game: Game) -> Session:
     return _for_shape(results, (game.size, board.width, board.height, board.mine_count))
 
 
-def current_session(player: Player) -> Session | None:
-    """For the size that was played last."""
-    results = list(_results(player, timezone.now()))
-    return _for_shape(results, _shape_of(results[0])) if results else None
-
-
 def _results(player: Player, until: datetime) -> Iterator[Any]:
     ended = Game.objects.filter(player.games, played_here()).ended().order_by("-ended_at", "-pk")
     # Few sessions are long, so a short query usually finds where this one began.

@@ -73,11 +73,6 @@ def efficiency(game: Game) -> str:
 
 
 @register.filter
-def duration_if_any(milliseconds: int | None) -> str:
-    return "–" if milliseconds is None else words.duration(milliseconds)
-
-
-@register.filter
 def public_name(user: User | None) -> str:
     if user is None:
         return _("A guest")

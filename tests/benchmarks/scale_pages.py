@@ -24,6 +24,7 @@ class Measure(NamedTuple):
 def measures():
     busiest = User.objects.annotate(played=Count("games")).order_by("-played").first()
     staff, _ = User.objects.get_or_create(username="staff", is_staff=True, is_superuser=True)
+    yield Measure("Front page, for the busiest player", [(busiest, "/")], most_ms=100)
     yield Measure(
         "Profile of the busiest player", [(busiest, busiest.get_absolute_url())], most_ratio=3
     )

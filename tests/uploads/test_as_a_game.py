@@ -8,7 +8,7 @@ from django.core.management import call_command
 
 from games.models import Board, Game, StoredMove
 from games.players import Player
-from games.selectors.sessions import current_session
+from games.selectors.sessions import session_around
 from games.services import stats
 from games.uploads.models import Upload
 from tests.admin.pages import GAMES, listed, page_of
@@ -77,12 +77,12 @@ def test_it_counts_nowhere_and_is_listed_apart(time, member, staff):
 
 
 def test_it_does_not_join_two_sessions(time, member):
-    member.won(time)
+    game = member.won(time).stored
     time.passes(minutes=25)
     upload(member, WON.but(date=time.now))
-    assert current_session(Player(member.user.pk)).games == 1
+    assert session_around(Player(member.user.pk), game).games == 1
     time.passes(minutes=25)
-    assert current_session(Player(member.user.pk)) is None
+    assert session_around(Player(member.user.pk), game).games == 0
 
 
 def test_a_challenge_on_its_mines_has_neither_its_time_nor_a_place_in_a_streak(time, member):
