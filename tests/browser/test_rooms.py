@@ -135,7 +135,8 @@ def test_a_host_who_is_not_playing_can_show_the_boards(site, tab, visit):
 
 def test_a_nickname_that_is_being_typed_outlasts_arrivals(site, tab):
     room = Caller(site).begin("/rooms/new/", kind="race")
-    tab.open(room).page.keyboard.type("Da")
+    expect(tab.open(room).page.locator("[name=nickname]")).to_be_focused()
+    tab.page.keyboard.type("Da")
     Caller(site).begin(room + "join/", nickname="<b>Bo</b>")
     expect(tab.page.locator(".people bdi")).to_have_text(["<b>Bo</b>"])
     tab.page.keyboard.type("ve")

@@ -136,7 +136,7 @@ def test_staff_see_a_refusal_until_a_mail_to_that_player_goes_through(mail_serve
     postbox, port = mail_server("STARTTLS")
     server = site_with(f"smtp://{LOGIN}@127.0.0.1:{port}")
     postbox.is_full = True
-    assert "If none comes" in ask_for_link(server)
+    assert "Look in spam, or ask the staff" in ask_for_link(server)
     eventually(lambda: failures(server))
 
     server.env["DJANGO_SUPERUSER_PASSWORD"] = PASSWORD
@@ -170,7 +170,7 @@ def test_a_wrong_password_or_certificate_is_named_and_sends_nothing(
 def test_a_player_is_answered_while_the_mail_server_still_hangs(site_with):
     with socket.create_server(("127.0.0.1", 0)) as silent:
         server = site_with(f"smtp://127.0.0.1:{silent.getsockname()[1]}")
-        assert "If none comes" in ask_for_link(server)
+        assert "Look in spam, or ask the staff" in ask_for_link(server)
         silent.settimeout(30)
         connection, _ = silent.accept()
         with connection:

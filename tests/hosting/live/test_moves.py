@@ -34,7 +34,7 @@ def line(caller, game):
 def comparable(html):
     """Without what differs between any two replies: the game's ID, the time and CSRF's mask."""
     html = re.sub(r' data-game="\w+"|value="\w{64}"|/games/\w{14}/', "", timeless(html))
-    return re.sub(r"[\d,.]+ s\b|(?<=3BV/s</dt><dd> )\S+", "", html)
+    return re.sub(r"[\d,.]+ s\b|(?<=3BV/s</dt><dd > )\S+", "", html)
 
 
 @pytest.mark.parametrize(
