@@ -3,12 +3,12 @@
 from typing import NamedTuple, cast
 
 from django.core.cache import cache
-from django.db.models import Q
 
 from games.days import site_today
-from games.models import BestTime, Game, Span
+from games.models import BestTime, Game
 from games.players import Player
 from games.selectors.audience import lately_played
+from games.selectors.tables import listed_best_times
 
 RECENT_WINS = 5
 _COUNTS_LAST_SECONDS = 20
@@ -32,12 +32,7 @@ def _count() -> Activity:
 
 def recent_wins() -> list[BestTime]:
     """The newest wins on the leaderboards, one for each player. Anyone may watch these."""
-    today, current = site_today(), Q()
-    for span in Span:
-        current |= Q(span=span, since=span.first_day(today))
-    rows = BestTime.objects.filter(
-        current, no_flag=False, game__is_deleted=False, user__is_active=True, user__is_hidden=False
-    )
+    rows = listed_best_times().filter(no_flag=False, game__is_deleted=False)
     # One win can be on a table for each period, and one player on those of several sizes.
     newest = rows.order_by("-game_id").values_list("game__ended_at", "game", "user", "pk")
     by_player: dict[int, int] = {}

@@ -15,7 +15,7 @@ from games.engine.sizes import PRESETS
 from games.models import ALL_SIZES, BestTime, Game, GameQuerySet, PlayerStats, Size, Span
 from games.modes import games_whose_mode
 from games.players import Player
-from games.selectors.tables import Leaderboard
+from games.selectors.tables import Leaderboard, current_best_times
 from minesweeper_site.accounts.likeness import fold_name
 from minesweeper_site.accounts.models import User
 from minesweeper_site.common.refusals import NotFoundError
@@ -114,12 +114,8 @@ def recent_games(user: User, viewer: Player) -> list[Game]:
 
 def _public(games: GameQuerySet, user: User) -> GameQuerySet:
     """Published, or on a leaderboard now: what `access.may_watch` allows a stranger."""
-    today, current = site_today(), Q()
-    for span in Span:
-        current |= Q(span=span, since=span.first_day(today))
-    return games.filter(
-        Q(is_public=True) | Q(pk__in=user.best_times.filter(current).values("game"))
-    )
+    on_tables = current_best_times().filter(user=user).values("game")
+    return games.filter(Q(is_public=True) | Q(pk__in=on_tables))
 
 
 def activity_of(user: User) -> dict[date, tuple[int, int]]:

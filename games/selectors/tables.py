@@ -87,6 +87,18 @@ class Leaderboard(NamedTuple):
         return self.rows.filter(_ahead_of(win, _FASTEST_FIRST)).count() + 1
 
 
+def current_best_times() -> QuerySet[BestTime]:
+    """Those of each period that is running, whether or not their players are listed."""
+    today, current = site_today(), Q()
+    for span in Span:
+        current |= Q(span=span, since=span.first_day(today))
+    return BestTime.objects.filter(current)
+
+
+def listed_best_times() -> QuerySet[BestTime]:
+    return current_best_times().filter(_VISIBLE)
+
+
 def best_times(board: Leaderboard, player: Player, page_number: str) -> Table:
     # Players are fetched apart: joined, a late page would sort all their columns on the way.
     rows = board.rows.prefetch_related("user", "game__board")
