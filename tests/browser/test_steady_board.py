@@ -249,6 +249,7 @@ def test_the_arrows_pan_from_end_to_end_and_play_nothing(player, there, back):
         phone.button("Turn").tap()
     for side, far_corner in ((there, "c-30-16"), (back, "c-1-1")):
         arrow = page.locator(f"[data-pan={side}]")
+        expect(arrow).to_be_visible()  # it comes with the frame after a turn
         assert player.unseen([far_corner])
         for _ in range(5):
             if arrow.is_visible():
