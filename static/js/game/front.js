@@ -30,6 +30,7 @@ export function leaveFront() {
   // Without the page's lower part, the browser would scroll back to the top, board and all.
   if (scrollY > 0) keepScrollUntilTop();
   welcome.remove();
+  document.documentElement.classList.remove("at-front");
   history.pushState(null, ""); // it gets the game's address when there is one
 }
 

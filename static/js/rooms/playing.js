@@ -3,7 +3,7 @@
 import { cellAt, cellOf } from "../game/cells.js";
 import { keyOf } from "../game/keyboard.js";
 import { aim, carrier, queue, screen } from "../game/main.js";
-import { listenToPointing, offerIfUnseen } from "./pointing.js";
+import { listenToPointing, offerIfUnseen, showPointingCursor } from "./pointing.js";
 import { isRunning, Room } from "./room.js";
 
 const game = document.getElementById("game");
@@ -36,7 +36,14 @@ function goOnTo(url) {
   centre();
 }
 
+// The panel's buttons decide what the board shows.
+function followPanel() {
+  curtain.classList.toggle("of-starter", Boolean(document.getElementById("start-round")));
+  showPointingCursor();
+}
+
 function changed(state) {
+  followPanel();
   if (state.play !== game.dataset.url) {
     if (state.play && isRunning(state)) {
       if (state.terms !== ownTerms || queue.busy) return leaveFor(state.play);
@@ -57,6 +64,7 @@ function holdBack(event) {
 }
 
 addEventListener("keydown", holdBack, true);
+followPanel();
 if (game.dataset.status === "ready") centre();
 if (isWaiting()) game.dataset.url = location.pathname;
 carrier.line.pages[0].following = () => (isWaiting() ? [] : following());

@@ -13,11 +13,19 @@ const ECHO_MS = 600; // the second half of a double click must not reveal the ce
 
 const button = () => document.getElementById("point");
 const isArmed = () => button()?.getAttribute("aria-pressed") === "true";
-const arm = (isOn) => button()?.setAttribute("aria-pressed", isOn);
 // The board decides this, because the panel with the Point button can arrive after the opening.
 const isUnderWay = () => document.getElementById("game").dataset.status === "playing";
 
 let offerTimer = null;
+
+export function showPointingCursor() {
+  document.getElementById("board").classList.toggle("pointing", isArmed());
+}
+
+function arm(isOn) {
+  button()?.setAttribute("aria-pressed", isOn);
+  showPointingCursor();
+}
 
 // The board never moves by itself under a finger, so a cell that is out of sight is only offered.
 export function offerIfUnseen(cell, text) {
