@@ -162,6 +162,11 @@ class Tab:
     def shows(self, x, y, state):
         expect(self.cell(x, y)).to_have_attribute("data-state", state)
 
+    def is_drawn(self):
+        """Wait for a whole frame. Some controls come with it, and nobody presses before it."""
+        self.page.evaluate("new Promise(go => requestAnimationFrame(() => setTimeout(go)))")
+        return self
+
     def has_status(self, status):
         expect(self.page.locator("#game")).to_have_attribute("data-status", status)
 

@@ -11,18 +11,17 @@ from tests.browser.tabs import DESKTOP, SHORT_PHONE
 from tests.browser.test_front_page import at_front, begun
 
 EXPERT_CELLS = 480
-TWO_FRAMES = "() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 
 @contextmanager
 def few_cells_restyled(tab):
     browser = tab.page.context.browser
     tab.page.evaluate("document.fonts.ready")
-    tab.page.evaluate(TWO_FRAMES)
+    tab.is_drawn()
     browser.start_tracing(page=tab.page, categories=["devtools.timeline"])
     try:
         yield
-        tab.page.evaluate(TWO_FRAMES)
+        tab.is_drawn()
     finally:
         events = json.loads(browser.stop_tracing())["traceEvents"]
     passes = [event["args"] for event in events if event["name"] == "UpdateLayoutTree"]

@@ -48,7 +48,7 @@ def assert_whole(screen, selector, count, least):
     names = screen.page.locator(f"{selector} bdi")
     expect(names).to_have_count(count)
     screen.page.wait_for_function(f"() => !({ANIMATED})().includes('podium-rises')")
-    screen.page.evaluate("new Promise(go => requestAnimationFrame(() => setTimeout(go)))")
+    screen.is_drawn()
     assert names.evaluate_all(NOT_WHOLE, 11) == []
     assert set(names.evaluate_all(NOT_WHOLE, least)) <= set(WIDEST)
     assert screen.page.evaluate("document.documentElement.scrollHeight") == 720

@@ -78,7 +78,7 @@ class Player:
         self.page.evaluate("places.clear()")
         before = self._places()
         yield
-        self.page.evaluate("() => new Promise(requestAnimationFrame)")
+        self.phone.is_drawn()
         assert self._places() == before
 
     def unseen(self, ids):

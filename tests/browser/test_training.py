@@ -22,7 +22,7 @@ def phone(visit):
 
 
 def hold(phone, cell):
-    finger = Fingers(phone).touch(phone.centre(*cell))
+    finger = Fingers(phone.is_drawn()).touch(phone.centre(*cell))
     phone.shows(*cell, "marked")
     finger.lift()
 

@@ -89,11 +89,11 @@ def test_no_control_pressed_twice_on_one_spot_plays_a_cell(visit, screen):
     stop_the_date(tab)
     for set_up in (playing, with_a_hint, in_the_menu, saving, paused, asked, lost):
         set_up(tab)
-        controls = tab.page.locator(CONTROLS)
+        controls = tab.is_drawn().page.locator(CONTROLS)
         named = {controls.nth(place).evaluate(NAME): place for place in reachable(tab)}
         for name in sorted(named.keys() - tried):
             set_up(tab)
-            before = tab.moves_in_all_games
+            before = tab.is_drawn().moves_in_all_games
             press_twice(tab, middle(controls.nth(named[name])), "has_touch" in screen)
             expect(tab.page.locator("[data-pending]")).to_have_count(0)
             assert tab.moves_in_all_games == before, name
