@@ -360,6 +360,15 @@ def test_it_neither_moves_nor_covers_a_board_or_its_bar(visit, room, screen, siz
         )
 
 
+def test_it_keeps_off_the_headline_and_the_clock_of_a_hosts_big_screen(tab):
+    room = tab.post("/rooms/new/", kind="race", size="medium")
+    tab.post(room + "join/", nickname="Ann")
+    listening_on(tab, room + "screen/").post(room + "start/")
+    expect(call(tab)).to_be_in_viewport(ratio=1)
+    state = tab.page.locator("#room .state").bounding_box()
+    assert call(tab).bounding_box()["y"] > state["y"] + state["height"]
+
+
 def test_it_keeps_off_a_board_that_is_scrolled_to_the_top(visit, room):
     tab = visit(**SHORT_PHONE)
     room.joined_by(tab)

@@ -196,6 +196,18 @@ def test_a_slow_double_click_does_not_unlock_the_room_again(tab):
     assert tab.page.request.get(room + "state.json").json()["locked"]
 
 
+def test_the_waiting_board_says_who_starts_also_after_a_hand_over(tab, visit):
+    room = room_of(tab, guest := visit())
+    own, others = "Start the round when everyone is in.", "You are in. The host starts the round."
+    words = [each.page.locator(".countdown p:visible") for each in (tab, guest)]
+    tab.open(room + "board/")
+    expect(words[0]).to_have_text([own])
+    expect(words[1]).to_have_text([others])
+    tab.post(room + "players/2/host/")
+    expect(words[0]).to_have_text([others])
+    expect(words[1]).to_have_text([own])
+
+
 def test_nothing_is_played_before_the_opening_and_no_key_leaves_the_round(tab, visit):
     room_of(host := visit(), tab)
     tab.page.mouse.click(*tab.centre(1, 1))

@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.conftest import LOCALES
 from tests.browser.fingers import Fingers
 from tests.browser.inspection import fit_faults
 from tests.browser.tabs import A_PLUS, DESKTOP, LANDSCAPE, NARROW_PHONE, SHORT_PHONE
@@ -201,6 +202,14 @@ def test_nothing_collides_in_a_result_with_long_figures(visit, screen):
     tab.page.click("#outcome summary")
     tab.page.locator("#outcome dd").evaluate_all("all => all.forEach(dd => dd.append('00:00.00'))")
     assert fit_faults(tab.page) == []
+
+
+@pytest.mark.parametrize("language", LOCALES)
+def test_the_verdict_and_all_the_buttons_of_a_loss_are_in_sight_on_a_phone(visit, language):
+    phone = visit(language=language, reduced_motion="reduce", **SHORT_PHONE)
+    phone.imported(moves=f"{A_PLUS}; 3 3 r", health=1)
+    expect(phone.button("Train my mistakes")).to_be_visible()
+    assert out_of_sight(phone, "#outcome :is(button, .button, .why > p)") == []
 
 
 def test_why_on_expert_has_large_cells_and_is_turned_with_the_board(visit):

@@ -177,6 +177,14 @@ def test_the_hub_takes_an_answer_at_once_beside_a_board_that_stays_put(visit, si
     assert board.bounding_box() == place
 
 
+def test_a_reload_keeps_the_puzzle_that_was_answered_on_the_hub(tab):
+    tab.open("/puzzles/").cell(*cells_of_puzzle(tab)[0]).click()
+    expect(tab.page.locator("#coach h2")).to_have_text("Right")
+    answered = tab.page.locator("#play").get_attribute("action")
+    tab.page.reload()
+    expect(tab.page.locator("#play")).to_have_attribute("action", answered)
+
+
 def test_without_javascript_the_hub_takes_an_answer_and_a_theme(visit):
     tab = visit(java_script_enabled=False).open("/puzzles/")
     tab.follow(tab.cell(*cells_of_puzzle(tab)[0]).click)

@@ -99,6 +99,7 @@ def games(tab):
     yield "a refused move"
     tab.page.locator("#c-1-1").press("?")
     yield "the keys"
+    tab.page.keyboard.press("Escape")
     tab.pause_from_elsewhere("save/", name="W" * 60)
     yield "a saved game"
     yield from _look(tab, "/games/", "/", tab.url + "rename/", tab.url + "delete/")
