@@ -245,3 +245,12 @@ def test_a_window_too_small_for_the_screen_scrolls_rather_than_crush_it(visit):
     tab.cell(16, 16).click()
     tab.button("Hint").click()
     expect(tab.page.locator("#hint")).to_be_visible()
+
+
+def test_a_newcomer_is_told_how_to_mark_except_during_a_pause(tab):
+    prompt = tab.imported(moves=A_PLUS).page.get_by_text("Right-click a mine to mark it.")
+    expect(prompt).to_be_visible()
+    tab.choose("Pause")
+    expect(prompt).to_be_hidden()
+    tab.choose("Play")
+    expect(prompt).to_be_visible()
