@@ -208,6 +208,16 @@ def test_the_waiting_board_says_who_starts_also_after_a_hand_over(tab, visit):
     expect(words[1]).to_have_text([own])
 
 
+def test_without_javascript_the_waiting_board_says_who_starts(visit):
+    host, guest = (visit(java_script_enabled=False) for _ in range(2))
+    room = host.post("/rooms/new/", kind="race", size="small")
+    for tab, name, words in ((host, "Ann", "Start the round"), (guest, "Bo", "The host starts")):
+        tab.post(room + "join/", nickname=name)
+        expect(tab.open(room + "board/").page.locator(".countdown p:visible")).to_contain_text(
+            words
+        )
+
+
 def test_nothing_is_played_before_the_opening_and_no_key_leaves_the_round(tab, visit):
     room_of(host := visit(), tab)
     tab.page.mouse.click(*tab.centre(1, 1))

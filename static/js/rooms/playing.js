@@ -64,7 +64,6 @@ function holdBack(event) {
 }
 
 addEventListener("keydown", holdBack, true);
-followPanel();
 if (game.dataset.status === "ready") centre();
 if (isWaiting()) game.dataset.url = location.pathname;
 carrier.line.pages[0].following = () => (isWaiting() ? [] : following());
