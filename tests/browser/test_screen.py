@@ -1,10 +1,12 @@
 """The game's screen fits phones, upright and on their side, and stays as the player left it."""
 
 import re
+from itertools import product
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.boards import A
 from tests.browser.conftest import LOCALES
 from tests.browser.fingers import Fingers
 from tests.browser.inspection import fit_faults
@@ -205,11 +207,17 @@ def test_nothing_collides_in_a_result_with_long_figures(visit, screen):
 
 
 @pytest.mark.parametrize("language", LOCALES)
-def test_the_verdict_and_all_the_buttons_of_a_loss_are_in_sight_on_a_phone(visit, language):
-    phone = visit(language=language, reduced_motion="reduce", **SHORT_PHONE)
-    phone.imported(moves=f"{A_PLUS}; 3 3 r", health=1)
-    expect(phone.button("Train my mistakes")).to_be_visible()
-    assert out_of_sight(phone, "#outcome :is(button, .button, .why > p)") == []
+@pytest.mark.parametrize("screen", [NARROW_PHONE, SHORT_PHONE], ids=["320", "390"])
+def test_the_verdict_and_all_the_buttons_of_a_loss_are_in_sight_on_a_phone(visit, screen, language):
+    phone = visit(language=language, reduced_motion="reduce", **screen)
+    # A wall of mines makes the board expert's size, which leaves the result least room.
+    wide = [f"{row}*{'.' * 21}" for row in A.split()] + ["*" * 9 + "." * 21] + ["." * 30] * 7
+    blunder, needless_guess = "3 3 r", "1 8 r"
+    for drawing, move in product((A, " ".join(wide)), (blunder, needless_guess)):
+        phone.imported(drawing, f"6 1 r; {move}", health=1)
+        expect(phone.button("Train my mistakes")).to_be_visible()
+        assert out_of_sight(phone, "#outcome :is(button, .button)") == []
+        expect(phone.page.locator("#outcome .why > p").first).to_be_in_viewport(ratio=1)
 
 
 def test_why_on_expert_has_large_cells_and_is_turned_with_the_board(visit):
