@@ -199,3 +199,12 @@ def test_six_expert_boards_are_readable_on_the_big_screen_under_whole_names(site
     assert screen.page.locator(".watched [data-state]").first.bounding_box()["width"] >= 12
     for caption in screen.page.locator("figcaption").all():
         expect(caption).to_be_in_viewport(ratio=0.999)
+
+
+def test_the_button_that_ends_a_round_is_whole_on_the_big_screen(site, visit):
+    host = visit(language="es", **PROJECTOR)
+    room = host.post("/rooms/new/", kind="co-op", size="medium")
+    fill(site, room, NAMES[:2])
+    host.post(room + "start/")
+    host.open(room + "screen/").page.locator("#end-question").click()
+    expect(host.button("End it for everyone")).to_be_in_viewport(ratio=1)
