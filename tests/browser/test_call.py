@@ -369,6 +369,15 @@ def test_it_keeps_off_the_headline_and_the_clock_of_a_hosts_big_screen(tab):
     assert call(tab).bounding_box()["y"] > state["y"] + state["height"]
 
 
+def test_it_stands_at_the_foot_of_a_phones_front_page(visit, room):
+    tab = visit(**SHORT_PHONE)
+    room.joined_by(tab)
+    is_taken_to_the_board(listening_on(tab, "/help/"), room)
+    is_called_and_stays(tab.open("/"), room)
+    box = call(tab).bounding_box()
+    assert box["y"] + box["height"] == pytest.approx(SHORT_PHONE["viewport"]["height"] - 6, abs=1)
+
+
 def test_it_keeps_off_a_board_that_is_scrolled_to_the_top(visit, room):
     tab = visit(**SHORT_PHONE)
     room.joined_by(tab)
