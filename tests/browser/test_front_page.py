@@ -192,3 +192,11 @@ def test_the_main_menu_signs_out_from_a_page_with_a_board(tab, page):
     tab.page.get_by_title("Main menu").click()
     tab.follow(tab.page.locator("#main-menu").get_by_role("button", name="Quit").click)
     expect(tab.page.locator(".who")).to_have_text("Sign in")
+
+
+def test_a_message_is_not_shown_again_in_the_game(tab):
+    message = at_front(tab.prefer()).page.get_by_text("Your preferences are saved.")
+    expect(message).to_be_visible()
+    tab.cell(4, 4).click()
+    begun(tab)
+    expect(message).to_have_count(0)
