@@ -124,3 +124,11 @@ def test_typing_is_one_key_away_also_where_the_menu_is_closed(visit):
     tab.shows(8, 1, "0")
     tab.page.keyboard.press("Escape")
     expect(tab.page.locator("#board :focus")).to_have_count(1)
+
+
+def test_enter_follows_a_link_that_got_the_focus_after_the_mouse_came_to_a_cell(tab):
+    game = tab.imported(moves=A_PLUS).url
+    tab.cell(3, 3).hover()
+    tab.page.locator(".brand").focus()
+    tab.follow(lambda: tab.page.keyboard.press("Enter"))
+    assert tab.open(game).stored_moves == [A_PLUS]

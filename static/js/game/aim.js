@@ -20,6 +20,8 @@ class Aim {
     document.addEventListener("pointermove", (event) => this.#follow(event));
     document.documentElement.addEventListener("pointerleave", () => (this.#pointer = null));
     document.addEventListener("keydown", ({ key }) => key === "Tab" && this.#showRing(true), true);
+    // A link can get the focus without Tab, as from the browser's Find. Enter then follows it.
+    document.addEventListener("focusin", ({ target }) => target.href && this.#showRing(true));
     // The wheel can take the ring out of sight.
     this.board.addEventListener("wheel", () => this.#showRing(false), { passive: true });
     this.board.addEventListener("focusin", ({ target }) => {
