@@ -55,8 +55,9 @@ def test_the_checks_find_what_is_planted():
 
 @pytest.mark.parametrize("path", players_templates(), ids=lambda path: path.name)
 def test_a_template_has_no_unmarked_words(path):
-    # The layout block holds a CSS class.
-    source = re.sub(r"{% block layout %}.*?{% endblock", "{% endblock", path.read_text())
+    # These two blocks hold CSS classes.
+    classes = r"{% block (layout|page_class) %}.*?{% endblock"
+    source = re.sub(classes, "{% endblock", path.read_text())
     assert unmarked_in_template(source) == []
 
 
