@@ -15,10 +15,12 @@ from tests.browser.tabs import A_PLUS, DESKTOP, LANDSCAPE, NARROW_PHONE, SHORT_P
 PHONES = {"320": NARROW_PHONE, "390": SHORT_PHONE, "landscape": LANDSCAPE}
 
 # Those of the elements whose four corners are not all on the screen, with nothing over them.
+# Text that wraps has four corners on each line.
 OUT_OF_SIGHT = """all => all.filter(element => {
-    const {left, top, right, bottom} = element.getBoundingClientRect();
-    const corners = [left + 3, right - 3].flatMap(x => [[x, top + 3], [x, bottom - 3]]);
-    return !corners.every(corner => element.contains(document.elementFromPoint(...corner)));
+    const corners = [...element.getClientRects()].flatMap(({left, top, right, bottom}) =>
+        [left + 3, right - 3].flatMap(x => [[x, top + 3], [x, bottom - 3]]));
+    const isSeen = corner => element.contains(document.elementFromPoint(...corner));
+    return !corners.length || !corners.every(isSeen);
 }).map(element => element.id || element.textContent)"""
 
 
@@ -216,8 +218,7 @@ def test_the_verdict_and_all_the_buttons_of_a_loss_are_in_sight_on_a_phone(visit
     for drawing, move in product((A, " ".join(wide)), (blunder, needless_guess)):
         phone.imported(drawing, f"6 1 r; {move}", health=1)
         expect(phone.button("Train my mistakes")).to_be_visible()
-        assert out_of_sight(phone, "#outcome :is(button, .button)") == []
-        expect(phone.page.locator("#outcome .why > p").first).to_be_in_viewport(ratio=1)
+        assert out_of_sight(phone, "#outcome :is(button, .button, .why > p)") == []
 
 
 def test_why_on_expert_has_large_cells_and_is_turned_with_the_board(visit):
