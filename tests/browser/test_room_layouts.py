@@ -8,6 +8,7 @@ from tests.browser.tabs import PHONE, PROJECTOR, SHORT_PHONE
 from tests.hosting.playing import eventually
 from tests.hosting.rooms import layout_of, state
 from tests.servers import Caller
+from tests.visitors import cell_states
 
 SIDEWAYS = {**PHONE, "viewport": {"width": 664, "height": 390}}
 WIDEST = ["WWWWWWWWWWWWWW", "张三李四王五赵六孙七周八吴九"]
@@ -37,11 +38,16 @@ def play(site, room, players):
     """Each gets further than the next, and hits up to three mines."""
     games = [state(player, room)["game"] for player in players]
     layout = layout_of(site, games[0])
-    points = [layout.grid.point(index) for index in range(layout.grid.area)]
-    numbers = [each for i, each in enumerate(points) if not layout.mined[i] and layout.number(i)]
+    shown = cell_states(players[0].get(games[0]).text).values()
+    covered = [index for index, state in enumerate(shown) if state == "covered"]
+    numbers = [index for index in covered if not layout.mined[index] and layout.number(index)]
+    spare = len(numbers) - 1  # one stays covered, so that nobody wins
+    step = min(spare // len(players), 3)
+    assert step, "the opening left too few numbers to tell the players apart"
     for count, (player, game) in enumerate(zip(players, games, strict=True)):
-        cells = numbers[: 100 - 3 * count] + [points[each] for each in layout.mines[: count % 4]]
-        player.begin(game + "moves/", moves=";".join(f"{cell} r" for cell in cells))
+        cells = [*numbers[: min(spare, 100) - step * count], *layout.mines[: count % 4]]
+        moves = ";".join(f"{layout.grid.point(index)} r" for index in cells)
+        player.begin(game + "moves/", moves=moves)
 
 
 def assert_whole(screen, selector, count, least):
