@@ -6,10 +6,11 @@ import pytest
 from django.core.cache import cache
 
 from games.services import solver_calls
+from games.services.results import void_result
 from games.services.solver_calls import SolverBusyError
 from minesweeper_site.accounts.models import User
 from tests.views.reading import everything_stored, words
-from tests.visitors import HTMX, Visitor, cell_states
+from tests.visitors import HTMX, PASSWORD, Visitor, cell_states
 
 
 def welcome(visitor):
@@ -91,15 +92,17 @@ def win(player, time, seconds):
 def test_recent_wins_are_those_on_public_tables(time, guest):
     games = {
         name: win(Visitor.signed_in(name), time, 200)
-        for name in ("older", "hidden", "closed", "deletes", "newer")
+        for name in ("older", "hidden", "closed", "deletes", "voided", "leaves", "newer")
     }
     win(guest, time, 200)
     User.objects.filter(username="hidden").update(is_hidden=True)
     User.objects.filter(username="closed").update(is_active=False)
     games["deletes"].then("delete/")
+    void_result(games["voided"].stored.pk)
+    games["leaves"].visitor.post("/accounts/delete/", {"password": PASSWORD})
     stranger = Visitor()
     assert "newer Expert 3:20.00 older Expert 3:20.00" in welcome(stranger)
-    assert not re.search("hidden|closed|deletes", welcome(stranger))
+    assert not re.search("hidden|closed|deletes|voided|leaves", welcome(stranger))
     for replay in re.findall(r'href="(/games/\w+/replay/)"', stranger.text("/")):
         assert stranger.get(replay).status_code == 200
 
