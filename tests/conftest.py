@@ -1,7 +1,6 @@
 import operator
 from datetime import UTC, date, datetime, timedelta
 from itertools import cycle
-from random import Random
 from types import SimpleNamespace
 
 import pytest
@@ -9,6 +8,7 @@ from django.core.cache import cache
 from django.utils import timezone, translation
 
 from games.solver import timing
+from tests import seeding
 from tests.language import pseudo
 from tests.visitors import Visitor
 
@@ -29,6 +29,17 @@ def pytest_collection_modifyitems(config, items):
     if config.getoption("quick"):
         config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("slow")])
         items[:] = [item for item in items if not item.get_closest_marker("slow")]
+
+
+def pytest_fixture_setup(fixturedef):
+    """A shared fixture gets the same boards whichever test asks for it first."""
+    if fixturedef.scope != "function":
+        seeding.seed(fixturedef.argname)
+
+
+@pytest.fixture(autouse=True)
+def same_boards_every_run(request):
+    seeding.seed(request.node.nodeid)
 
 
 @pytest.fixture(autouse=True)
@@ -70,11 +81,6 @@ def solver_takes(monkeypatch):
 
     takes(seconds=0)
     return takes
-
-
-@pytest.fixture
-def seeded_puzzles(monkeypatch):
-    monkeypatch.setattr("games.training.services.puzzles._random", Random(1))
 
 
 class Time:

@@ -23,6 +23,7 @@ from tests.visitors import cell_states
 
 ROOT = Path(__file__).resolve().parents[1]
 MANAGE = (sys.executable, str(ROOT / "manage.py"))
+SEEDED = {"DJANGO_SETTINGS_MODULE": "tests.seeding.settings"}
 
 
 def manage_of(checkout):
@@ -115,6 +116,13 @@ class Server:
 
     def __exit__(self, *_):
         self.stop()
+
+
+class SeededServer(Server):
+    """Lays the same boards for a test on every run."""
+
+    def __init__(self, folder, **options):
+        super().__init__(folder, **{**SEEDED, **options})
 
 
 class Reply(NamedTuple):

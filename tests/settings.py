@@ -9,9 +9,10 @@ for _name in [name for name in os.environ if name.startswith("MINESWEEPER_")]:
     del os.environ[_name]
 os.environ["MINESWEEPER_DATA_DIR"] = tempfile.mkdtemp(prefix="minesweeper-tests-")
 atexit.register(shutil.rmtree, os.environ["MINESWEEPER_DATA_DIR"], ignore_errors=True)
+os.environ["TESTS_SEED_FILE"] = os.environ["MINESWEEPER_DATA_DIR"] + "/seed"
 
-from minesweeper_site.settings import *  # noqa: E402, F403
-from minesweeper_site.settings import DATA_DIR, DATABASES, STATIC_ROOT  # noqa: E402
+from tests.seeding.settings import *  # noqa: E402, F403
+from tests.seeding.settings import DATA_DIR, DATABASES, STATIC_ROOT  # noqa: E402
 
 STATIC_ROOT.mkdir()
 if "sqlite" in DATABASES["default"]["ENGINE"]:

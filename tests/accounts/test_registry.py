@@ -132,7 +132,6 @@ def staff_pages():
 
 
 @pytest.mark.slow
-@pytest.mark.usefixtures("seeded_puzzles")
 def test_everything_follows_the_player_and_nothing_outlives_them(time, staff):
     assert unregistered(apps.get_models()) == []
 

@@ -24,11 +24,7 @@ from tests.training.puzzles import Puzzle
 from tests.uploads.sending import send, win_in
 from tests.visitors import HTMX, PASSWORD, Visitor
 
-pytestmark = [
-    pytest.mark.slow,
-    pytest.mark.django_db(transaction=True),
-    pytest.mark.usefixtures("seeded_puzzles"),
-]
+pytestmark = [pytest.mark.slow, pytest.mark.django_db(transaction=True)]
 
 WIN = ";".join(winning_moves(layout(A)))
 _numbers = count()

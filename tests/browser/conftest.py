@@ -6,7 +6,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.browser.chromium import HOW_TO_GET_ONE, find_chromium, launch
 from tests.browser.network import BROKEN_REQUESTS, BadNetwork
 from tests.browser.tabs import DESKTOP, PHONE, Tab
-from tests.servers import Server
+from tests.servers import SeededServer
 
 expect.set_options(timeout=20_000)
 
@@ -27,7 +27,7 @@ def browser():
 @pytest.fixture(scope="package")
 def site(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
-    with Server(folder, MINESWEEPER_SPEED_LIMITS=NO_SPEED_LIMITS) as server:
+    with SeededServer(folder, MINESWEEPER_SPEED_LIMITS=NO_SPEED_LIMITS) as server:
         yield server
 
 

@@ -5,7 +5,7 @@ from axe_playwright_python.sync_playwright import Axe
 
 from tests.admin.pages import BOARDS, GAMES, LISTS, STATISTICS, USERS, WIN_COUNTS
 from tests.boards import A, layout, winning_moves
-from tests.servers import Caller, Server
+from tests.servers import Caller, SeededServer
 from tests.visitors import PASSWORD
 
 OUR_PAGES = ["/admin/", STATISTICS, f"{GAMES}1/change/", f"{BOARDS}1/change/"]
@@ -33,7 +33,7 @@ SCROLLING_SIDEWAYS = """() => [...document.querySelectorAll("html, body, body *"
 
 @pytest.fixture
 def page(visit, tmp_path):
-    with Server(tmp_path, DJANGO_SUPERUSER_PASSWORD=PASSWORD) as server:
+    with SeededServer(tmp_path, DJANGO_SUPERUSER_PASSWORD=PASSWORD) as server:
         player = Caller(server)
         player.begin("/accounts/signup/", username="a", password1=PASSWORD, password2=PASSWORD)
         player.begin(player.imported(A) + "moves/", moves=";".join(winning_moves(layout(A))))

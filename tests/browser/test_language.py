@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.browser.network import BROKEN_REQUESTS
 from tests.browser.tabs import A_PLUS
 from tests.language.pseudo import english_on_page, translated
-from tests.servers import ROOT, Server
+from tests.servers import ROOT, SeededServer
 
 
 @pytest.fixture
@@ -16,7 +16,7 @@ def tab(visit, tmp_path, pseudo_catalogue):
         "PYTHONPATH": str(ROOT),
         "PSEUDO_CATALOGUE": str(pseudo_catalogue),
     }
-    with Server(tmp_path, **settings) as server:
+    with SeededServer(tmp_path, **settings) as server:
         yield (tab := visit(server))
         tab.page.close()  # before its server goes
 

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.browser.clicking import click_fast, winning_moves_with_marks
 from tests.browser.network import BROKEN_REQUESTS, DROP_REQUEST, BadNetwork
 from tests.browser.tabs import A_PLUS, WINNING_MOVES
-from tests.servers import Server
+from tests.servers import SeededServer
 
 MOVES = winning_moves_with_marks(Random(0))
 
@@ -60,7 +60,7 @@ def test_an_idle_tab_finds_out_by_itself_that_its_socket_is_dead(far_tab, networ
 
 
 def test_nine_clicks_a_second_survive_a_killed_server(visit, tmp_path):
-    with Server(tmp_path, workers=2) as server, BadNetwork(server) as network:
+    with SeededServer(tmp_path, workers=2) as server, BadNetwork(server) as network:
         network.latency = 0.2
         tab = visit(network)
         tab.expected_failures = BROKEN_REQUESTS

@@ -10,7 +10,7 @@ from tests.browser.programs import required, running
 from tests.browser.tabs import A_PLUS, WINNING_CELLS, WINNING_MOVES
 from tests.hosting.databases import connect
 from tests.hosting.playing import eventually, is_listening
-from tests.servers import ROOT, Server, free_port
+from tests.servers import ROOT, SeededServer, free_port
 
 DOCUMENTED = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/hosting.md").read_text(), re.S)[1]
 # The first release documented the same, without its block for sockets.
@@ -44,7 +44,9 @@ def test_a_game_is_won_through_nginx(visit, tmp_path, config):
     nginx, port = required("nginx"), free_port()
     url = f"https://localhost:{port}"
     with (
-        Server(tmp_path, MINESWEEPER_PUBLIC_URL=url, MINESWEEPER_TRUSTED_PROXY="127.0.0.1") as site,
+        SeededServer(
+            tmp_path, MINESWEEPER_PUBLIC_URL=url, MINESWEEPER_TRUSTED_PROXY="127.0.0.1"
+        ) as site,
         running(nginx, "-e", "stderr", "-c", write_config(tmp_path, config, port, site.port)),
     ):
         eventually(lambda: is_listening(port))
@@ -65,7 +67,7 @@ def test_a_game_is_won_through_nginx(visit, tmp_path, config):
 
 def test_a_stopped_site_behind_nginx_gives_the_offline_page(visit, tmp_path):
     """Over plain HTTP, because a service worker takes no certificate of a test's own making."""
-    nginx, port, site = required("nginx"), free_port(), Server(tmp_path)
+    nginx, port, site = required("nginx"), free_port(), SeededServer(tmp_path)
     config = write_config(tmp_path, DOCUMENTED.replace("443 ssl", "443"), port, site.port)
     with site, running(nginx, "-e", "stderr", "-c", config):
         eventually(lambda: is_listening(port))

@@ -8,13 +8,13 @@ from playwright.sync_api import expect
 from tests.browser.network import BROKEN_REQUESTS
 from tests.browser.rooms import mines, reach_boards, room_of, safe_cells
 from tests.browser.tabs import A_PLUS
-from tests.servers import Server
+from tests.servers import SeededServer
 
 
 @pytest.fixture(scope="module")
 def site(browser, tmp_path_factory):
     """One of its own, because these tests stop it."""
-    with Server(tmp_path_factory.mktemp("restored")) as server:
+    with SeededServer(tmp_path_factory.mktemp("restored")) as server:
         yield server
 
 

@@ -20,7 +20,7 @@ from tests.browser.rooms import (
     shows_results,
 )
 from tests.browser.tabs import PROJECTOR, SHORT_PHONE
-from tests.servers import Caller, Server
+from tests.servers import Caller, SeededServer
 
 TIME = r"[\d.:]+(?:.s)?"
 TOTALS = ("1 Cy 4", "2 Bo 3", "3 Ann 2")
@@ -29,7 +29,7 @@ INITIAL = "cell => getComputedStyle(cell, '::after').content"
 
 @pytest.fixture
 def own_site(browser, tmp_path):
-    with Server(tmp_path, workers=2) as server:
+    with SeededServer(tmp_path, workers=2) as server:
         yield server
 
 

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from tests.browser.programs import required, running
 from tests.browser.test_nginx import DOCUMENTED, write_config
 from tests.hosting.playing import eventually, is_listening
-from tests.servers import Server, free_port
+from tests.servers import SeededServer, free_port
 from tests.visitors import PASSWORD
 
 CODE = "0123456789abcdef01234567"
@@ -23,7 +23,7 @@ def behind_nginx(folder, scheme):
     port, log = free_port(), folder / "nginx.log"
     url = f"{scheme}://localhost:{port}"
     settings = {"MINESWEEPER_PUBLIC_URL": url, "MINESWEEPER_TRUSTED_PROXY": "127.0.0.1"}
-    with Server(folder, MINESWEEPER_SIGNUP="invite", **settings) as site:
+    with SeededServer(folder, MINESWEEPER_SIGNUP="invite", **settings) as site:
         site.command("shell", "-c", INVITE, check=True)
         block = DOCUMENTED if scheme == "https" else DOCUMENTED.replace("443 ssl", "443")
         config = write_config(folder, block, port, site.port)

@@ -22,7 +22,7 @@ from tests.browser.tour import (
     the_admin,
 )
 from tests.language.pseudo import english_on_page, our_messages
-from tests.servers import Server
+from tests.servers import SeededServer
 from tests.views.test_http_doc import ROWS
 
 # What no language changes: the tour's own names, codes and addresses, keys, formats and programs.
@@ -65,7 +65,7 @@ def fresh_sites(browser, tmp_path_factory):
         @cache
         def site_for(language, **settings):
             folder = tmp_path_factory.mktemp("tour")
-            site = Server(folder, MINESWEEPER_SPEED_LIMITS=NO_SPEED_LIMITS, **settings)
+            site = SeededServer(folder, MINESWEEPER_SPEED_LIMITS=NO_SPEED_LIMITS, **settings)
             return cleanup.enter_context(site)
 
         yield site_for
@@ -74,7 +74,7 @@ def fresh_sites(browser, tmp_path_factory):
 @pytest.fixture(scope="module")
 def crowded(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("crowd")
-    with Server(folder, MINESWEEPER_SPEED_LIMITS=NO_SPEED_LIMITS) as site:
+    with SeededServer(folder, MINESWEEPER_SPEED_LIMITS=NO_SPEED_LIMITS) as site:
         filled = site.command("shell", "-v0", "-c", "from tests.browser.crowd import fill; fill()")
         assert filled.returncode == 0, filled.stderr
         yield site, json.loads(filled.stdout)

@@ -6,7 +6,7 @@ from itertools import count
 import pytest
 
 from tests.hosting.databases import POSTGRESQL_URL, create_database, drop_database
-from tests.servers import Server
+from tests.servers import SEEDED, Server
 
 _PREPARE = """
 from minesweeper_site.hosting import preparation
@@ -28,12 +28,12 @@ class Sites:
         return self._server(self._new_folder(), **{**self._database(), **options})
 
     def on_sqlite(self, **options):
-        return self._server(self._prepared_folder(), **options)
+        return self._server(self._prepared_folder(), **{**SEEDED, **options})
 
     def prepared(self, **options):
         """Migrated and with its static files collected, which saves seconds."""
         database = self._database(like=self.model.env.get("DATABASE_URL"))
-        return self._server(self._prepared_folder(), **{**database, **options})
+        return self._server(self._prepared_folder(), **{**SEEDED, **database, **options})
 
     def beside(self, server, **options):
         """Another server of the same site."""

@@ -37,8 +37,6 @@ _LONGEST_WAIT_DAYS = 32
 # So that someone who trains at about the same hour each day finds yesterday's mistakes due.
 _EARLY = timedelta(hours=4)
 
-_random = SystemRandom()
-
 
 def next_puzzle(player: Player, theme: Theme | None, after: str = "") -> StoredPuzzle:
     """One that the player has not met, and not the one with the ID `after`, which they pass over.
@@ -46,7 +44,7 @@ def next_puzzle(player: Player, theme: Theme | None, after: str = "") -> StoredP
     Puzzles are shared, so answers can correct their ratings.
     """
     limits.TRAINING.spend(player.client)
-    aim = _random.gauss(_within_reach(rating_of(player), theme), _SPREAD)
+    aim = SystemRandom().gauss(_within_reach(rating_of(player), theme), _SPREAD)
     near = unmet_puzzles(player).filter(rating__range=(aim - _TOLERANCE, aim + _TOLERANCE))
     unmet = near.exclude(public_id=after).order_by("rating")
     puzzle = (unmet.filter(theme=theme) if theme else unmet).first()
@@ -79,7 +77,7 @@ def _within_reach(rating: float, theme: Theme | None) -> float:
 
 def _new_puzzle(player: Player, theme: Theme) -> StoredPuzzle:
     try:
-        return _unsaved(solve(player, GRID, make_puzzle, theme, _random))
+        return _unsaved(solve(player, GRID, make_puzzle, theme, SystemRandom()))
     except NoBoardError as error:
         raise UnavailableError(told(reason_of(error)), retry_after=1) from None
 
