@@ -181,11 +181,11 @@ class Tab:
         self.has_status("paused")
 
     def type_move(self, text):
-        was_open = self.page.locator("#menu").is_visible()
+        closes_again = self.page.locator("#menu-button[aria-expanded=false]").is_visible()
         self.open_menu().page.fill("#typed", text)
         self.page.press("#typed", "Enter")
-        if not was_open and self.page.locator("#menu-button").is_visible():
-            self.page.click("#menu-button")
+        if closes_again:  # in one step, because the move's answer may close the menu too
+            self.page.evaluate("document.querySelector('.menu-open #menu-button')?.click()")
 
     def moves_made(self):
         """All that the page has sent. A last move of our own shows that the queue is through."""

@@ -18,7 +18,7 @@ import { listenToNamedCells } from "./points.js";
 import { MoveQueue } from "./queue.js";
 import { listenToReplies } from "./replies.js";
 import { Screen, say } from "./screen.js";
-import { closeSheet, listenToSheet } from "./sheet.js";
+import { closeSheet, listenToSheet, uncoverSide } from "./sheet.js";
 import { listenToShortcuts } from "./shortcuts.js";
 import { listenToTouch } from "./touch.js";
 import { Viewport } from "./viewport.js";
@@ -82,7 +82,9 @@ export const queue = new MoveQueue(carrier, new KeptMoves(game), {
     if (queue.isAhead || wasOvertakenByEnd(move)) return;
     notify("refusal", reason || words.refused);
     if (event === "offer-ordinary") byId("ordinary").hidden = false;
-    if (move?.text && !move.cell && !byId("typed").value) byId("typed").value = move.text;
+    if (!move?.text || move.cell) return;
+    byId("typed").value ||= move.text;
+    uncoverSide();
   },
 });
 

@@ -4,6 +4,7 @@ import { csrfToken } from "../csrf.js";
 import { words } from "../words.js";
 import { notify } from "./notice.js";
 import { say } from "./screen.js";
+import { uncoverSide } from "./sheet.js";
 
 export function listenToReplies(screen, { queue, carrier, showWaitingMoves }) {
   const { game, board, coach } = screen;
@@ -26,6 +27,7 @@ export function listenToReplies(screen, { queue, carrier, showWaitingMoves }) {
     }
     if (isCurrent && !isTyped) board.noticeOthersMarks(state);
     if (isCurrent) screen.applyState(state);
+    if (isTyped && ack && ["won", "lost"].includes(status)) uncoverSide();
     showWaitingMoves();
     if (said) say(said);
     return isCurrent;

@@ -23,6 +23,11 @@ export function closeSheet() {
   return wasOpen || Boolean(question);
 }
 
+// On a phone the sheet lies over the side, where a result or a refusal appears.
+export function uncoverSide() {
+  if (document.getElementById("backdrop").getClientRects().length) closeSheet();
+}
+
 export function listenToSheet(backToBoard) {
   document.addEventListener("click", (event) => {
     if (button.contains(event.target)) return isOpen() ? closeSheet() : openSheet();
