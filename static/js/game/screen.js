@@ -4,9 +4,13 @@ import { celebrate } from "./celebration.js";
 import { showCounters } from "./counters.js";
 import { playTune } from "./sound.js";
 
-const UNLESS_EQUAL = ["heading", "standing", "session"];
+const UNLESS_EQUAL = ["heading", "standing", "session", "who"];
 
 const byId = (id) => document.getElementById(id);
+
+// A result keeps its open details and its loss's reason, until staff or a sign-in change it.
+const isSameResult = (old, panel) =>
+  !old.hidden && ["moderation", "owner"].every((key) => old.dataset[key] === panel.dataset[key]);
 
 // A new node each time, so that a screen reader also says the same words twice.
 export const say = (text) => byId("said").replaceChildren(text);
@@ -78,7 +82,7 @@ export class Screen {
   replacePanel(panel) {
     if (panel.id === "if-pause-changed") return this.#followPause([...panel.children]);
     const old = byId(panel.id);
-    if (!old || (panel.id === "outcome" && !old.hidden)) return;
+    if (!old || (panel.id === "outcome" && isSameResult(old, panel))) return;
     if (UNLESS_EQUAL.includes(panel.id) && old.isEqualNode(panel)) return;
     const focused = old.contains(document.activeElement) && document.activeElement.id;
     old.replaceWith(panel);
