@@ -21,7 +21,7 @@ from games.models.board import START_CHOICES
 from games.models.game import ENDED, MAX_NAME_LENGTH, RULE_CHOICES
 from games.phrases import reason_of
 from games.solver.generation import most_no_guess_mines
-from games.telling import told
+from games.translation import translate
 from minesweeper_site.common.refusals import TooLargeError, UnavailableError
 
 _PRESET_CHOICES = [(size.value, size.label) for size in Size if size in PRESETS]
@@ -198,11 +198,11 @@ class ImportForm(RulesForm):
         try:
             self.board = read_board(file.read() if file else text)
         except FileTooLargeError as error:
-            raise TooLargeError(told(reason_of(error))) from None
+            raise TooLargeError(translate(reason_of(error))) from None
         except ReaderBusyError as error:
-            raise UnavailableError(told(reason_of(error)), retry_after=1) from None
+            raise UnavailableError(translate(reason_of(error)), retry_after=1) from None
         except FormatError as error:
-            self.add_error("file" if file else "text", told(reason_of(error)))
+            self.add_error("file" if file else "text", translate(reason_of(error)))
 
     def drop_overlong_text(self) -> None:
         """What is far too long to be a board is not worth sending back to be corrected."""

@@ -45,9 +45,9 @@ def same_boards_every_run(request):
 @pytest.fixture(autouse=True)
 def no_moves_owed():
     """The count of moves that are not yet paid for is the process's, and would outlive a test."""
-    from minesweeper_site.common.limits import MOVES_TAB
+    from minesweeper_site.common.limits import BATCHED_MOVES
 
-    MOVES_TAB.unpaid.clear()
+    BATCHED_MOVES.unpaid.clear()
 
 
 @pytest.fixture(autouse=True)

@@ -20,7 +20,7 @@ from games.solver.proofs import Step
 from games.solver.puzzles.mistakes import Mistake
 from games.solver.verdicts import Verdict
 from games.solver.wording.answers import move_made
-from games.telling import told
+from games.translation import translate
 
 _LARGEST_FIGURE = Grid(30, 24)
 
@@ -152,7 +152,7 @@ def drawn_mistake(mistake: Mistake) -> tuple[Lighting, SafeString]:
 def steps_as_json(grid: Grid, steps: Iterable[Step]) -> list[dict[str, Any]]:
     return [
         {
-            "text": told(step.text),
+            "text": translate(step.text),
             "clues": list(map(grid.point, step.clues)),
             "safe": list(map(grid.point, step.safe)),
             "mines": list(map(grid.point, step.mines)),
@@ -174,4 +174,4 @@ def hint_as_json(grid: Grid, hint: Hint) -> dict[str, Any]:
 
 
 def explanation_as_json(why: Explanation) -> dict[str, Any]:
-    return {"text": told(why.text), "steps": steps_as_json(why.position.grid, why.steps)}
+    return {"text": translate(why.text), "steps": steps_as_json(why.position.grid, why.steps)}

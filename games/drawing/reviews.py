@@ -14,16 +14,16 @@ from games.drawing.charts import Chart
 from games.drawing.markup import cell_id
 from games.drawing.overlays import whole_percent
 from games.drawing.proofs import explanation_as_json
-from games.engine.course import Hesitation
 from games.engine.grid import Point
 from games.engine.moves import Action, Move
+from games.engine.replay import Hesitation
 from games.models import StoredReview
 from games.selectors.replay import Frame
 from games.solver.explanations import Explanation
 from games.solver.verdicts import Loss, Verdict
 from games.solver.wording.losses import explain_loss
 from games.solver.wording.mistakes import judged_move
-from games.telling import told
+from games.translation import translate
 from minesweeper_site.common.refusals import NotFoundError
 
 _SHORT_GAME_MS = 30_000
@@ -56,13 +56,13 @@ def review_as_json(review: StoredReview, explained: dict[int, Explanation]) -> d
             return move | {"why": explanation_as_json(why)}
         played = Move(Point(move["x"], move["y"]), Action(move["action"]))
         text = judged_move(played, Verdict(move["verdict"]), move["risk"])
-        return move | {"why": {"text": told(text), "steps": []}}
+        return move | {"why": {"text": translate(text), "steps": []}}
 
     moves = [with_why(move) if needs_explaining(move) else move for move in review.moves]
     if not review.loss:
         return {"moves": moves, "loss": ""}
     excuse = explained[max(explained)].excuse if explained else None
-    return {"moves": moves, "loss": told(explain_loss(Loss.from_json(review.loss), excuse))}
+    return {"moves": moves, "loss": translate(explain_loss(Loss.from_json(review.loss), excuse))}
 
 
 def review_context(review: StoredReview) -> dict[str, Any]:

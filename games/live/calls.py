@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from games.calls import Joined
 from games.drawing.calls import call_message
 from games.live.poller import Poller
-from games.live.subjects import SUBJECTS, Follower
+from games.live.subscriptions import SUBSCRIPTION_TYPES, Notify
 from games.players import Player
 from games.selectors.calls import joined_by, versions_of
 from games.services.calls import check_in
@@ -33,10 +33,10 @@ _NUDGES_AT_A_TIME = 10  # between these, the event loop sees to moves
 class Listener:
     """One socket's interest in all that its player has joined."""
 
-    def __init__(self, request: HttpRequest, player: Player, value: str, nudge: Follower) -> None:
+    def __init__(self, request: HttpRequest, player: Player, value: str, notify: Notify) -> None:
         if value != "mine":
             raise RefusedError(_("The field call takes only the value mine."))
-        self.player, self.nudge = player, nudge
+        self.player, self.notify = player, notify
         self.joined: list[Joined] = []
         self._told: list[Joined] | None = None
 
@@ -76,7 +76,7 @@ class _CallPoller(Poller[Listener]):
         for count, listener in enumerate(stale, 1):
             before, listener.joined = listener.joined, found.get(listener.player.key, [])
             if listener.joined != before and listener in self.members:
-                listener.nudge()
+                listener.notify()
             if count % _NUDGES_AT_A_TIME == 0:
                 await asyncio.sleep(0)
 
@@ -102,4 +102,4 @@ class _PresencePoller(Poller[Listener]):
 _calls = _CallPoller()
 _presence = _PresencePoller("presence", SECONDS_BETWEEN_PRESENCE_NOTES, keep_connection=False)
 
-SUBJECTS[SUBJECT] = Listener
+SUBSCRIPTION_TYPES[SUBJECT] = Listener

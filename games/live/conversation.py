@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from games.live import calls, guards
 from games.live.messages import Fields, read_fields, refusal_element
 from games.live.seats import Seat
-from games.live.subjects import SUBJECTS, Following
+from games.live.subscriptions import SUBSCRIPTION_TYPES, Subscription
 from games.players import Player
 from games.selectors.stamps import RestoredError
 from minesweeper_site.accounts.sessions import SignIn
@@ -33,7 +33,7 @@ Name = tuple[str, str]  # a subject's field, and its value
 class Conversation:
     def __init__(self, request: HttpRequest, player: Player, socket: Socket) -> None:
         self._request, self._player, self._socket = request, player, socket
-        self._followed: dict[Name, Following] = {}
+        self._followed: dict[Name, Subscription] = {}
         self._speaking = asyncio.Lock()  # answers and news leave in the order of their versions
         self._context = copy_context()  # which holds the player's language
         self._has_news = False
@@ -75,9 +75,9 @@ class Conversation:
         except Exception as error:
             return self._refuse(_as_refusal(error), fields)
 
-    def _following(self, name: Name) -> Following:
+    def _following(self, name: Name) -> Subscription:
         if (following := self._followed.pop(name, None)) is None:
-            begin = SUBJECTS.get(name[0], Seat)
+            begin = SUBSCRIPTION_TYPES.get(name[0], Seat)
             following = begin(self._request, self._player, name[1], self._nudge)
         self._followed[name] = following
         counted = [each for each in self._followed if each[0] != calls.SUBJECT]
@@ -110,7 +110,7 @@ class Conversation:
                     self._has_news = True
                     await asyncio.sleep(_SECONDS_BEFORE_RETELLING)
 
-    async def _tell(self, name: Name, following: Following) -> bool:
+    async def _tell(self, name: Name, following: Subscription) -> bool:
         """False if the news could not be put together just now."""
         try:
             news = await following.news()
@@ -124,7 +124,7 @@ class Conversation:
 
 
 def _name_in(fields: Fields) -> Name:
-    subject = next((each for each in SUBJECTS if each in fields), "game")
+    subject = next((each for each in SUBSCRIPTION_TYPES if each in fields), "game")
     return subject, fields.get(subject, "")
 
 

@@ -11,7 +11,7 @@ from weakref import WeakValueDictionary
 
 from games.live.alarms import Alarm, set_alarm
 from games.live.poller import Poller
-from games.live.subjects import Follower
+from games.live.subscriptions import Notify
 from games.models import Game
 from games.modes import mode_of
 from games.selectors.changes import games_with_ids, outdated
@@ -30,10 +30,10 @@ class Copy:
         self.patches: dict[int, str] = {}  # from earlier versions, rendered once for all followers
         # A shared game's, the latest first. Its players are nearly always a few moves behind.
         self.stamps: deque[Stamp] = deque(maxlen=_MOST_STAMPS)
-        self._followers: set[Follower] = set()
+        self._followers: set[Notify] = set()
         self._has_had_news = False
 
-    def replace(self, game: Game | None, told_already: Follower | None = None) -> None:
+    def replace(self, game: Game | None, told_already: Notify | None = None) -> None:
         others = [tell for tell in self._followers if tell != told_already]
         # A timed opening is news from elsewhere, but no sign that more will come.
         is_opening = self.game and self.game.awaits_opening
@@ -56,12 +56,12 @@ class Copy:
         if game and game.is_shared:
             self.stamps.appendleft(Stamp.of(game))
 
-    def follow(self, follower: Follower, game: Game) -> None:
+    def follow(self, follower: Notify, game: Game) -> None:
         """`game` is what the follower has just been told."""
         self._followers.add(follower)
         self.replace(game, told_already=follower)
 
-    def unfollow(self, follower: Follower) -> None:
+    def unfollow(self, follower: Notify) -> None:
         self._followers.discard(follower)
         if self.game and not self._followers:
             _followed.forget(self, self.game)

@@ -5,7 +5,7 @@ import json
 from django.utils.html import escape
 from django.utils.translation import gettext as _
 
-from games.live.subjects import SUBJECTS
+from games.live.subscriptions import SUBSCRIPTION_TYPES
 from games.views.patching import with_attributes
 from minesweeper_site.common.refusals import RefusedError, TooLargeError
 from minesweeper_site.common.sockets import MAX_MESSAGE_BYTES
@@ -26,7 +26,7 @@ def read_fields(data: str | bytes) -> Fields:
         sent = None
     if not isinstance(sent, dict):
         raise RefusedError(_("Send each message as one JSON object."))
-    names = (*_FIELDS, *SUBJECTS)
+    names = (*_FIELDS, *SUBSCRIPTION_TYPES)
     return {name: _text(name, sent[name]) for name in names if sent.get(name) is not None}
 
 
@@ -50,7 +50,7 @@ def refusal_element(refusal: RefusedError, fields: Fields) -> str:
     """It repeats the subject and `number`, so that a client can tell what was refused."""
     data = {
         "refused": refusal.status,
-        **{name: fields.get(name, "")[:36] for name in ("game", *SUBJECTS, "number")},
+        **{name: fields.get(name, "")[:36] for name in ("game", *SUBSCRIPTION_TYPES, "number")},
         "retry-after": refusal.retry_after,
         "event": refusal.event,
     }

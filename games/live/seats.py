@@ -10,7 +10,7 @@ from django.http import HttpRequest
 from games import access
 from games.live.copies import copy_of
 from games.live.messages import labelled
-from games.live.subjects import Follower
+from games.live.subscriptions import Notify
 from games.live.writer import WRITER, Made
 from games.models import Game
 from games.models.ids import ID_PATTERN
@@ -29,7 +29,7 @@ _ID = re.compile(ID_PATTERN)
 
 class Seat:
     def __init__(
-        self, request: HttpRequest, player: Player, public_id: str, follower: Follower
+        self, request: HttpRequest, player: Player, public_id: str, follower: Notify
     ) -> None:
         if not _ID.fullmatch(public_id):
             raise access.no_such_game()

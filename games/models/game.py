@@ -10,8 +10,8 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from games.engine.clock import Clock
-from games.engine.course import Clicks
 from games.engine.position import Position
+from games.engine.replay import Clicks
 from games.engine.rules import Rules, RuleSet
 from games.models.board import Board, Size
 from games.models.ids import ID_LENGTH, random_id

@@ -18,7 +18,7 @@ from django.utils.translation import gettext as _
 
 from games.live.alarms import Alarm, set_alarm
 from games.live.poller import Poller
-from games.live.subjects import Follower
+from games.live.subscriptions import Notify
 from games.players import Player
 from games.rooms import access, messages
 from games.rooms.models import Room
@@ -103,8 +103,8 @@ class RoomSubscription:
 
     viewer: Viewer  # as of the last change to the room itself
 
-    def __init__(self, request: HttpRequest, player: Player, code: str, nudge: Follower) -> None:
-        self.player, self._code, self.nudge = player, code, nudge
+    def __init__(self, request: HttpRequest, player: Player, code: str, notify: Notify) -> None:
+        self.player, self._code, self.notify = player, code, notify
         self._language = get_language()
         self._feed: Feed | None = None
         self._attributes, self._round = "", ("", "")
@@ -219,7 +219,7 @@ class _Feeds(Poller[Feed]):
                 alarm = Alarm(snapshot.round.board_id or 0, snapshot.round.starts_at)
                 set_alarm(alarm, partial(timekeeping.keep_time, snapshot.round.pk))
         for count, subscription in enumerate(subscriptions, 1):
-            subscription.nudge()
+            subscription.notify()
             if count % _SUBSCRIPTIONS_AT_A_TIME == 0:
                 await asyncio.sleep(0)
         if time.monotonic() - self._sighted_at >= rooms.BETWEEN_SIGHTINGS.total_seconds():

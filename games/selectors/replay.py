@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from games import access
-from games.engine.course import Hesitation, longest_hesitations, solved_by
 from games.engine.minefield import Minefield
 from games.engine.moves import Move
 from games.engine.position import COVERED
+from games.engine.replay import Hesitation, longest_hesitations, solved_by
 from games.formats.replays.rawvf_writing import write_rawvf
 from games.models import Game
 from games.modes import mode_of

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from django.utils.translation import gettext as _
 
 from games import access
-from games.engine.course import last_hit, positions_before
+from games.engine.replay import last_hit, positions_before
 from games.models import Game
 from games.modes import mode_of
 from games.players import Player

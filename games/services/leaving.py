@@ -92,7 +92,7 @@ def _wipe(player: Player, game: Game) -> None:
     """Clear a game that has no reveal, by moves, so that its stored moves still give its cells."""
     grid, version = game.board.grid, game.version + 1
     notes = [index for index, cell in enumerate(game.cells) if cell != COVERED]
-    limits.MOVES_TAB.spend(player.client, len(notes))
+    limits.BATCHED_MOVES.spend(player.client, len(notes))
     # Plain numbers, because there can be 10,000 of these, and the game is locked.
     clear, width = Action.CLEAR.value, grid.width
     rows = [

@@ -80,7 +80,7 @@ def _make_moves(
             if isinstance(step, Step) and step.rows:
                 access.require_moves(mode_of(game, moment))
             if isinstance(step, Step) and (luck or not _is_timed_win(game, step)):
-                limits.MOVES_TAB.spend(player.client, len(step.rows))
+                limits.BATCHED_MOVES.spend(player.client, len(step.rows))
                 game.too_lucky |= luck is not None and luck.is_implausible
                 store_step(game, step, now)
                 return game, step
@@ -118,7 +118,7 @@ def routine_step(
         return None
     if not isinstance(step, Step) or not step.rows or step.ending or step.changes_standing:
         return None
-    return step if limits.MOVES_TAB.add(player.client, len(step.rows)) else None
+    return step if limits.BATCHED_MOVES.add(player.client, len(step.rows)) else None
 
 
 def game_after(game: Game, step: Step) -> Game:

@@ -9,12 +9,12 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games import access
-from games.engine.course import Clicks
 from games.engine.grid import Grid
 from games.engine.laying import Start
 from games.engine.minefield import Minefield
 from games.engine.moves import Action, Move
 from games.engine.position import COVERED
+from games.engine.replay import Clicks
 from games.engine.rules import Rules
 from games.formats.boards import BoardFile
 from games.models import Board, Game, Size, Status
@@ -167,7 +167,7 @@ def practise_from(player: Player, public_id: str, move_count: int) -> Game:
     if move_count > earlier.move_count or field.ended:
         raise RefusedError(_("Choose a move before the end of the game."))
     limits.NEW_GAMES.spend(player.client)
-    limits.MOVES_TAB.spend(player.client, len(rows))
+    limits.BATCHED_MOVES.spend(player.client, len(rows))
     # It passes for deleted until all its moves are in, so nobody ever sees a part of it.
     with adding_for(player) as owner:
         game = on_same_mines(owner, Practice, earlier, timezone.now(), is_deleted=True)

@@ -13,12 +13,12 @@ from django.utils.translation import gettext as _
 from games import authors
 from games.access import require_in_play
 from games.engine.clock import Clock
-from games.engine.course import Clicks
 from games.engine.grid import Grid, Point
 from games.engine.layout import Layout
 from games.engine.minefield import Minefield
 from games.engine.moves import Action, Move
 from games.engine.position import MARKED
+from games.engine.replay import Clicks
 from games.engine.rules import Rules
 from games.formats.errors import FormatError
 from games.formats.moves import read_moves
@@ -26,7 +26,7 @@ from games.models import Game, Status
 from games.phrases import reason_of
 from games.players import Player
 from games.selectors.stamps import RestoredError, Stamp
-from games.telling import told
+from games.translation import translate
 from minesweeper_site.common.refusals import RefusedError
 
 MAX_MOVES_IN_A_GAME = 50_000
@@ -244,7 +244,7 @@ def read_batch(text: str, grid: Grid) -> Sequence[Move]:
             return _read_short_batch(text, grid)
         return read_moves(text, grid)
     except FormatError as error:
-        raise RefusedError(told(reason_of(error))) from None
+        raise RefusedError(translate(reason_of(error))) from None
 
 
 def _require_stamp(state: PlayState, batch: Batch) -> None:

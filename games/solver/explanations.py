@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from games.engine.course import positions_before
 from games.engine.layout import Layout
 from games.engine.moves import Action, Move
 from games.engine.position import COVERED, MARKED, QUESTION, UNREVEALED, Position
+from games.engine.replay import positions_before
 from games.engine.rules import Rules
 from games.phrases import Phrase, paragraph
 from games.solver import cases

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from games.drawing import words
 from games.formats.replays.reading import TOO_LARGE, naming_format
-from games.telling import told
+from games.translation import translate
 from games.uploads.services import Outcome
 
 
@@ -31,7 +31,7 @@ def words_for_script() -> dict[str, str]:
         "inSet": _("%(name)s, game %(number)s"),
         "noFiles": _("There are no files in that folder."),
         "noneChosen": _("No folder was chosen, or there are no files in it."),
-        "tooLarge": told(naming_format(None, TOO_LARGE)),
+        "tooLarge": translate(naming_format(None, TOO_LARGE)),
         "unreadable": _("The browser could not open this file."),
         "offline": _("No connection. Keep this page open, and the upload will go on."),
         "sending": _("Keep this page open until all are read."),

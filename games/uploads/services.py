@@ -26,7 +26,7 @@ from games.services.owners import erase_games, mark_deleted
 from games.services.starting import create_board, unsaved_game
 from games.services.statements import add_moves
 from games.services.step import MoveRow
-from games.telling import told
+from games.translation import translate
 from games.uploads.limits import REPLAYS
 from games.uploads.models import Upload
 from games.uploads.modes import Uploaded
@@ -106,7 +106,7 @@ def _upload(player: Player, replay: Replay) -> tuple[Game, bool]:
             return _with_help_noted(earlier, replay), True
         erase_games(Game.objects.filter(pk=earlier.pk))  # its deletion was under way, or cut off
     _require_capacity(player, len(replay.moves))
-    limits.MOVES_TAB.spend(player.client, len(replay.moves))
+    limits.BATCHED_MOVES.spend(player.client, len(replay.moves))
     with adding_for(player) as owner:
         if earlier := _stored_copy(owner, same):  # another tab was quicker, or signed in
             return _with_help_noted(earlier, replay), True
@@ -139,9 +139,9 @@ def _read(player: Player, data: bytes, *, is_in_set: bool) -> Replay:
     try:
         return read_game_of_set(data) if is_in_set else read_replay(data)
     except ReaderBusyError as error:
-        raise UnavailableError(told(reason_of(error)), retry_after=1) from None
+        raise UnavailableError(translate(reason_of(error)), retry_after=1) from None
     except FormatError as error:
-        raise RefusedError(told(reason_of(error))) from None
+        raise RefusedError(translate(reason_of(error))) from None
 
 
 def _require_capacity(player: Player, clicks: int) -> None:

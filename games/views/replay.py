@@ -28,7 +28,7 @@ from games.services.coaching import reviewed
 from games.services.explaining import explained_hit, explained_move
 from games.services.reading import charge_for_reading, is_long
 from games.services.solver_calls import SOLVER_REFUSALS
-from games.telling import told
+from games.translation import translate
 from games.views.common import cleaned, go_to, keeps_guest, player_of, private, switched_on
 from games.views.panels import has_loss_to_explain
 from games.views.spoilers import asks_before_spoiling
@@ -68,7 +68,7 @@ def replay(request: HttpRequest, public_id: str) -> HttpResponseBase:
         "rows": board_rows("replay", game.board.grid, cells, lit),
         "frames": _FRAMES_GO_HERE,
         "words": script_words.for_replay(),
-        "exports": {name: told(export.label) for name, export in EXPORTS.items()},
+        "exports": {name: translate(export.label) for name, export in EXPORTS.items()},
     }
     above, below = render_to_string("games/replay.html", context, request).split(_FRAMES_GO_HERE)
     frames = reviews.frames_as_json(frames_of(game), review.get("judged", []), names)

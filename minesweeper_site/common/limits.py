@@ -69,7 +69,7 @@ class Limit:
                 enough.filter(key=f"{self.name}:{client}").update(used=F("used") - cost)
 
 
-class RunningTab:
+class BatchedLimit:
     """Uses too small to be counted one by one. This process adds them up, and pays in bulk."""
 
     _MOST_CLIENTS = 10_000
@@ -123,7 +123,7 @@ _MINUTE = timedelta(minutes=1)
 
 NEW_GAMES = Limit("new games", 20_000, 10 * _MINUTE, _("Too many new games in a short time."))
 MOVES = Limit("moves", 4_000_000, 60 * _MINUTE, _("Too many moves in a short time."))
-MOVES_TAB = RunningTab(MOVES, bulk=1000)
+BATCHED_MOVES = BatchedLimit(MOVES, bulk=1000)
 MOVES_READ = Limit("moves read", 1_000_000, 10 * _MINUTE, _("Too many moves read in a short time."))
 IMPORTS = Limit("imports", 4000, 10 * _MINUTE, _("Too many imports in a short time."))
 SOLVER_CALLS = Limit("solver calls", 30_000, _MINUTE, _("Too many solver calls in a short time."))

@@ -20,7 +20,7 @@ from django.utils.translation import gettext as _
 
 from games.formats.boards import TOO_LARGE
 from games.formats.errors import MAX_FILE_BYTES
-from games.telling import told
+from games.translation import translate
 from minesweeper_site.common.refusals import RefusedError, TimedOutError, TooLargeError
 from minesweeper_site.common.sockets import Receive, SocketClosedError
 
@@ -134,7 +134,7 @@ def _check_size(request: HttpRequest, size: int) -> None:
     if size <= MAX_BODY_BYTES or size <= _limit(request):
         return
     if _is_import(request):
-        raise TooLargeError(told(TOO_LARGE))
+        raise TooLargeError(translate(TOO_LARGE))
     if most := _limit_on_files(request):
         message = _("Those files are over %(size)s MB together. Send fewer at a time.")
         raise TooLargeError(message % {"size": most >> 20})

@@ -2,7 +2,7 @@
 // is fetched again when its game changes, and goes when the page no longer has it.
 
 import { focusInPlace } from "./elements.js";
-import { lineFor } from "./line.js";
+import { socketFor } from "./socket.js";
 import { localiseTimes } from "./times.js";
 
 const BETWEEN_FETCHES_MS = 1000;
@@ -63,5 +63,5 @@ function following() {
 }
 
 const { liveUrl } = document.querySelector("[data-live-url]").dataset;
-const line = followed().length ? lineFor(liveUrl, { following, hear }) : null;
+const line = followed().length ? socketFor(liveUrl, { following, hear }) : null;
 document.addEventListener("visibilitychange", refresh);

@@ -1,7 +1,7 @@
 // Small comforts for every page. Each page works without them.
 
 import { csrfToken } from "./csrf.js";
-import "./echoes.js";
+import "./double-click-guard.js";
 import { recall, remember } from "./memory.js";
 
 document.addEventListener("submit", ({ target }) => {

@@ -26,7 +26,7 @@ def test_a_game_is_played_with_the_same_limits_and_proxy_settings(sites):
     assert send(caller, game, ";".join(rest)).status == 200
     assert score(caller, game)["status"] == "won"
     assert caller.get(game + "replay/").status == 200
-    assert caller.get("/static/js/line.js").status == 200
+    assert caller.get("/static/js/socket.js").status == 200
     assert caller.request("POST", game + "moves/", None, {"Content-Length": 10**6}).status == 413
     assert caller.post("/games/new/", {"X-Forwarded-Proto": "https"}).status == 403  # no Origin
     assert caller.get("/live/", {"Upgrade": "websocket", "Connection": "Upgrade"}).status == 426

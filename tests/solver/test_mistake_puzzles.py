@@ -5,10 +5,10 @@ from random import Random
 
 import pytest
 
-from games.engine.course import positions_before
 from games.engine.grid import Grid
 from games.engine.laying import Start
 from games.engine.moves import Action, Move
+from games.engine.replay import positions_before
 from games.engine.rules import Rules
 from games.engine.sizes import PRESETS
 from games.formats.moves import read_moves

@@ -4,12 +4,12 @@ import hashlib
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from games.engine.course import Clicks
 from games.engine.figures import Bbbv, bbbv
 from games.engine.layout import Layout
 from games.engine.minefield import Minefield
 from games.engine.moves import Action, Move
 from games.engine.position import MARKED, NUMBERS
+from games.engine.replay import Clicks
 from games.engine.rules import Rules
 from games.formats.errors import FormatError
 from games.formats.replays import claims

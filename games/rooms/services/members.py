@@ -142,7 +142,7 @@ def make_host(room: Room, heir: Member) -> None:
 
 def point(player: Player, room: Room, cell: str) -> None:
     """Not a change to the room: its pages find this as they find moves."""
-    limits.MOVES_TAB.spend(player.client, 1)
+    limits.BATCHED_MOVES.spend(player.client, 1)
     round = running_round(room)
     if not (room.format.signs_moves and round and round.board and round.is_opened):
         raise ConflictError(_("Pointing is for a co-op game that is under way."))

@@ -9,11 +9,11 @@ from collections.abc import Collection, Iterator, Sequence, Set
 from itertools import islice, product
 from typing import NamedTuple
 
-from games.engine.course import positions_before
 from games.engine.grid import Grid
 from games.engine.layout import Layout
 from games.engine.moves import Action, Move
 from games.engine.position import MARKED, NUMBERS, Position
+from games.engine.replay import positions_before
 from games.engine.rules import Rules
 from games.engine.window import Window
 from games.solver.explanations import Explanation, explain

@@ -18,12 +18,12 @@ from games.solver.puzzles.answers import judge_answer, judge_second_try
 from games.solver.puzzles.search import GRID, make_puzzle
 from games.solver.puzzles.themes import Puzzle, Theme
 from games.solver.verdicts import Verdict
-from games.telling import told
 from games.training import limits
 from games.training.models import Attempt, Learner, StoredPuzzle
 from games.training.selectors import no_such_puzzle, rating_of, twins_of, unmet_puzzles
 from games.training.services.learners import changing_learner
 from games.training.themes import THEMES, first_rating, theme_near
+from games.translation import translate
 from minesweeper_site.common.refusals import (
     ConflictError,
     RefusedError,
@@ -79,7 +79,7 @@ def _new_puzzle(player: Player, theme: Theme) -> StoredPuzzle:
     try:
         return _unsaved(solve(player, GRID, make_puzzle, theme, SystemRandom()))
     except NoBoardError as error:
-        raise UnavailableError(told(reason_of(error)), retry_after=1) from None
+        raise UnavailableError(translate(reason_of(error)), retry_after=1) from None
 
 
 def _unsaved(puzzle: Puzzle) -> StoredPuzzle:

@@ -15,16 +15,16 @@ from games.engine.position import MARKED
 from games.models import Game
 from games.players import Player
 from games.solver.puzzles.themes import Theme
-from games.telling import told
 from games.training import records, selectors
 from games.training.course import Lesson
 from games.training.services.lessons import offer_first_lesson
 from games.training.themes import THEMES
+from games.translation import translate
 from games.views.common import player_of
 from minesweeper_site.accounts.models import User
 
 register = template.Library()
-register.filter(told)
+register.filter("translated", translate)
 
 
 @register.filter

@@ -10,13 +10,13 @@ from games.drawing.lighting import Lighting, Role
 from games.drawing.proofs import drawn_hint, hint_as_json
 from games.formats.maps import write_position
 from games.solver.study import Impossible, Study
-from games.telling import told
 from games.training import script_words
 from games.training.editing import BRUSHES, EMPTY, write_short
 from games.training.forms import SizeForm
 from games.training.services.analysis import study_for
 from games.training.views.analysis_form import MAX_POSITION_BYTES, Entered, brush_of, entered_in
 from games.training.views.common import board_page
+from games.translation import translate
 from games.views.common import if_guests_may_play, player_of, private
 from minesweeper_site.common.refusals import RefusedError
 from minesweeper_site.common.responses import wants_json, wants_page
@@ -52,7 +52,7 @@ def _impossible(request: HttpRequest, entered: Entered, found: Impossible) -> Ht
     grid = entered.position.grid
     if wants_json(request):
         clues = list(map(grid.point, found.clues))
-        return JsonResponse({"error": told(found.text), "clues": clues}, status=400)
+        return JsonResponse({"error": translate(found.text), "clues": clues}, status=400)
     lit = Lighting(grid).naming(found.text).showing(Role.WRONG, found.clues)
     return _page(request, entered, lit, status=400, conflict=lit.say(found.text))
 

@@ -16,10 +16,10 @@ from games.engine.position import Position
 from games.formats.errors import FormatError
 from games.formats.positions import read_positions
 from games.phrases import reason_of
-from games.telling import told
 from games.training.editing import BRUSHES, EMPTY, emptied, painted, resized
 from games.training.forms import SizeForm
 from games.training.views.common import clicked_cell
+from games.translation import translate
 from games.views.common import cleaned
 from minesweeper_site.common.refusals import RefusedError
 
@@ -91,7 +91,7 @@ def _read(source: str | bytes) -> Position:
     try:
         position, *others = read_positions(source)
     except FormatError as error:
-        raise RefusedError(told(reason_of(error))) from None
+        raise RefusedError(translate(reason_of(error))) from None
     if others:
         raise RefusedError(_("The text holds several positions. Analyse one at a time."))
     return position
@@ -114,4 +114,4 @@ def _resized(entered: Entered) -> Position:
     try:
         return resized(entered.position, Grid(size["width"], size["height"]), size["mines"])
     except ValueError as error:
-        raise RefusedError(told(reason_of(error))) from None
+        raise RefusedError(translate(reason_of(error))) from None

@@ -1,7 +1,7 @@
 // Hears of calls over the page's socket, or by polling while that is not open.
 
 import { csrfToken } from "../csrf.js";
-import { lineFor } from "../line.js";
+import { socketFor } from "../socket.js";
 
 const TICK_MS = 1000;
 const HIDDEN_POLL_MS = 5000; // often enough to count as present
@@ -23,7 +23,7 @@ export class Listener {
 
   ask() {
     this.#isResting = false;
-    this.#line ??= lineFor(`/live/?language=${document.documentElement.lang}`, this);
+    this.#line ??= socketFor(`/live/?language=${document.documentElement.lang}`, this);
     if (this.#line.hasOldCookies) this.#line.drop();
     else if (this.#line.isOpen) this.#line.send(...this.following());
     else this.#line.start();

@@ -1,7 +1,7 @@
 // The cell that keys act on: the one under the pointer or the ringed one, whichever moved last.
 // The ring shows only while it is the one, so a key never acts on a cell that nothing points at.
 
-import { cameByPointer } from "../echoes.js";
+import { cameByPointer } from "../double-click-guard.js";
 import { focusInPlace } from "../elements.js";
 import { recall, remember } from "../memory.js";
 import { cellAt, cellOf } from "./cells.js";

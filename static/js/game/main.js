@@ -4,7 +4,6 @@ import { recall, remember } from "../memory.js";
 import { words } from "../words.js";
 import { returnToPlace } from "./aim.js";
 import { Board } from "./board.js";
-import { Carrier } from "./carrier.js";
 import { Coach } from "./coach.js";
 import { showMinesLeft } from "./counters.js";
 import { chosenTerms, enterFront, isAtFront, leaveFront, listenToHistory } from "./front.js";
@@ -21,6 +20,7 @@ import { Screen, say } from "./screen.js";
 import { closeSheet, listenToSheet, uncoverSide } from "./sheet.js";
 import { listenToShortcuts } from "./shortcuts.js";
 import { listenToTouch } from "./touch.js";
+import { Transport } from "./transport.js";
 import { Viewport } from "./viewport.js";
 
 const ON_ITS_WAY_MS = 2000;
@@ -48,7 +48,7 @@ function restart(reason, url = "/") {
 // Only a fresh page is sure to show nothing of what the restore undid.
 const restored = (reason) => restart(reason, game.dataset.url);
 
-export const carrier = new Carrier({
+export const transport = new Transport({
   game,
   restored,
   hasGame: !isAtFront(),
@@ -61,7 +61,7 @@ export const carrier = new Carrier({
   },
 });
 
-export const queue = new MoveQueue(carrier, new KeptMoves(game), {
+export const queue = new MoveQueue(transport, new KeptMoves(game), {
   isPaused: () => screen.isPaused,
   admits(move) {
     if (isAtFront() && move.action === "r") beginFirstGame();
@@ -78,7 +78,7 @@ export const queue = new MoveQueue(carrier, new KeptMoves(game), {
     if (event === "restored") return restored(reason);
     isLost = status === 404;
     // There is no game to go back to, so the front page offers a new one.
-    if (move?.isNextGame && (isLost || !carrier.hasGame)) return restart(reason || words.refused);
+    if (move?.isNextGame && (isLost || !transport.hasGame)) return restart(reason || words.refused);
     if (queue.isAhead || wasOvertakenByEnd(move)) return;
     notify("refusal", reason || words.refused);
     if (event === "offer-ordinary") byId("ordinary").hidden = false;
@@ -113,7 +113,7 @@ const menu = new Menu(queue, {
 function nextGame() {
   byId("leaving").close();
   // A computer with no network can still reach a server of its own.
-  if (!navigator.onLine && !carrier.isLive) return notify("refusal", words.notSent);
+  if (!navigator.onLine && !transport.isLive) return notify("refusal", words.notSent);
   if (!menu.callOff()) return;
   closeSheet();
   screen.blank();
@@ -123,7 +123,7 @@ function nextGame() {
 }
 
 function beginFirstGame() {
-  carrier.firstTerms = chosenTerms();
+  transport.firstTerms = chosenTerms();
   leaveFront();
   queue.addNextGame();
 }
@@ -134,10 +134,10 @@ function playTyped() {
   queue.add({ text });
 }
 
-listenToReplies(screen, { queue, carrier, showWaitingMoves });
+listenToReplies(screen, { queue, transport, showWaitingMoves });
 
 // With no socket to say so, another tab may have played, or the Back button brought an old page.
-const catchUp = () => carrier.isLive || !carrier.hasGame || queue.resync();
+const catchUp = () => transport.isLive || !transport.hasGame || queue.resync();
 addEventListener("pageshow", (event) => event.persisted && catchUp());
 addEventListener("focus", catchUp);
 document.addEventListener("visibilitychange", () => document.hidden || catchUp());

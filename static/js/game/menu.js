@@ -100,7 +100,7 @@ export class Menu {
   async #post(form, chosen) {
     const body = new URLSearchParams(new FormData(form));
     body.set("csrfmiddlewaretoken", csrfToken() || body.get("csrfmiddlewaretoken"));
-    body.set("stamp", this.queue.carrier.stamp);
+    body.set("stamp", this.queue.transport.stamp);
     if (IN_PLACE.includes(form.id)) body.set("in_place", "on");
     const { signal } = chosen.stop;
     setTimeout(() => chosen.stop.abort(), LONGEST_REQUEST_MS);
@@ -119,7 +119,7 @@ export class Menu {
         const patch = await reply.text();
         if (this.#chosen !== chosen) return this.queue.resync();
         this.#finish();
-        return this.queue.carrier.swapIn(patch);
+        return this.queue.transport.swapIn(patch);
       }
       if (reply.headers.get("Content-Type")?.startsWith("text/plain")) reason = await reply.text();
     } catch {}

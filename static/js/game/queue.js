@@ -22,8 +22,8 @@ export class MoveQueue {
 
   // `page` has isPaused() and admits(move), and is told of what happens through added(), changed(),
   // idle(), trouble(text) and refused(answer, moves).
-  constructor(carrier, kept, page) {
-    Object.assign(this, { carrier, kept, page, moves: kept.read() });
+  constructor(transport, kept, page) {
+    Object.assign(this, { transport, kept, page, moves: kept.read() });
     addEventListener("online", () => this.retryNow());
     addEventListener("pagehide", () => this.#handOver());
   }
@@ -51,11 +51,11 @@ export class MoveQueue {
       isNextGame: true,
       tab: this.#tab,
       at: Date.now(),
-      version: this.carrier.version,
+      version: this.transport.version,
     };
     if (!isNextGame(this.moves.at(-1))) this.moves.push(entry);
     this.page.added();
-    if (this.carrier.hasGame) this.send(); // or it goes with the move that is being added
+    if (this.transport.hasGame) this.send(); // or it goes with the move that is being added
     this.page.changed();
   }
 
@@ -68,7 +68,7 @@ export class MoveQueue {
   add(move) {
     if (!this.page.admits(move)) return;
     const count = move.text.split(";").filter((part) => part.trim()).length;
-    const [number, stamp] = [this.#lastNumber + 1, this.isAhead ? "" : this.carrier.stamp];
+    const [number, stamp] = [this.#lastNumber + 1, this.isAhead ? "" : this.transport.stamp];
     this.moves.push({ ...move, tab: this.#tab, number, at: Date.now(), stamp });
     this.#lastNumber += Math.max(count, 1);
     this.page.added();
@@ -103,10 +103,10 @@ export class MoveQueue {
   }
 
   #carry(batch) {
-    if (!batch.length) return this.carrier.fetchBoard();
+    if (!batch.length) return this.transport.fetchBoard();
     return isNextGame(batch[0])
-      ? this.carrier.fetchNextGame(this.moves[1])
-      : this.carrier.carry(this.#fieldsOf(batch));
+      ? this.transport.fetchNextGame(this.moves[1])
+      : this.transport.carry(this.#fieldsOf(batch));
   }
 
   // Moves that another page left behind were made on the board that it showed.
@@ -115,7 +115,7 @@ export class MoveQueue {
     return {
       moves: batch.map((move) => move.text).join(";"),
       ages: batch.map((move) => Date.now() - move.at).join(),
-      stamp: tab === this.#tab ? this.carrier.stamp : (batch.at(-1).stamp ?? ""),
+      stamp: tab === this.#tab ? this.transport.stamp : (batch.at(-1).stamp ?? ""),
       tab,
       number,
     };
@@ -124,7 +124,7 @@ export class MoveQueue {
   // "Next game" is kept only for the sake of moves that follow it.
   #keep() {
     const end = this.moves.findLastIndex((entry) => !isNextGame(entry)) + 1;
-    if (this.carrier.hasGame) this.kept.write(this.moves.slice(0, end));
+    if (this.transport.hasGame) this.kept.write(this.moves.slice(0, end));
   }
 
   // A typed move may be refused, so it travels alone, or the clicks around it would be lost too.
@@ -141,7 +141,7 @@ export class MoveQueue {
     // A 404 gets another try: a sign-in in another tab may have overtaken the request.
     const mayPass =
       (event === "paused" && !this.isAhead) || (status === 404 && this.#failures <= 1);
-    const isFinal = FINAL_REFUSALS.includes(status) || (status === 403 && !this.carrier.hasGame);
+    const isFinal = FINAL_REFUSALS.includes(status) || (status === 403 && !this.transport.hasGame);
     const refused = isFinal && !mayPass;
     if (!accepted && !refused) return this.#tryAgainLater(answer);
     if (this.#failures) this.page.trouble("");
@@ -149,7 +149,7 @@ export class MoveQueue {
     if (!batch.length) this.#stale = false;
     if (refused) {
       this.moves.splice(0, isNextGame(batch[0]) ? this.moves.length : batch.length);
-      this.#stale = batch.length > 0 && status !== 404 && this.carrier.hasGame;
+      this.#stale = batch.length > 0 && status !== 404 && this.transport.hasGame;
       this.page.refused(answer, batch);
       this.page.changed();
     }
@@ -168,7 +168,7 @@ export class MoveQueue {
     if (status === 404) return;
     const isExplained = reason && (status === 429 || event);
     const cause = isExplained ? reason : status ? words.serverBusy : words.offline;
-    const remedy = this.busy && this.carrier.hasGame ? words.retryingMoves : words.retrying;
+    const remedy = this.busy && this.transport.hasGame ? words.retryingMoves : words.retrying;
     this.page.trouble(fill(words.sentences, { a: cause, b: remedy }));
   }
 
@@ -176,7 +176,7 @@ export class MoveQueue {
   #handOver() {
     if (!this.busy || isNextGame(this.moves[0])) return;
     const fields = { ...this.#fieldsOf(this.#nextBatch()), csrfmiddlewaretoken: csrfToken() };
-    navigator.sendBeacon(this.carrier.movesUrl, new URLSearchParams(fields));
+    navigator.sendBeacon(this.transport.movesUrl, new URLSearchParams(fields));
     this.#keep();
   }
 }

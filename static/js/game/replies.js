@@ -6,7 +6,7 @@ import { notify } from "./notice.js";
 import { say } from "./screen.js";
 import { uncoverSide } from "./sheet.js";
 
-export function listenToReplies(screen, { queue, carrier, showWaitingMoves }) {
+export function listenToReplies(screen, { queue, transport, showWaitingMoves }) {
   const { game, board, coach } = screen;
 
   // Returns whether the reply is about what is on the screen.
@@ -16,8 +16,8 @@ export function listenToReplies(screen, { queue, carrier, showWaitingMoves }) {
     if (ack) queue.acknowledge(Number(ack));
     // The server has made the next game, which the page has been showing.
     if (url) {
-      queue.passNextGame({ hasBegun: !carrier.hasGame && status !== "ready" });
-      carrier.goOnTo(state.dataset);
+      queue.passNextGame({ hasBegun: !transport.hasGame && status !== "ready" });
+      transport.goOnTo(state.dataset);
     }
     // Replies to requests and messages on the socket can overtake each other.
     const isCurrent = Number(version) >= Number(game.dataset.version);
@@ -50,7 +50,7 @@ export function listenToReplies(screen, { queue, carrier, showWaitingMoves }) {
   // A hint or the risks can arrive after the page has gone on to another game.
   document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     const isOfThisGame = detail.pathInfo.requestPath.startsWith(game.dataset.url);
-    if (carrier.hasGame && !isOfThisGame) detail.shouldSwap = false;
+    if (transport.hasGame && !isOfThisGame) detail.shouldSwap = false;
   });
 
   document.addEventListener("htmx:configRequest", ({ detail }) => {

@@ -2,14 +2,14 @@
 
 import { cellAt, cellOf } from "../game/cells.js";
 import { keyOf } from "../game/keyboard.js";
-import { aim, carrier, queue, screen } from "../game/main.js";
+import { aim, queue, screen, transport } from "../game/main.js";
 import { listenToPointing, offerIfUnseen, showPointingCursor } from "./pointing.js";
 import { isRunning, Room } from "./room.js";
 
 const game = document.getElementById("game");
 const root = document.getElementById("room"); // which an earlier round's game does not have
 const curtain = document.querySelector(".countdown");
-const { following } = carrier.line.pages[0];
+const { following } = transport.line.pages[0];
 const isWaiting = () => "waiting" in curtain.dataset; // at a blank board, which is no game
 const ownTerms = curtain.dataset.terms;
 let isLeaving = false;
@@ -32,7 +32,7 @@ function goOnTo(url) {
   delete curtain.dataset.waiting;
   screen.blank();
   game.dataset.laid = 1;
-  carrier.goOnTo({ game: url.split("/")[2], url, version: 0 });
+  transport.goOnTo({ game: url.split("/")[2], url, version: 0 });
   centre();
 }
 
@@ -52,7 +52,7 @@ function changed(state) {
     else if (state.terms !== ownTerms) return leaveFor(location.pathname);
   }
   // With no socket, nothing else brings the opening, the others' moves or the round's end.
-  if (!carrier.line.isOpen && !isWaiting()) queue.resync();
+  if (!transport.line.isOpen && !isWaiting()) queue.resync();
 }
 
 // The countdown covers the board for the pointer. This does the same for keys.
@@ -66,7 +66,7 @@ function holdBack(event) {
 addEventListener("keydown", holdBack, true);
 if (game.dataset.status === "ready") centre();
 if (isWaiting()) game.dataset.url = location.pathname;
-carrier.line.pages[0].following = () => (isWaiting() ? [] : following());
+transport.line.pages[0].following = () => (isWaiting() ? [] : following());
 if (root) {
   root.dataset.answersCalls = `room:${root.dataset.room}`; // by going on to each round in place
   const cells = game.querySelectorAll("#board [data-state]");
@@ -75,8 +75,8 @@ if (root) {
     cellAt: (index) => cells[index],
     pointedAt: offerIfUnseen,
   });
-  carrier.line.pages.push(room);
-  room.listenOn(carrier.line);
-  if (carrier.line.isOpen) carrier.line.check();
+  transport.line.pages.push(room);
+  room.listenOn(transport.line);
+  if (transport.line.isOpen) transport.line.check();
   if (root.matches(".signed")) listenToPointing(aim, root.dataset.pointUrl);
 }

@@ -1,6 +1,6 @@
 // A room's own page and its screen. It is the call that takes a player from here to their board.
 
-import { lineFor } from "../line.js";
+import { socketFor } from "../socket.js";
 import { Room } from "./room.js";
 
 const root = document.getElementById("room");
@@ -10,7 +10,7 @@ const room = new Room(root, {
   // The player may have joined on another device, or been let back, since this page was loaded.
   changed: ({ playing }) => playing === "1" && import("../call/main.js"),
 });
-room.listenOn(lineFor(root.dataset.liveUrl, room));
+room.listenOn(socketFor(root.dataset.liveUrl, room));
 
 // "Play too" opens on its field. The event does not bubble, so it is caught on its way down.
 root.addEventListener("toggle", ({ target }) => target.querySelector("#nickname")?.focus(), true);

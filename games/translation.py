@@ -6,5 +6,5 @@ from django.utils.formats import localize
 from games.phrases import pieces
 
 
-def told(text: str) -> str:
+def translate(text: str) -> str:
     return "".join(str(localize(piece)) for piece in pieces(text, translation))

@@ -12,7 +12,7 @@ let line = null;
 // `page.following()` gives the messages that follow its games. It is told of each message by
 // `page.hear(html, data)`, with the first element's data, and of each break by `page.broken()`.
 // A page with a `subject` hears the messages that name it, and the last without one hears the rest.
-export function lineFor(url, page) {
+export function socketFor(url, page) {
   line ??= new Line(url);
   line.pages.push(page);
   return line;

@@ -1,11 +1,11 @@
 // Takes moves to the server: over the socket while it is open, and otherwise as a request.
 // Either way htmx swaps in the reply, and the caller gets { status, reason, retryAfter, event }.
 
-import { lineFor } from "../line.js";
+import { socketFor } from "../socket.js";
 
 const LONGEST_ANSWER_MS = 10000;
 
-export class Carrier {
+export class Transport {
   #awaited = null; // the batch that is on the socket: its number, and who waits for its answer
   #xhr = null;
   firstTerms = null; // on the front page, the fields that make its first game
@@ -23,7 +23,7 @@ export class Carrier {
 
   #connect() {
     const { page } = this;
-    this.line = lineFor(page.game.dataset.liveUrl, {
+    this.line = socketFor(page.game.dataset.liveUrl, {
       following: () => [this.#whereWeAre],
       hear: (html, data) => {
         if (data.game && data.game !== page.game.dataset.game) return; // the page has gone on

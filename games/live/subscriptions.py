@@ -7,10 +7,10 @@ from django.http import HttpRequest
 
 from games.players import Player
 
-Follower = Callable[[], None]  # call it when there is news
+Notify = Callable[[], None]  # call it when there is news
 
 
-class Following(Protocol):
+class Subscription(Protocol):
     """One socket's interest in one game, or in one of another subject."""
 
     async def answer(self, fields: Mapping[str, str]) -> str: ...
@@ -22,4 +22,4 @@ class Following(Protocol):
 
 
 # Each is given the value of its field, such as a game's ID.
-SUBJECTS: dict[str, Callable[[HttpRequest, Player, str, Follower], Following]] = {}
+SUBSCRIPTION_TYPES: dict[str, Callable[[HttpRequest, Player, str, Notify], Subscription]] = {}
