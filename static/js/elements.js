@@ -1,4 +1,6 @@
-// Making elements, and giving one the focus.
+// Helpers for finding, creating and focusing elements.
+
+export const byId = (id) => document.getElementById(id);
 
 export function create(tag, attributes, ...children) {
   const element = document.createElement(tag);

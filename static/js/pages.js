@@ -1,5 +1,6 @@
 // For every page but a game's, which sends its forms itself and has no bytes to spare.
 
+import { byId } from "./elements.js";
 import "./once.js";
 
 // Only a site on HTTPS, or on this machine, can have a worker.
@@ -9,6 +10,6 @@ navigator.serviceWorker?.ready.then(({ active }) => active.postMessage(edition))
 
 // Only Apple's browsers have this, and only they give the installed app cookies of its own.
 if ("standalone" in navigator) {
-  const advice = document.getElementById(navigator.standalone ? "in-app" : "before-installing");
+  const advice = byId(navigator.standalone ? "in-app" : "before-installing");
   advice?.removeAttribute("hidden");
 }

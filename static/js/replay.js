@@ -1,6 +1,7 @@
 // Plays back the frames that the server worked out. It knows no rules: a frame lists its cells.
 
 import { drawCell } from "./draw.js";
+import { byId } from "./elements.js";
 import { clockText } from "./game/clock.js";
 import { bringIntoView, watchEdges } from "./game/panning.js";
 import { listenToNamedCells } from "./game/points.js";
@@ -8,7 +9,6 @@ import { onSinglePress } from "./single-press.js";
 import { explain } from "./turning-point.js";
 import { fill, words } from "./words.js";
 
-const byId = (id) => document.getElementById(id);
 const frames = JSON.parse(byId("frames").textContent);
 const cells = [...byId("board").querySelectorAll("[data-state]")];
 const scrubber = byId("scrubber");

@@ -1,10 +1,8 @@
 // Changes a live panel in place: its regions, the rows of the standings and its clocks.
 
-import { focusInPlace } from "./elements.js";
+import { byId, focusInPlace } from "./elements.js";
 import { clockText } from "./game/clock.js";
 import { setText } from "./words.js";
-
-const byId = (id) => document.getElementById(id);
 
 // A region whose `data-region` holds the same key as before is left alone.
 export function replaceRegions(panel) {

@@ -1,5 +1,6 @@
 // Plays several boards back by one clock. It knows no rules: each change lists its cells.
 
+import { byId } from "./elements.js";
 import { clockText } from "./game/clock.js";
 import { recall } from "./memory.js";
 import { onSinglePress } from "./single-press.js";
@@ -10,7 +11,6 @@ const COVERED = "#";
 const REVEALED = /[.1-8]/g;
 const SECONDS_BY_KEY = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
 
-const byId = (id) => document.getElementById(id);
 const { boards, scale, at, length } = JSON.parse(byId("playback").textContent);
 const scrubber = byId("scrubber");
 

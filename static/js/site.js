@@ -1,6 +1,7 @@
 // Small comforts for every page. Each page works without them.
 
 import { csrfToken } from "./csrf.js";
+import { byId } from "./elements.js";
 import "./double-click-guard.js";
 import { recall, remember } from "./memory.js";
 
@@ -14,7 +15,7 @@ document.addEventListener("submit", ({ target }) => {
 document.addEventListener("click", async ({ target }) => {
   const button = target.closest("[data-copy]");
   if (!button) return;
-  const source = document.getElementById(button.dataset.copy);
+  const source = byId(button.dataset.copy);
   const { copied, selected } = button.dataset;
   source.select();
   try {

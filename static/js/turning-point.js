@@ -1,11 +1,12 @@
 // Shows the explanation of a move in the replay, beside the board and on it.
 
+import { byId } from "./elements.js";
 import { lightCells } from "./game/points.js";
 import { words } from "./words.js";
 
 const SETTLES_MS = 120; // dragging the scrubber past a move does not ask about it
 
-const card = document.getElementById("turning-point");
+const card = byId("turning-point");
 const fetched = new Map();
 let wanted; // the number of the move, once the page has chosen one
 let timer = null;

@@ -1,6 +1,7 @@
 // Boards that are only watched, and the colours and initials of those who share one.
 
 import { drawCell } from "./draw.js";
+import { byId } from "./elements.js";
 import { words } from "./words.js";
 
 const NOBODY = "0".codePointAt(0); // in a string of authors
@@ -10,7 +11,7 @@ const ownRule = sheet.insertRule("@media all {}", sheet.cssRules.length);
 
 // Marks then need only name their author's number, and a new name shows on all of them at once.
 export function dressCrew() {
-  const crew = document.getElementById("crew");
+  const crew = byId("crew");
   const rules = [...crew.children].map(({ dataset }) => {
     const initial = `"${CSS.escape(dataset.initial)}"`;
     return `[data-by="${dataset.number}"] { --initial: ${initial}; --own: var(--colour-${dataset.colour}) }`;
@@ -34,7 +35,7 @@ export function drawBoard(figure, cells, authors) {
 }
 
 function blankBoard(width, height) {
-  const figure = document.getElementById("board-pattern").content.firstElementChild.cloneNode(true);
+  const figure = byId("board-pattern").content.firstElementChild.cloneNode(true);
   const row = `<div>${'<span data-state="covered"></span>'.repeat(width)}</div>`;
   figure.firstElementChild.innerHTML = row.repeat(height);
   return figure;

@@ -1,6 +1,8 @@
 // What the scripts say. The page hands it over in the player's language, so they hold no words.
 
-export const words = JSON.parse(document.getElementById("words").textContent);
+import { byId } from "./elements.js";
+
+export const words = JSON.parse(byId("words").textContent);
 
 // Fills in a message's placeholders, which are written as in Python: %(name)s.
 export function fill(message, values) {

@@ -1,6 +1,6 @@
 // The call on the screen. The server draws it; this counts down, places it and announces it.
 
-import { focusInPlace } from "../elements.js";
+import { byId, focusInPlace } from "../elements.js";
 import { clockText } from "../game/clock.js";
 import { recall, remember } from "../memory.js";
 import { wouldLoseWork } from "./page.js";
@@ -8,7 +8,6 @@ import { wouldLoseWork } from "./page.js";
 const MOST_PUT_AWAY = 10;
 const UNMEANT_TAP_MS = 700;
 
-const byId = (id) => document.getElementById(id);
 const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
 const putAway = recall("calls put away") ?? [];
 const said = make("p", { id: "call-said", className: "unseen" });

@@ -1,6 +1,7 @@
 // The call: shows it, and takes a page that is only being watched to the board.
 // Only a player who has joined something loads this.
 
+import { byId } from "../elements.js";
 import { remember } from "../memory.js";
 import { showCall } from "./banner.js";
 import { Listener } from "./listener.js";
@@ -72,5 +73,5 @@ addEventListener("pageshow", ({ persisted }) => {
   if (persisted) arrival = "back_forward";
 });
 listener.ask();
-const atLoad = document.getElementById("call-message")?.content.firstElementChild;
+const atLoad = byId("call-message")?.content.firstElementChild;
 if (atLoad) hear(atLoad, navigation?.responseStart);

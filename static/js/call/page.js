@@ -1,12 +1,14 @@
 // What the player is doing on this page, judged by signs that any page can show.
 
+import { byId } from "../elements.js";
+
 const NAVIGATION_MS = 5000;
 const UNFINISHED = ["ready", "playing", "paused"];
 const TYPED_IN = `textarea, input:not([type=hidden], [type=checkbox], [type=radio], [type=range],
   [type=file], [type=submit], [type=button])`;
 const REFUSED_FORM = ".errors, .errorlist, [aria-invalid=true]";
 
-const game = () => document.getElementById("game");
+const game = () => byId("game");
 let navigatedAt = -Infinity;
 
 addEventListener("beforeunload", ({ isTrusted }) => {

@@ -2,11 +2,9 @@
 // The ring shows only while it is the one, so a key never acts on a cell that nothing points at.
 
 import { cameByPointer } from "../double-click-guard.js";
-import { focusInPlace } from "../elements.js";
+import { byId, focusInPlace } from "../elements.js";
 import { recall, remember } from "../memory.js";
 import { cellAt, cellOf } from "./cells.js";
-
-const byId = (id) => document.getElementById(id);
 
 export const hasNoKeys = matchMedia("(hover: none)").matches;
 

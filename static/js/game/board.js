@@ -1,7 +1,7 @@
 // The cells on screen: what the server last said, with the moves still on their way drawn over it.
 
 import { drawCell } from "../draw.js";
-import { create, keepChildren } from "../elements.js";
+import { byId, create, keepChildren } from "../elements.js";
 import { fill, words } from "../words.js";
 import { around, isNumber, isOpenable, isUnrevealed } from "./cells.js";
 
@@ -88,7 +88,7 @@ export class Board {
   // Call it before `patch`. This page's own marks are on screen before the server tells of them.
   noticeOthersMarks(cells) {
     for (const patch of cells.querySelectorAll(NOTED)) {
-      const cell = document.getElementById(patch.id);
+      const cell = byId(patch.id);
       const isNews = cell.dataset.state !== patch.dataset.state && !this.#confirmed.has(cell);
       if (isNews) this.#notedAt.set(cell, Date.now());
     }
@@ -101,7 +101,7 @@ export class Board {
   patch(cells) {
     this.#undoWaiting();
     for (let patch = cells.firstElementChild; patch; patch = patch.nextElementSibling) {
-      const cell = document.getElementById(patch.id);
+      const cell = byId(patch.id);
       this.#draw(cell, patch.getAttribute("data-state"));
       if (patch.hasAttribute("data-by")) cell.dataset.by = patch.dataset.by;
     }
@@ -112,7 +112,7 @@ export class Board {
     this.#undoWaiting();
     let extraMarks = 0;
     for (const { cell: id, action } of moves.filter((move) => move.cell)) {
-      const cell = document.getElementById(id);
+      const cell = byId(id);
       const before = cell.dataset.state;
       if (!NOTES[action]) {
         const targets = (action === "c" ? around(cell) : [cell]).filter(Boolean).filter(isOpenable);
@@ -156,7 +156,7 @@ export class Board {
     const before = this.element.querySelectorAll(`[data-${name}]`);
     const ids = new Set([...[...before].map((cell) => cell.id), ...Object.keys(values)]);
     for (const id of ids) {
-      const cell = document.getElementById(id);
+      const cell = byId(id);
       if (id in values) cell.dataset[name] = values[id];
       else delete cell.dataset[name];
       label(cell, cell.dataset.state, cell.dataset.risk);

@@ -1,11 +1,10 @@
 // The server's help on the board.
 
+import { byId } from "../elements.js";
 import { Hints } from "./hints.js";
 import { notify } from "./notice.js";
 import { centreFigure, lightCells } from "./points.js";
 import { Risks } from "./risks.js";
-
-const byId = (id) => document.getElementById(id);
 
 export class Coach {
   constructor(game, parts) {

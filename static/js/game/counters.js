@@ -1,9 +1,9 @@
 // The counters above the board, drawn from the figures that the server put on the game.
 
+import { byId } from "../elements.js";
 import { fill, setText, words } from "../words.js";
 import { Clock } from "./clock.js";
 
-const byId = (id) => document.getElementById(id);
 const clock = new Clock(byId("clock"));
 
 export function showMinesLeft(count) {

@@ -1,19 +1,21 @@
 // The front page is the game's page with a blank board, and a welcome in place of the side. The
 // first reveal makes a game, and the page goes on as that game's. The board stays where it is.
 
-const welcome = document.getElementById("welcome");
+import { byId } from "../elements.js";
+
+const welcome = byId("welcome");
 
 export const isAtFront = () => Boolean(welcome?.isConnected);
 
 // The fields of the game to be made. With the same key, a repeated request makes no second game.
 export function chosenTerms() {
   const key = crypto.getRandomValues(new Uint32Array(3)).join("-");
-  return { ...Object.fromEntries(new FormData(document.getElementById("play"))), key };
+  return { ...Object.fromEntries(new FormData(byId("play"))), key };
 }
 
 // `notice` says why the visitor was sent back here.
 export function enterFront(notice) {
-  const element = document.getElementById("front-notice");
+  const element = byId("front-notice");
   Object.assign(element, { textContent: notice, hidden: !notice });
   welcome.querySelector("[role=switch]").addEventListener("change", keepSwitchInLinks);
 }

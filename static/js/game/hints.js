@@ -1,5 +1,6 @@
 // Draws a hint on the board stage by stage, or why a mine was hit.
 
+import { byId } from "../elements.js";
 import { hasNoKeys } from "./aim.js";
 import { isUnrevealed } from "./cells.js";
 import { centreFigure, lightCells } from "./points.js";
@@ -7,7 +8,6 @@ import { say } from "./screen.js";
 
 const ENDED = ["won", "lost", "given-up"];
 
-const byId = (id) => document.getElementById(id);
 const stages = () => [...document.querySelectorAll("#hint:not([hidden]) [data-cells]")];
 
 export class Hints {

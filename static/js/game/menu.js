@@ -2,6 +2,7 @@
 // server leaves the game on the screen.
 
 import { csrfToken } from "../csrf.js";
+import { byId } from "../elements.js";
 import { words } from "../words.js";
 
 const UNNOTICED_MS = 600;
@@ -10,7 +11,7 @@ const NAVIGATION_MS = 5000;
 const IN_PLACE = ["pause", "resume"]; // the forms that are answered with a patch, and not a page
 
 // The page may have gone on to the next game meanwhile, whose controls have the same ids.
-const current = (element) => document.getElementById(element.id) ?? element;
+const current = (element) => byId(element.id) ?? element;
 
 export class Menu {
   #chosen = null; // what the player asked for, until it is done, has failed or is called off

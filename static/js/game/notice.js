@@ -1,6 +1,8 @@
 // The line under the board that tells of trouble. Each source has its own message, and clears it.
 
-const element = document.getElementById("notice");
+import { byId } from "../elements.js";
+
+const element = byId("notice");
 const messages = { refusal: element.textContent, moves: "", menu: "", kept: "", risks: "" };
 
 export function notify(source, text) {
@@ -12,6 +14,6 @@ export function notify(source, text) {
   ];
   const whole = shown.filter(Boolean).join(" ");
   if (element.textContent !== whole) element.textContent = whole;
-  const offer = document.getElementById("ordinary");
+  const offer = byId("ordinary");
   if (offer && !messages.refusal) offer.hidden = true;
 }

@@ -1,5 +1,7 @@
 // Ties words to the board: the cells of a proof, and the one whose name is pointed at or tapped.
 
+import { byId } from "../elements.js";
+
 const all = (selector) => [...document.querySelectorAll(selector)];
 
 // `list` is as the server writes it, such as "c-1-2:clue:A c-2-2:mine:". Returns the cells.
@@ -11,7 +13,7 @@ export function lightCells(list = "") {
   }
   return (list.match(/\S+/g) ?? []).map((entry) => {
     const [id, hint, letter] = entry.split(":");
-    const cell = document.getElementById(id);
+    const cell = byId(id);
     Object.assign(cell.dataset, { hint }, letter && { letter });
     return cell;
   });
@@ -27,8 +29,7 @@ export function centreFigure(explanation) {
 }
 
 export function listenToNamedCells(show) {
-  const named = ({ target }) =>
-    document.getElementById(target.closest("[data-cell]")?.dataset.cell);
+  const named = ({ target }) => byId(target.closest("[data-cell]")?.dataset.cell);
   // A finger points only as it comes down, so the cell stays lit until the next touch.
   document.addEventListener("pointerover", (event) => {
     const cell = named(event);

@@ -1,12 +1,12 @@
 // Draws the risks on the board, and keeps them up to date with it, one request at a time.
 
+import { Backoff } from "../backoff.js";
+import { byId } from "../elements.js";
 import { words } from "../words.js";
 import { notify } from "./notice.js";
 
 const FIRST_WAIT_MS = 500;
 const LONGEST_WAIT_MS = 8000;
-
-const byId = (id) => document.getElementById(id);
 
 export function drawRisks(board, cells) {
   const column = (place) => Object.entries(cells).map(([id, values]) => [id, values[place]]);
@@ -17,7 +17,7 @@ export function drawRisks(board, cells) {
 export class Risks {
   #fetching = false;
   #shownFor = null; // the version whose risks came last
-  #failures = 0;
+  #backoff = new Backoff(FIRST_WAIT_MS, LONGEST_WAIT_MS);
 
   constructor({ game, board }) {
     Object.assign(this, { game, board });
@@ -51,8 +51,9 @@ export class Risks {
     // Another tab's move can be in the risks before it is on this board.
     const isAhead = Number(this.#shownFor) > Number(this.game.dataset.version);
     if (isAhead) this.#hide("");
-    this.#failures = hasFailed || isAhead ? this.#failures + 1 : 0;
-    const wait = Math.min(FIRST_WAIT_MS * (2 ** this.#failures - 1), LONGEST_WAIT_MS);
+    const mustRetry = hasFailed || isAhead;
+    if (!mustRetry) this.#backoff.reset();
+    const wait = mustRetry ? this.#backoff.fail() : 0;
     await new Promise((resolve) => setTimeout(resolve, wait));
     this.#fetching = false;
     this.followBoard();

@@ -1,12 +1,11 @@
 // Changes the page in place: by the server's replies, and ahead of them for the next game.
 
+import { byId } from "../elements.js";
 import { celebrate } from "./celebration.js";
 import { showCounters } from "./counters.js";
 import { playTune } from "./sound.js";
 
 const UNLESS_EQUAL = ["heading", "standing", "session", "who"];
-
-const byId = (id) => document.getElementById(id);
 
 // A result keeps its open details and its loss's reason, until staff or a sign-in change it.
 const isSameResult = (old, panel) =>

@@ -1,7 +1,9 @@
 // The game's menu, which the bar's last button opens as a sheet.
 
-const button = document.getElementById("menu-button");
-const menu = document.getElementById("menu");
+import { byId } from "../elements.js";
+
+const button = byId("menu-button");
+const menu = byId("menu");
 const isOpen = () => document.body.classList.contains("menu-open");
 
 function show(isShown) {
@@ -25,7 +27,7 @@ export function closeSheet() {
 
 // On a phone the sheet lies over the side, where a result or a refusal appears.
 export function uncoverSide() {
-  if (document.getElementById("backdrop").getClientRects().length) closeSheet();
+  if (byId("backdrop").getClientRects().length) closeSheet();
 }
 
 export function listenToSheet(backToBoard) {

@@ -1,9 +1,9 @@
 // The keys that stand for a control of the page.
 
+import { byId } from "../elements.js";
 import { isTyping, keyOf } from "./keyboard.js";
 import { closeSheet, openSheet } from "./sheet.js";
 
-const byId = (id) => document.getElementById(id);
 const press = (selector) => document.querySelector(selector)?.click();
 
 function startOver() {

@@ -1,5 +1,6 @@
 // How the board sits in its pane: its zoom, pan and turn. The tab remembers each as it was left.
 
+import { byId } from "../elements.js";
 import { recall, remember } from "../memory.js";
 import { areInView, bringIntoView, fitsInView, watchEdges } from "./panning.js";
 
@@ -21,7 +22,7 @@ export class Viewport {
       element?.style.setProperty("--columns", width);
       element?.style.setProperty("--rows", height);
     }
-    const turn = document.getElementById("turn");
+    const turn = byId("turn");
     turn?.addEventListener("click", () => this.#turn(turn, !this.isTurned));
     if (turn) this.#turn(turn, recall("turned") ?? false);
     else this.restoreZoom();

@@ -1,13 +1,14 @@
 // The room beside a game: it shares the game's socket, and leads on to the next round.
 
+import { byId } from "../elements.js";
 import { cellAt, cellOf } from "../game/cells.js";
 import { keyOf } from "../game/keyboard.js";
 import { aim, queue, screen, transport } from "../game/main.js";
 import { listenToPointing, offerIfUnseen, showPointingCursor } from "./pointing.js";
 import { isRunning, Room } from "./room.js";
 
-const game = document.getElementById("game");
-const root = document.getElementById("room"); // which an earlier round's game does not have
+const game = byId("game");
+const root = byId("room"); // which an earlier round's game does not have
 const curtain = document.querySelector(".countdown");
 const { following } = transport.line.pages[0];
 const isWaiting = () => "waiting" in curtain.dataset; // at a blank board, which is no game
@@ -38,7 +39,7 @@ function goOnTo(url) {
 
 // The panel's buttons decide what the board shows.
 function followPanel() {
-  curtain.classList.toggle("of-starter", Boolean(document.getElementById("start-round")));
+  curtain.classList.toggle("of-starter", Boolean(byId("start-round")));
   showPointingCursor();
 }
 

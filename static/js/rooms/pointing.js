@@ -1,7 +1,7 @@
 // Pointing at a cell for the others: the Point button and then a cell, Alt and a click, or the O key.
 
 import { csrfToken } from "../csrf.js";
-import { focusInPlace } from "../elements.js";
+import { byId, focusInPlace } from "../elements.js";
 import { cellOf } from "../game/cells.js";
 import { isTyping, keyOf } from "../game/keyboard.js";
 import { notify } from "../game/notice.js";
@@ -11,15 +11,15 @@ import { announce } from "./voice.js";
 const OFFER_MS = 10000;
 const ECHO_MS = 600; // the second half of a double click must not reveal the cell
 
-const button = () => document.getElementById("point");
+const button = () => byId("point");
 const isArmed = () => button()?.getAttribute("aria-pressed") === "true";
 // The board decides this, because the panel with the Point button can arrive after the opening.
-const isUnderWay = () => document.getElementById("game").dataset.status === "playing";
+const isUnderWay = () => byId("game").dataset.status === "playing";
 
 let offerTimer = null;
 
 export function showPointingCursor() {
-  document.getElementById("board").classList.toggle("pointing", isArmed());
+  byId("board").classList.toggle("pointing", isArmed());
 }
 
 function arm(isOn) {
@@ -29,7 +29,7 @@ function arm(isOn) {
 
 // The board never moves by itself under a finger, so a cell that is out of sight is only offered.
 export function offerIfUnseen(cell, text) {
-  const offer = document.getElementById("to-pointer");
+  const offer = byId("to-pointer");
   const [box, view] = [cell, cell.closest(".window")].map((each) => each.getBoundingClientRect());
   const isSeen =
     box.left >= view.left &&

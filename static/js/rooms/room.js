@@ -1,5 +1,6 @@
 // Keeps a page up to date with its room: over the socket, or by asking while that is not open.
 
+import { byId } from "../elements.js";
 import {
   addOwnLines,
   countDown,
@@ -17,7 +18,6 @@ const BETWEEN_ASKING_MS = 1000;
 const LONGEST_ANSWER_MS = 8000;
 const LONGEST_SIGN_IN_MS = 5000;
 
-const byId = (id) => document.getElementById(id);
 const headline = () => document.querySelector("#room [data-headline]").textContent.trim();
 
 export class Room {

@@ -1,5 +1,7 @@
 // What a screen reader hears of the room. Only a round's start and end may interrupt a player.
 
+import { byId } from "../elements.js";
+
 const CALM_MS = 8000;
 
 let saidAt = -Infinity;
@@ -8,7 +10,7 @@ let timer = null;
 export function announce(text) {
   clearTimeout(timer);
   saidAt = performance.now();
-  document.getElementById("room-said").replaceChildren(text);
+  byId("room-said").replaceChildren(text);
 }
 
 // It waits for a quiet moment, and gives way to anything newer.

@@ -1,9 +1,10 @@
 // A room's own page and its screen. It is the call that takes a player from here to their board.
 
+import { byId } from "../elements.js";
 import { socketFor } from "../socket.js";
 import { Room } from "./room.js";
 
-const root = document.getElementById("room");
+const root = byId("room");
 
 const room = new Room(root, {
   cellAt: (index) => root.querySelectorAll(".watched [data-state]")[index],

@@ -2,6 +2,7 @@
 // follow from that. The server analyses the position when the hand rests.
 
 import { takeDrops } from "../dropping.js";
+import { byId } from "../elements.js";
 import { pointOf } from "../game/cells.js";
 import { keyOf, listenToGridKeys } from "../game/keyboard.js";
 import { say } from "../game/screen.js";
@@ -16,7 +17,7 @@ import * as states from "./analysis/state.js";
 import { listenToStrokes } from "./analysis/strokes.js";
 import { Timeline } from "./analysis/timeline.js";
 import { fill, setText, words } from "./analysis/words.js";
-import { byId, parts, table } from "./table.js";
+import { parts, table } from "./table.js";
 
 const RESTS_MS = 300;
 const LONGEST_TEXT = 200_000; // past what the server takes, so that it gives the refusal

@@ -1,7 +1,8 @@
 // A lesson's moves go to the server one at a time, each with the cells that the last one led to.
 
+import { byId } from "../elements.js";
 import { listenToMoves } from "./playing.js";
-import { ask, byId, followCoach, table } from "./table.js";
+import { ask, followCoach, table } from "./table.js";
 
 let sending = Promise.resolve();
 

@@ -1,8 +1,9 @@
 // A puzzle's marks are notes that stay in the page. Its one reveal is the answer.
 
+import { byId } from "../elements.js";
 import { isOpenable } from "../game/cells.js";
 import { listenToMoves } from "./playing.js";
-import { ask, byId, followCoach, parts, table } from "./table.js";
+import { ask, followCoach, parts, table } from "./table.js";
 
 const minesLeft = Number(byId("left").textContent);
 const notes = [];

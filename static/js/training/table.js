@@ -1,6 +1,7 @@
 // What lessons, puzzles and the analysis board share: the game's own board, and a coach beside it.
 
 import { csrfToken } from "../csrf.js";
+import { byId } from "../elements.js";
 import { returnToPlace } from "../game/aim.js";
 import { Board } from "../game/board.js";
 import { notify } from "../game/notice.js";
@@ -8,7 +9,6 @@ import { lightCells, listenToNamedCells } from "../game/points.js";
 import { Viewport } from "../game/viewport.js";
 import { words } from "../words.js";
 
-export const byId = (id) => document.getElementById(id);
 export const table = byId("exercise");
 
 const viewport = new Viewport(byId("field"), table.dataset);

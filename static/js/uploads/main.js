@@ -1,12 +1,12 @@
 // Uploads whatever is chosen or dropped, with progress and a result for each file.
 
 import { takeDrops } from "../dropping.js";
+import { byId } from "../elements.js";
 import { fill, setText, words } from "../words.js";
 import { filesIn, filesInChosen } from "./folders.js";
 import { noteProgress, watchForStops } from "./leaving.js";
 import { sendAll } from "./sending.js";
 
-const byId = (id) => document.getElementById(id);
 const form = byId("upload");
 const folder = byId("folder");
 const queue = [];

@@ -1,6 +1,6 @@
 // Makes the size fields, the text box and their messages show a state.
 
-import { byId } from "../table.js";
+import { byId } from "../../elements.js";
 import { setText } from "./words.js";
 
 export const box = byId("text");

@@ -1,6 +1,6 @@
 // A file is kept as `{ name, base64 }`, which the tab can remember. The server decodes its bytes.
 
-import { byId } from "../table.js";
+import { byId } from "../../elements.js";
 import { readPlain } from "./positions.js";
 import { fill, words } from "./words.js";
 

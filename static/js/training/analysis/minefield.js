@@ -1,9 +1,9 @@
 // Makes the board on the page show a position, of any size.
 
-import { create, keepChildren } from "../../elements.js";
+import { byId, create, keepChildren } from "../../elements.js";
 import { resizeCells } from "../../game/board.js";
 import { cellAt } from "../../game/cells.js";
-import { byId, parts, table } from "../table.js";
+import { parts, table } from "../table.js";
 import { shownRows } from "./positions.js";
 import { fill, words } from "./words.js";
 

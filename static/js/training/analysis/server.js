@@ -1,9 +1,10 @@
 // What the analysis board asks of the server: to read a text or a file, and to analyse a position.
 
 import { csrfToken } from "../../csrf.js";
+import { byId } from "../../elements.js";
 import { lightCells } from "../../game/points.js";
 import { drawRisks } from "../../game/risks.js";
-import { ask, byId, parts } from "../table.js";
+import { ask, parts } from "../table.js";
 import { bytesOf } from "./files.js";
 import { readPlain } from "./positions.js";
 import { words } from "./words.js";

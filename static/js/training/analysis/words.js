@@ -1,10 +1,11 @@
 // What any board's scripts say, and what only the analysis board's do.
 
+import { byId } from "../../elements.js";
 import * as shared from "../../words.js";
 
 export const fill = shared.fill;
 export const setText = shared.setText;
 export const words = {
   ...shared.words,
-  ...JSON.parse(document.getElementById("own-words").textContent),
+  ...JSON.parse(byId("own-words").textContent),
 };
