@@ -1,10 +1,13 @@
 """Percentages, and 3BV: the fewest reveals that clear a board without a chord."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 from games.engine.layout import Layout
 from games.engine.position import UNREVEALED
+
+_UNREVEALED_DIGITS = bytes(ord("1" if chr(code) in UNREVEALED else "0") for code in range(256))
 
 
 class Bbbv(NamedTuple):
@@ -17,35 +20,41 @@ def bbbv(layout: Layout, cells: str | None = None) -> Bbbv:
 
     An opening is solved once all its blank cells are revealed.
     """
-    units = _units(layout)
+    openings, numbers = _units(layout)
+    total = len(openings) + numbers.bit_count()
     if cells is None:
-        return Bbbv(len(units), 0)
-    solved = sum(all(cells[index] not in UNREVEALED for index in unit) for unit in units)
-    return Bbbv(len(units), solved)
+        return Bbbv(total, 0)
+    unrevealed = int(cells.encode().translate(_UNREVEALED_DIGITS), 2)
+    unsolved = sum(bool(opening & unrevealed) for opening in openings)
+    return Bbbv(total, total - unsolved - (numbers & unrevealed).bit_count())
 
 
-def _units(layout: Layout) -> list[list[int]]:
-    """Each opening's blank cells, then each number that touches no blank."""
-    grid = layout.grid
-    not_blank = bytearray(layout.mined)
-    for mine in layout.mines:
-        for cell in grid.neighbours(mine):
-            not_blank[cell] = 1
-    counted = bytearray(layout.mined)
-    units = []
-    for seed in range(grid.area):
-        if not_blank[seed] or counted[seed]:
-            continue
-        counted[seed] = 1
-        opening = [seed]
-        for blank in opening:
-            for cell in grid.neighbours(blank):
-                if not counted[cell]:
-                    counted[cell] = 1
-                    if not not_blank[cell]:
-                        opening.append(cell)
-        units.append(opening)
-    return units + [[index] for index in range(grid.area) if not counted[index]]
+@lru_cache(maxsize=4)  # a round's games, and a replay's moves, all ask about one layout
+def _units(layout: Layout) -> tuple[tuple[int, ...], int]:
+    """Each opening's blank cells, and all the numbers that touch no blank.
+
+    A set of cells is an integer with one bit for each cell, so a few shifts find its neighbours.
+    """
+    width, height = layout.grid.width, layout.grid.height
+    board = (1 << layout.grid.area) - 1
+    has_left = int(("0" + "1" * (width - 1)) * height, 2)
+    has_right = has_left << 1
+
+    def with_neighbours(cells: int) -> int:
+        rows = cells | (cells & has_left) << 1 | (cells & has_right) >> 1
+        return (rows | rows << width | rows >> width) & board
+
+    mines = int.from_bytes(layout.pack()) >> -layout.grid.area % 8
+    blanks = board & ~with_neighbours(mines)
+    numbers = board & ~mines & ~with_neighbours(blanks)
+    openings = []
+    while blanks:
+        opening = blanks & -blanks  # the lowest bit
+        while (grown := with_neighbours(opening) & blanks) != opening:
+            opening = grown
+        openings.append(opening)
+        blanks ^= opening
+    return tuple(openings), numbers
 
 
 def percentage(share: float, places: int = 0) -> float:

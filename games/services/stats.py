@@ -3,18 +3,24 @@
 from collections.abc import Iterable
 from datetime import date
 from itertools import product
+from operator import attrgetter
 from typing import cast
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Model, Q
 
 from games.models import ALL_SIZES, BestTime, Game, Moderation, PlayerStats, Span, Status
 from games.modes import mode_of
 from minesweeper_site.accounts.models import User
+from minesweeper_site.common import prepared
 
 _FIGURES: dict[type[Model], tuple[str, ...]] = {
     PlayerStats: ("wins", "losses", "ranked_wins", "last_ranked_win_at", "streak", "best_streak"),
     BestTime: ("since", "elapsed_ms", "game_id"),
+}
+_UNIQUE_FIELDS: dict[type[Model], tuple[str, ...]] = {
+    PlayerStats: ("user", "size"),
+    BestTime: ("user", "size", "no_guess", "no_flag", "span"),
 }
 _TALLIED_FIELDS = (
     "pk",
@@ -31,6 +37,8 @@ _TALLIED_FIELDS = (
     "elapsed_ms",
 )
 
+_table_of = attrgetter("size", "no_guess", "no_flag", "span")
+
 
 class Record:
     """One player's rows, in memory. Add their results in the order in which they ended."""
@@ -40,7 +48,7 @@ class Record:
     ) -> None:
         self.user_id = user_id
         self.stats = {row.size: row for row in stats}
-        self.times = {(row.size, row.no_guess, row.no_flag, row.span): row for row in times}
+        self.times = {_table_of(row): row for row in times}
 
     def add(self, game: Game) -> list[Model]:
         """Count a result, and return the rows that it changed."""
@@ -97,9 +105,13 @@ class Record:
 
 
 def lock_records(user_ids: Iterable[int]) -> None:
-    """In one order, so that two who lock several cannot deadlock."""
-    users = User.objects.select_for_update(no_key=True).filter(pk__in=list(user_ids))
-    list(users.order_by("pk").values_list("pk"))
+    """Lock these players' statistics, in the order of their ids so that callers cannot deadlock.
+
+    Call it inside a transaction, which on SQLite keeps all other writers out by itself.
+    """
+    if connection.features.has_select_for_update and (ids := list(user_ids)):
+        users = User.objects.select_for_update(no_key=True).filter(pk__in=ids)
+        list(users.order_by("pk").values_list("pk"))
 
 
 def _stored_record(user_id: int) -> Record:
@@ -110,14 +122,21 @@ def _stored_record(user_id: int) -> Record:
     )
 
 
-def count_result(game: Game) -> None:
-    """Call once, in the transaction that ends the game, with the record locked."""
-    if game.user_id is None:
-        return
-    stats = PlayerStats.objects.filter(user_id=game.user_id, size__in=[ALL_SIZES, game.size])
-    times = BestTime.objects.filter(user_id=game.user_id, size=game.size) if game.ranked else ()
-    for row in Record(game.user_id, stats, times).add(game):
-        row.save()
+def count_results(games: Iterable[Game]) -> None:
+    """Call once, in the transaction that ends the games, with their players' records locked."""
+    counted = [(game.user_id, game) for game in games if game.user_id and game.is_counted]
+    sizes = {(user_id, size) for user_id, game in counted for size in (ALL_SIZES, game.size)}
+    ranked_sizes = {(user_id, game.size) for user_id, game in counted if game.ranked}
+    records = {user_id: Record(user_id) for user_id, _game in counted}
+    for totals in prepared.find_all(PlayerStats, ("user", "size"), sizes):
+        records[totals.user_id].stats[totals.size] = totals
+    for time in prepared.find_all(BestTime, ("user", "size"), ranked_sizes):
+        records[time.user_id].times[_table_of(time)] = time
+    # By identity, because a new row has no primary key, and two games can change the same row.
+    changed = {id(row): row for user_id, game in counted for row in records[user_id].add(game)}
+    for model, unique_fields in _UNIQUE_FIELDS.items():
+        rows = [row for row in changed.values() if isinstance(row, model)]
+        prepared.bulk_insert(rows, unique_fields)
 
 
 @transaction.atomic
@@ -128,7 +147,7 @@ def rebuild(user_id: int, *, dry_run: bool = False) -> list[str]:
     results = Game.objects.filter(user_id=user_id).counted()
     held = {"is_held": Q(moderation=Moderation.HELD)}
     results = results.annotate(**held).order_by("ended_at", "pk")
-    # Rows stand in for games, which take several times as long to make while the record is locked.
+    # Named tuples load several times faster than games do, and the record is locked meanwhile.
     for row in results.values_list(*_TALLIED_FIELDS, named=True).iterator():
         record.add(cast(Game, row))
     stored, right = _stored_record(user_id).figures(), record.figures()
@@ -138,7 +157,7 @@ def rebuild(user_id: int, *, dry_run: bool = False) -> list[str]:
         if stored.get(name) != right.get(name)
     ]
     if differences and User.objects.filter(pk=user_id, pending_deletion__isnull=False).exists():
-        return []  # its games go before its figures do
+        return []  # an account that is being deleted loses its games before its figures
     if differences and not dry_run:
         PlayerStats.objects.filter(user_id=user_id).delete()
         BestTime.objects.filter(user_id=user_id).delete()

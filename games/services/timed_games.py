@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
+from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
@@ -18,12 +19,10 @@ from games.modes import Mode
 from games.players import Player
 from games.selectors.progress import MOVED
 from games.services import stats
-from games.services.bulk import one_part
-from games.services.results import end_game
+from games.services.results import end_games
 from games.services.starting import opening_step, unsaved_game
 
 _NEXT_VERSION = F("version") + 1
-_GAMES_IN_A_COMMIT = 20  # each commit waits for the disk, but SQLite's other writers wait for it
 
 
 def create_games(
@@ -73,20 +72,18 @@ def set_deadline(games: GameQuerySet, deadline: datetime | None) -> None:
     Game.objects.filter(pk__in=lock_games(games)).update(due_at=deadline, version=_NEXT_VERSION)
 
 
+@transaction.atomic
 def stop_games(games: GameQuerySet, at: datetime) -> None:
-    """End those in which a player has moved, as they stand. It commits a few at a time."""
-    under_way = games.unfinished().filter(MOVED).select_for_update().order_by("pk")
-    while True:
-        with one_part():
-            if not (some := list(under_way.prefetch_related("board")[:_GAMES_IN_A_COMMIT])):
-                return
-            stats.lock_records(game.user_id for game in some if game.user_id)
-            for game in some:
-                board = game.board
-                field = Minefield(board.grid, board.mine_count, game.engine_rules, None, game.cells)
-                game.clock = game.clock.at(at)
-                game.version, game.updated_at = game.version + 1, timezone.now()
-                end_game(game, Status.WON if field.won else Status.GIVEN_UP, at)
+    """End the unfinished games in which a player has moved, as they stand."""
+    in_play = games.unfinished().filter(MOVED).select_for_update().order_by("pk")
+    statuses, now = {}, timezone.now()
+    for game in in_play.prefetch_related("board"):
+        board = game.board
+        field = Minefield(board.grid, board.mine_count, game.engine_rules, None, game.cells)
+        game.clock = game.clock.at(at)
+        game.version, game.updated_at = game.version + 1, now
+        statuses[game] = Status.WON if field.won else Status.GIVEN_UP
+    end_games(statuses, at)
 
 
 def drop_unplayed(games: GameQuerySet, at: datetime, mode: type[Mode]) -> None:

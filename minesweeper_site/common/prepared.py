@@ -1,9 +1,11 @@
-"""SQL written once from a model's own fields, for the few queries that every move makes.
+"""SQL written once from a model's own fields, for the queries of every move and result.
 
 The ORM builds its SQL anew for each call, which costs several times as much as running it.
 """
 
-from collections.abc import Callable, Sequence
+import json
+from collections.abc import Callable, Collection, Sequence
+from datetime import UTC, date, datetime
 from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
@@ -70,3 +72,89 @@ def find(model: type[M], pk: int | str) -> M | None:
         cursor.execute(select, [pk])
         row = cursor.fetchone()
     return None if row is None else columns.load(row)
+
+
+# The functions below take any number of rows as one JSON parameter, so their SQL never changes.
+
+
+def _date_text(value: date) -> str:
+    """As Django stores it in SQLite. Its connections to PostgreSQL read this as UTC too."""
+    if isinstance(value, datetime):
+        return value.astimezone(UTC).isoformat(" ").removesuffix("+00:00")
+    return value.isoformat()
+
+
+as_json = json.JSONEncoder(default=_date_text, check_circular=False).encode
+_for_each_statement = lru_cache(maxsize=512)
+
+
+@_for_each_statement
+def _select_in(
+    model: type[Model], database: BaseDatabaseWrapper, fields: tuple[str, ...]
+) -> tuple[Columns[Any], str]:
+    columns, keys = Columns(model, database), Columns(model, database, fields)
+    rows, values = keys.from_json()
+    matches = " AND ".join(map("t.{}={}".format, keys.names, values))
+    selected = ",".join(f"t.{name}" for name in columns.names)
+    # CROSS JOIN makes SQLite go through the given rows and look each up in the table's index.
+    return columns, f"SELECT {selected} FROM {rows} CROSS JOIN {columns.table} t WHERE {matches}"
+
+
+def find_all(model: type[M], fields: tuple[str, ...], keys: Collection[Sequence[Any]]) -> list[M]:
+    """The objects whose `fields` have the values of one of the distinct `keys`."""
+    if not keys:
+        return []
+    columns, select = _select_in(model, connections[DEFAULT_DB_ALIAS], fields)
+    with columns.database.cursor() as cursor:
+        cursor.execute(select, [as_json(list(keys))])
+        return [columns.load(row) for row in cursor.fetchall()]
+
+
+@_for_each_statement
+def _update(
+    model: type[Model], database: BaseDatabaseWrapper, fields: tuple[str, ...]
+) -> tuple[Columns[Any], str]:
+    columns = Columns(model, database, ["id", *fields])
+    rows, (pk, *values) = columns.from_json()
+    changes = ",".join(map("{}={}".format, columns.names[1:], values))
+    return columns, f"UPDATE {columns.table} AS t SET {changes} FROM {rows} WHERE t.id = {pk}"
+
+
+def bulk_update(objects: Sequence[Model], fields: tuple[str, ...]) -> None:
+    """Like `QuerySet.bulk_update`, whose SQL takes far longer to build than to run."""
+    if objects:
+        _write(objects, *_update(type(objects[0]), connections[DEFAULT_DB_ALIAS], fields))
+
+
+@_for_each_statement
+def _insert(
+    model: type[Model], database: BaseDatabaseWrapper, unique_fields: tuple[str, ...]
+) -> tuple[Columns[Any], str]:
+    fields = [field.name for field in model._meta.concrete_fields if not field.primary_key]
+    columns = Columns(model, database, fields)
+    rows, values = columns.from_json()
+    sql = (
+        f"INSERT INTO {columns.table} ({','.join(columns.names)}) "
+        f"SELECT {','.join(values)} FROM {rows}"
+    )
+    if unique_fields:
+        unique = Columns(model, database, unique_fields).names
+        changes = (f"{name}=excluded.{name}" for name in columns.names if name not in unique)
+        # Without a WHERE, SQLite would read this ON as part of a join.
+        sql += f" WHERE true ON CONFLICT ({','.join(unique)}) DO UPDATE SET {','.join(changes)}"
+    return columns, sql
+
+
+def bulk_insert(objects: Sequence[Model], unique_fields: tuple[str, ...] = ()) -> None:
+    """Like `QuerySet.bulk_create`, but it sets no ids.
+
+    An object replaces the row that has the same `unique_fields`, if those are given.
+    """
+    if objects:
+        _write(objects, *_insert(type(objects[0]), connections[DEFAULT_DB_ALIAS], unique_fields))
+
+
+def _write(objects: Sequence[Model], columns: Columns[Any], sql: str) -> None:
+    rows = [[getattr(each, name) for name in columns.attributes] for each in objects]
+    with columns.database.cursor() as cursor:
+        cursor.execute(sql, [as_json(rows)])

@@ -13,6 +13,7 @@ from games.rooms.results import COUNTED, Part, Result
 from games.rooms.services.changing import locked_room, save_change
 from games.selectors.progress import progress_of
 from games.services.timed_games import lock_games
+from minesweeper_site.common import prepared
 
 
 def store_results(room: Room, entries: Sequence[Entry], results: dict[int, Result]) -> None:
@@ -28,9 +29,7 @@ def store_results(room: Room, entries: Sequence[Entry], results: dict[int, Resul
         if (result := placed.get(entry.member.number, unplaced)) != entry.result:
             entry.result = result
             changed.append(entry)
-    Entry.objects.bulk_create(
-        changed, update_conflicts=True, unique_fields=["id"], update_fields=Result._fields
-    )
+    prepared.bulk_update(changed, Result._fields)
 
 
 def place_again(room: Room, rounds: Iterable[Round]) -> None:
