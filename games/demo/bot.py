@@ -45,10 +45,7 @@ class Bot:
 
     def timed_moves(self, game: Game, now: datetime, random: Random) -> Iterator[TimedMove]:
         """The rest of a game from `now` on, played on a copy of its board."""
-        board = game.board
-        field = Minefield(
-            board.grid, board.mine_count, game.engine_rules, board.secret_layout(), game.cells
-        )
+        field = game.minefield(game.board.secret_layout())
         for seconds, move in self._play(field, game.first_cell or 0, random):
             now += timedelta(seconds=seconds)
             yield TimedMove(now, move)

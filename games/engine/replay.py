@@ -1,7 +1,13 @@
-"""The course of a game, from its moves: what the clicks did, the pace, and the hesitations."""
+"""Replaying a game from its stored moves, and the figures that follow from them.
+
+A layout, the rules and the moves determine every position of a game, so no earlier position is
+stored. Code that needs one plays the moves again with `Replay`.
+"""
 
 import heapq
+from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from games.engine.figures import bbbv
@@ -12,13 +18,57 @@ from games.engine.position import Position
 from games.engine.rules import Rules
 
 
+class ReplayedMove(NamedTuple):
+    number: int  # the move's place in the game, from 1
+    move: Move
+    changes: dict[int, str]  # the new content of each cell that it changed, by index
+    hit_mine: bool
+
+
+class Replay:
+    """Iterate over it to play the moves one by one. `field` is the board after the latest.
+
+    It stops when the moves run out or the game ends.
+    """
+
+    def __init__(self, layout: Layout, rules: Rules, moves: Iterable[Move]) -> None:
+        self.field = Minefield.on(layout, rules)
+        self.move_count = 0  # played so far
+        self._moves = iter(moves)
+
+    def __iter__(self) -> Iterator[ReplayedMove]:
+        field = self.field
+        while not field.ended and (move := next(self._moves, None)):
+            hits = field.hits
+            changes = {index: field.cell(index) for index in field.apply(move)}
+            self.move_count += 1
+            yield ReplayedMove(self.move_count, move, changes, field.hits > hits)
+
+    def advance(self, move_count: int | None = None) -> Minefield:
+        """Play on until that many moves have been made in all, or else to the end."""
+        remaining = None if move_count is None else move_count - self.move_count
+        for move in islice(self._moves, remaining):
+            if self.field.ended:
+                break
+            self.field.apply(move)
+            self.move_count += 1
+        return self.field
+
+
+def after_opening(layout: Layout, first_cell: int) -> Minefield:
+    """The board once its first cell has been revealed."""
+    return Replay(layout, Rules(), [Move(layout.grid.point(first_cell), Action.REVEAL)]).advance()
+
+
 class Clicks(NamedTuple):
+    """A game's clicks, counted by their effect."""
+
     reveals: int = 0
     marks: int = 0  # placed or removed, question marks too
     chords: int = 0
     wasted: int = 0  # those that changed nothing
 
-    def after(self, move: Move, changed: Sequence[int]) -> "Clicks":
+    def after(self, move: Move, changed: Collection[int]) -> "Clicks":
         reveals, marks, chords, wasted = self
         if not changed:
             return Clicks(reveals, marks, chords, wasted + 1)
@@ -30,6 +80,8 @@ class Clicks(NamedTuple):
 
 
 class Hesitation(NamedTuple):
+    """The time between two moves."""
+
     ms: int
     number: int  # of the move that ended it, from 1
     move: Move
@@ -38,15 +90,11 @@ class Hesitation(NamedTuple):
 def solved_by(
     layout: Layout, rules: Rules, timed_moves: Iterable[tuple[int, Move]], moments: Iterable[int]
 ) -> list[int]:
-    """The 3BV solved at each of some rising moments, in milliseconds."""
-    field, moves = Minefield.on(layout, rules), iter(timed_moves)
-    waiting, solved = next(moves, None), []
-    for moment in moments:
-        while waiting and waiting[0] <= moment:
-            field.apply(waiting[1])
-            waiting = next(moves, None)
-        solved.append(bbbv(layout, field.cells).solved)
-    return solved
+    """The 3BV solved by each moment. Times are in milliseconds, in ascending order."""
+    timed_moves = list(timed_moves)
+    times = [at_ms for at_ms, _ in timed_moves]
+    replay = Replay(layout, rules, (move for _, move in timed_moves))
+    return [bbbv(layout, replay.advance(bisect_right(times, at)).cells).solved for at in moments]
 
 
 def longest_hesitations(timed_moves: Iterable[tuple[int, Move]], count: int) -> list[Hesitation]:
@@ -62,20 +110,13 @@ def longest_hesitations(timed_moves: Iterable[tuple[int, Move]], count: int) -> 
 def positions_before(
     layout: Layout, rules: Rules, moves: Sequence[Move], numbers: Collection[int]
 ) -> Iterator[tuple[int, Move, Position]]:
-    """For the moves with those numbers, which count from 1, in order."""
-    field = Minefield.on(layout, rules)
-    for number, move in enumerate(moves[: max(numbers, default=0)], 1):
-        if number in numbers:
-            yield number, move, field.position
-        field.apply(move)
+    """The number, move and preceding position of each of those moves, in order. 1 is the first."""
+    replay = Replay(layout, rules, moves)
+    for number in sorted(set(numbers)):
+        if 1 <= number <= len(moves):
+            yield number, moves[number - 1], replay.advance(number - 1).position
 
 
 def last_hit(layout: Layout, rules: Rules, moves: Sequence[Move]) -> int:
     """The number of the last move that hit a mine, or 0."""
-    field, found = Minefield.on(layout, rules), 0
-    for number, move in enumerate(moves, 1):
-        hits = field.hits
-        field.apply(move)
-        if field.hits > hits:
-            found = number
-    return found
+    return max((each.number for each in Replay(layout, rules, moves) if each.hit_mine), default=0)

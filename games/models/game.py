@@ -10,6 +10,8 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from games.engine.clock import Clock
+from games.engine.layout import Layout
+from games.engine.minefield import Minefield
 from games.engine.position import Position
 from games.engine.replay import Clicks
 from games.engine.rules import Rules, RuleSet
@@ -189,6 +191,11 @@ class Game(models.Model):
     @property
     def position(self) -> Position:
         return Position(self.board.grid, self.board.mine_count, self.cells)
+
+    def minefield(self, layout: Layout | None = None) -> Minefield:
+        """The engine's view of the stored cells. Revealing more of them needs the layout."""
+        board = self.board
+        return Minefield(board.grid, board.mine_count, self.engine_rules, layout, self.cells)
 
     @property
     def clock(self) -> Clock:

@@ -1,11 +1,14 @@
 """A game's stored moves."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import tee
 from typing import Any, NamedTuple
 
 from games import access
 from games.engine.grid import Point
+from games.engine.layout import Layout
 from games.engine.moves import Action, Move
+from games.engine.replay import Replay, ReplayedMove
 from games.models import Game, StoredMove
 
 _MOVES_AT_A_TIME = 2000
@@ -32,6 +35,13 @@ def moves_of(game: Game) -> Iterator[PlayedMove]:
             yield from piece
 
     return _played(rows())
+
+
+def replay_stored_moves(game: Game, layout: Layout) -> Iterator[tuple[PlayedMove, ReplayedMove]]:
+    """Each move's stored times and author, with its effect on the board."""
+    stored, copy = tee(moves_of(game))
+    replay = Replay(layout, game.engine_rules, (played.move for played in copy))
+    return zip(stored, replay, strict=False)
 
 
 def last_cell_played(game: Game) -> int | None:

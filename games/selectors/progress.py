@@ -7,9 +7,7 @@ from typing import NamedTuple
 from django.db.models import Q
 
 from games.authors import Picture
-from games.engine.minefield import Minefield
-from games.engine.moves import Action, Move
-from games.engine.rules import Rules
+from games.engine.replay import after_opening
 from games.models import Board, Game
 
 OPENING_MOVES = 1  # of a game that the site opens for its player
@@ -65,8 +63,7 @@ class ProgressScale(NamedTuple):
     def of(cls, board: Board) -> "ProgressScale":
         """Only for a board whose opening has been shown."""
         assert board.start_cell is not None
-        field = Minefield.on(board.secret_layout(), Rules())
-        field.apply(Move(board.grid.point(board.start_cell), Action.REVEAL))
+        field = after_opening(board.secret_layout(), board.start_cell)
         return cls(field.revealed, board.safe_count)
 
     def share(self, cells: int) -> int:

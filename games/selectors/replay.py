@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from games import access
-from games.engine.minefield import Minefield
 from games.engine.moves import Move
 from games.engine.position import COVERED
 from games.engine.replay import Hesitation, longest_hesitations, solved_by
@@ -12,7 +11,7 @@ from games.formats.replays.rawvf_writing import write_rawvf
 from games.models import Game
 from games.modes import mode_of
 from games.selectors.games import with_mines
-from games.selectors.moves import PlayedMove, moves_of
+from games.selectors.moves import PlayedMove, moves_of, replay_stored_moves
 
 _PACE_STEPS = 24
 _HESITATIONS = 3
@@ -28,9 +27,8 @@ class Frame:
 
 def changes_of(game: Game) -> Iterator[tuple[PlayedMove, dict[int, str]]]:
     """Each move, with the new content of each cell that it changed."""
-    minefield = Minefield.on(access.require_layout(game), game.engine_rules)
-    for played in moves_of(game):
-        yield played, {index: minefield.cell(index) for index in minefield.apply(played.move)}
+    for played, replayed in replay_stored_moves(game, access.require_layout(game)):
+        yield played, replayed.changes
 
 
 def shown_by_ending(game: Game) -> dict[int, str]:

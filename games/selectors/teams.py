@@ -5,11 +5,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from games.authors import Picture, author_of
-from games.engine.minefield import Minefield
 from games.engine.moves import Action
 from games.engine.position import HIT, MARKED, NUMBERS
 from games.models import Game
-from games.selectors.moves import moves_of
+from games.selectors.moves import replay_stored_moves
 
 
 class WrongMark(NamedTuple):
@@ -46,19 +45,18 @@ def final_shares(game: Game) -> dict[int, Share]:
     """
     shares = defaultdict(Share, shares_so_far(Picture(game.cells, game.authors)))
     layout, grid = game.board.secret_layout(), game.board.grid
-    minefield = Minefield.on(layout, game.engine_rules)
     standing: dict[int, int] = {}  # the author of each mark on a safe cell
     misleading: set[tuple[int, int]] = set()  # cells, with their authors
-    for played in moves_of(game):
-        index, hits_before = grid.index(played.move.point), minefield.hits
+    for played, replayed in replay_stored_moves(game, layout):
+        index = grid.index(played.move.point)
         if played.author:
             shares.setdefault(played.author, Share())
-        if not minefield.apply(played.move):
+        if not replayed.changes:
             continue
         standing.pop(index, None)
-        if minefield.cell(index) == MARKED and not layout.mined[index] and played.author:
+        if replayed.changes.get(index) == MARKED and not layout.mined[index] and played.author:
             standing[index] = played.author
-        elif played.move.action is Action.CHORD and minefield.hits > hits_before:
+        elif played.move.action is Action.CHORD and replayed.hit_mine:
             misleading |= {(i, standing[i]) for i in grid.neighbours(index) if i in standing}
     for author in standing.values():
         shares[author].marks -= 1

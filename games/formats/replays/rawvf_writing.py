@@ -6,9 +6,9 @@ from datetime import UTC, datetime
 from games.engine.figures import bbbv
 from games.engine.grid import Point
 from games.engine.layout import Layout
-from games.engine.minefield import Minefield
 from games.engine.moves import Action, Move
 from games.engine.position import UNREVEALED
+from games.engine.replay import Replay
 from games.engine.rules import Rules
 from games.engine.sizes import preset_of
 from games.formats.replays.rawvf_reading import PROGRAM, SQUARE_SIZE
@@ -29,19 +29,19 @@ def write_rawvf(
     was_hinted: bool = False,
 ) -> str:
     """The format has no flag-all rule, so such a game ends with its last safe cell."""
-    grid, field = layout.grid, Minefield.on(layout, Rules(health))
-    events, last, last_ms = [], Point(1, 1), 0
-    for ms, move in timed_moves:
-        if field.ended:
-            time_ms = last_ms
-            break
-        was_revealed, marks = field.cell(grid.index(move.point)) not in UNREVEALED, field.marks
-        field.apply(move)
-        last_ms, last = ms, move.point
+    timed_moves = list(timed_moves)
+    replay = Replay(layout, Rules(health), (move for _, move in timed_moves))
+    grid, field = layout.grid, replay.field
+    events, last, last_ms, marks = [], Point(1, 1), 0, 0
+    for (last_ms, move), _ in zip(timed_moves, replay, strict=False):
+        is_revealed, last = field.cell(grid.index(move.point)) not in UNREVEALED, move.point
         # A right click can only switch a mark, so question marks are left out.
-        if move.action in _BUTTONS or field.marks != marks or was_revealed:
+        if move.action in _BUTTONS or field.marks != marks or is_revealed:
             button = _BUTTONS.get(move.action, "r")
-            events += [_event(ms, kind, move.point) for kind in ("mv", f"{button}c", f"{button}r")]
+            events += [_event(last_ms, kind, last) for kind in ("mv", f"{button}c", f"{button}r")]
+        marks = field.marks
+    if replay.move_count < len(timed_moves):
+        time_ms = last_ms
     if not field.ended:
         events += [_event(time_ms, "mv", last), f"{_seconds(time_ms)} nonstandard"]
     outlived_a_mine = field.hits > 0 and health > 1

@@ -8,9 +8,7 @@ from django.utils.translation import gettext as _
 from games.engine.grid import Point
 from games.engine.laying import Start
 from games.engine.layout import Layout
-from games.engine.minefield import Minefield
-from games.engine.moves import Action, Move
-from games.engine.rules import Rules
+from games.engine.replay import after_opening
 from games.models import Game
 from games.players import Player
 from games.rooms import access
@@ -73,9 +71,7 @@ def _lay(player: Player, room: Room) -> tuple[Layout, int]:
             raise ConflictError(
                 _("No board that needs no guess was found. Try again, or choose fewer mines.")
             ) from None
-        field = Minefield.on(layout, Rules())
-        field.apply(Move(first, Action.REVEAL))
-        if not field.won:
+        if not after_opening(layout, grid.index(first)).won:
             break
     return layout, grid.index(first)
 
