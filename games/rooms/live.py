@@ -27,7 +27,7 @@ from games.rooms.services import rooms, timekeeping
 from games.rooms.snapshots import RoomSnapshot, snapshot_of, snapshots_of
 from games.rooms.viewers import Audience, Viewer
 from games.services.presence import note_presence
-from minesweeper_site.common.limits import too_many
+from minesweeper_site.common.limits import TokenBucket, too_many
 from minesweeper_site.common.threads import REQUEST_THREADS, Threads
 
 SECONDS_BETWEEN_LOOKS = 0.2
@@ -109,7 +109,7 @@ class RoomSubscription:
         self._feed: Feed | None = None
         self._attributes, self._round = "", ("", "")
         self._told = _Told()
-        self._allowance, self._allowed_at = float(BYTES_IN_A_BURST), time.monotonic()
+        self._bytes = TokenBucket(BYTES_A_SECOND, BYTES_IN_A_BURST)
 
     async def answer(self, fields: Mapping[str, str]) -> str:
         page = messages.page_named(fields.get("page", "room"))
@@ -150,15 +150,9 @@ class RoomSubscription:
         if snapshot.roster is not seen.roster or not is_same:
             self._look(snapshot, viewer.page)
         now = self._now(feed)
-        if now == self._told or not (self._has_allowance() or now.round != self._told.round):
+        if now == self._told or not (self._bytes.has_token() or now.round != self._told.round):
             return None
         return await self._tell(feed, now, with_clock=now.stamp != self._told.stamp)
-
-    def _has_allowance(self) -> bool:
-        now = time.monotonic()
-        earned = (now - self._allowed_at) * BYTES_A_SECOND
-        self._allowance, self._allowed_at = min(self._allowance + earned, BYTES_IN_A_BURST), now
-        return self._allowance > 0
 
     async def _tell(self, feed: Feed, now: _Told, *, with_clock: bool) -> str:
         snapshot, viewer, panel = feed.snapshot, self.viewer, ""
@@ -170,7 +164,7 @@ class RoomSubscription:
         )
         message = messages.message(head, now.figures, own, panel)
         self._told = now
-        self._allowance -= len(message.encode())
+        self._bytes.spend(len(message.encode()))
         return message
 
     def leave(self) -> None:

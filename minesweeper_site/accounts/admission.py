@@ -13,8 +13,8 @@ from django.utils.translation import gettext as _
 
 from minesweeper_site.accounts.likeness import fold_name
 from minesweeper_site.accounts.models import Invitation, InvitationQuerySet, User
+from minesweeper_site.common.limits import Usage, use_up
 from minesweeper_site.common.refusals import ForbiddenError
-from minesweeper_site.common.usage import Usage, use_up
 
 _LONGEST_DOUBLE_CLICK = timedelta(seconds=20)
 _COOKIE = "invitation"

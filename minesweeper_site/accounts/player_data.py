@@ -13,7 +13,7 @@ from minesweeper_site.accounts.locks import lock_account
 from minesweeper_site.accounts.models import ClaimedGuest, FailedMail, PendingDeletion, User
 from minesweeper_site.accounts.sessions import SessionStore
 from minesweeper_site.common import limits
-from minesweeper_site.common.usage import Usage
+from minesweeper_site.common.limits import Usage
 
 
 @registry.register

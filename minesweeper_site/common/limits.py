@@ -1,11 +1,18 @@
-"""Rate limits, set so that a school of 200 behind one address never meets them."""
+"""Rate limits, set so that a school of 200 behind one address never meets them.
+
+A `Limit` is counted in the database, so it holds across workers and servers. A `TokenBucket` is
+kept in memory, and paces one connection.
+"""
 
 import math
+import time
 from collections import Counter
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
+from typing import Any
 
 from django.conf import settings
+from django.db import connection, models
 from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -14,7 +21,45 @@ from django_stubs_ext import StrOrPromise
 
 from minesweeper_site.common.refusals import TooManyError
 from minesweeper_site.common.unsynced import unsynced_transaction
-from minesweeper_site.common.usage import Usage, use_up
+
+
+class Usage(models.Model):
+    """How much of one limit one client has used. In the database, so all workers share it."""
+
+    key = models.CharField(primary_key=True, max_length=100)
+    used = models.PositiveIntegerField()
+    resets_at = models.DateTimeField()
+
+    class Meta:
+        app_label = "hosting"  # the app whose migrations made its table
+
+    def __str__(self) -> str:
+        return self.key
+
+
+# One statement, where the ORM would hold SQLite's write lock over three.
+_USE_UP = """
+INSERT INTO hosting_usage AS old (key, used, resets_at) VALUES (%(key)s, %(cost)s, %(ends)s)
+ON CONFLICT (key) DO UPDATE SET
+    used = CASE WHEN old.resets_at <= %(now)s THEN 0 ELSE old.used END + %(cost)s,
+    resets_at = CASE WHEN old.resets_at <= %(now)s THEN excluded.resets_at ELSE old.resets_at END
+WHERE old.resets_at <= %(now)s OR old.used < %(most)s
+"""
+
+
+def use_up(key: str, cost: int, most: int, now: datetime, next_reset: datetime) -> bool:
+    """Add `cost`, in a new window if the last has ended. False if `most` was reached before."""
+    adapt = connection.ops.adapt_datetimefield_value
+    values: dict[str, Any] = {
+        "key": key,
+        "cost": cost,
+        "most": most,
+        "now": adapt(now),
+        "ends": adapt(next_reset),
+    }
+    with connection.cursor() as cursor:
+        cursor.execute(_USE_UP, values)
+        return bool(cursor.rowcount)
 
 
 @dataclass(frozen=True)
@@ -99,9 +144,26 @@ class BatchedLimit:
         try:
             self.limit.spend(client, owed)
         except TooManyError:
-            self.unpaid[client] = 2 * self.bulk  # no more credit
+            self.unpaid[client] = 2 * self.bulk  # so that `add` passes no use uncounted
             raise
         self.unpaid.pop(client, None)
+
+
+class TokenBucket:
+    """Gains `rate` tokens a second, up to `burst`. Spending more than it holds leaves a debt."""
+
+    def __init__(self, rate: float, burst: float) -> None:
+        self._rate, self._burst = rate, burst
+        self._tokens, self._filled_at = burst, time.monotonic()
+
+    def has_token(self) -> bool:
+        now = time.monotonic()
+        gained = (now - self._filled_at) * self._rate
+        self._tokens, self._filled_at = min(self._tokens + gained, self._burst), now
+        return self._tokens >= 1
+
+    def spend(self, tokens: float = 1) -> None:
+        self._tokens -= tokens
 
 
 def too_many(refusal: StrOrPromise, seconds_to_wait: int) -> TooManyError:

@@ -4,6 +4,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from datetime import timedelta
 from itertools import count
+from types import SimpleNamespace
 from urllib.parse import urlencode
 
 import pytest
@@ -17,8 +18,8 @@ from games.models import Game
 from games.services import step
 from minesweeper_site.accounts.models import User
 from minesweeper_site.common import limits
+from minesweeper_site.common.limits import Usage
 from minesweeper_site.common.refusals import RefusedError, TooManyError
-from minesweeper_site.common.usage import Usage
 from minesweeper_site.hosting import bodies
 from minesweeper_site.hosting.bodies import MAX_BODY_BYTES
 from tests.boards import A, rows
@@ -335,3 +336,20 @@ def test_the_last_pupil_of_a_tireless_school_behind_one_address_is_served(
     charged = Usage.objects.get(key=f"{limit.name}:127.0.0.1").used
     limit.spend("127.0.0.1", (SCHOOL - 2) * charged)
     assert play_for_a_window(Visitor()) == {302}
+
+
+def test_a_token_bucket_gives_a_burst_then_its_rate_and_carries_a_debt(monkeypatch):
+    clock = SimpleNamespace(monotonic=lambda: 0)
+    monkeypatch.setattr(limits, "time", clock)
+    bucket = limits.TokenBucket(rate=2, burst=5)
+
+    def tokens_at(seconds):
+        clock.monotonic = lambda: seconds
+        for taken in count():
+            if not bucket.has_token():
+                return taken
+            bucket.spend()
+
+    assert [tokens_at(seconds) for seconds in (0, 1, 100)] == [5, 2, 5]
+    bucket.spend(4)
+    assert [tokens_at(seconds) for seconds in (102, 103)] == [0, 2]

@@ -5,7 +5,7 @@ from django.contrib.sessions.models import Session
 from django.core.management import call_command
 
 from games.models import Board, Game, StoredMove
-from minesweeper_site.common.usage import Usage
+from minesweeper_site.common.limits import Usage
 from tests.visitors import Visitor
 
 pytestmark = pytest.mark.usefixtures("db", "time")

@@ -10,8 +10,8 @@ import pytest
 
 from games.services import solver_calls
 from minesweeper_site.common import limits
+from minesweeper_site.common.limits import Usage
 from minesweeper_site.common.processes import BusyError
-from minesweeper_site.common.usage import Usage
 from tests.boards import A
 from tests.hosting.playing import eventually, score, send
 from tests.servers import Caller, children_of

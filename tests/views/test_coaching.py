@@ -10,7 +10,7 @@ from django.utils.module_loading import import_string
 from games.models import StoredReview
 from games.services import coaching, stats
 from minesweeper_site.common import limits
-from minesweeper_site.common.usage import Usage
+from minesweeper_site.common.limits import Usage
 from tests.boards import LOSS_AT_1_8, A, B, C, T
 from tests.views.reading import everything_stored, words
 from tests.visitors import BROWSER, HTMX, JSON, cell_states
