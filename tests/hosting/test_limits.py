@@ -344,11 +344,11 @@ def test_a_token_bucket_gives_a_burst_then_its_rate_and_carries_a_debt(monkeypat
     bucket = limits.TokenBucket(rate=2, burst=5)
 
     def tokens_at(seconds):
-        clock.monotonic = lambda: seconds
-        for taken in count():
-            if not bucket.has_token():
-                return taken
+        clock.monotonic, taken = lambda: seconds, 0
+        while bucket.has_token():
             bucket.spend()
+            taken += 1
+        return taken
 
     assert [tokens_at(seconds) for seconds in (0, 1, 100)] == [5, 2, 5]
     bucket.spend(4)
