@@ -44,7 +44,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "axes",
     "django_htmx",
-    "template_partials",
+    "template_partials.apps.SimpleAppConfig",  # its loader is set up in TEMPLATES
 ]
 
 MIDDLEWARE = [
@@ -75,12 +75,16 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = None  # BodyLimitMiddleware has the limits, and co
 DATA_UPLOAD_MAX_NUMBER_FILES = 500
 MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 
+_CACHED_LOADER = (
+    "minesweeper_site.common.template_loader.Loader",
+    ["django.template.loaders.filesystem.Loader", "django.template.loaders.app_directories.Loader"],
+)
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [_ASSETS / "templates"],
-        "APP_DIRS": True,
         "OPTIONS": {
+            "loaders": [("template_partials.loader.Loader", [_CACHED_LOADER])],
             "context_processors": [
                 "django.template.context_processors.i18n",
                 "django.template.context_processors.request",
