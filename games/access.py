@@ -1,6 +1,7 @@
 """Who may see or do what. Pages, JSON, services and the admin all ask here."""
 
 from dataclasses import dataclass
+from datetime import date
 
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Q
@@ -11,9 +12,10 @@ from games.engine.figures import percentage
 from games.engine.layout import Layout
 from games.models import Board, Challenge, Game, GameQuerySet, Span, Status
 from games.models.game import ENDED
-from games.modes import Mode, games_whose_mode, mode_of
+from games.modes import MODES, Mode, games_whose_mode, mode_of
 from games.players import Player
 from minesweeper_site.accounts.models import User
+from minesweeper_site.common.compiled import compiled
 from minesweeper_site.common.refusals import ConflictError, ForbiddenError, NotFoundError
 
 STRANGER = Player()  # someone with no account, no cookie and no games
@@ -217,10 +219,17 @@ def recorded_figures(game: Game) -> Figures | None:
     return Figures(total, solved, pace, int(percentage(solved / game.clicks)), estimate)
 
 
-def sealed_among(games: GameQuerySet) -> list[int]:
-    """The ids of those whose figures must not show, not even in the order of a list."""
-    can_be_sealed = games_whose_mode(lambda mode: mode.why_sealed is not Mode.why_sealed)
-    return [game.pk for game in games.filter(can_be_sealed) if mode_of(game).why_sealed]
+def sealed_games_of(player: Player) -> tuple[int, ...]:
+    """The ids of ended games whose figures must not show, not even in the order of a list."""
+    return tuple(
+        game.pk for game in _maybe_sealed(player, site_today()) if mode_of(game).why_sealed
+    )
+
+
+@compiled
+def _maybe_sealed(player: Player, today: date) -> GameQuerySet:
+    of_any_kind = Q(*(mode.maybe_sealed(today) for mode in MODES.values()), _connector=Q.OR)
+    return Game.objects.filter(player.games, of_any_kind).ended().select_related("board")
 
 
 # What staff may see and do. They can play too, so they see nothing that would help anyone win.

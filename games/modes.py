@@ -5,7 +5,7 @@ give the player, or None where nothing stands in the way.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from typing import ClassVar, NamedTuple
 
 from django.db.models import Q
@@ -16,7 +16,7 @@ from games import contests
 from games.contests import Contest
 from games.days import day_of
 from games.engine.sizes import PRESETS
-from games.models import Game, Size, Status
+from games.models import Board, Game, Size, Status
 from games.players import Player
 from minesweeper_site.common.names import zone_name
 
@@ -54,6 +54,11 @@ class Mode:
     @classmethod
     def games(cls, via: str = "") -> Q:
         return Q((f"{via}origin", cls.origin))
+
+    @classmethod
+    def maybe_sealed(cls, today: date) -> Q:
+        """Narrows ended games to those of this kind whose `why_sealed` is worth asking."""
+        return Q(pk__in=[]) if cls.why_sealed is Mode.why_sealed else cls.games()
 
     @classmethod
     def occasions(cls, games: Sequence[Game]) -> Mapping[int, Occasion]:
@@ -262,6 +267,10 @@ class Daily(Mode):
     origin, label = "daily", "Daily board"
     contest = contests.DAILY_TABLE
     is_reopened_by_link = True
+
+    @classmethod
+    def maybe_sealed(cls, today: date) -> Q:
+        return cls.games() & Q(board__in=Board.objects.filter(day__gte=today))
 
     @property
     def _is_today(self) -> bool:

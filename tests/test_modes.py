@@ -7,6 +7,7 @@ import pytest
 from games import modes
 from games.models import Game
 from games.services import stats
+from minesweeper_site.common.compiled import forget_compiled_queries
 from tests.admin.pages import GAMES, drawn_cells, listed, page_of
 from tests.servers import ROOT
 from tests.views.reading import words
@@ -23,8 +24,10 @@ def exam(db):
         why_no_start_over = "One go only."
         why_sealed = "The answers come later."
 
+    forget_compiled_queries()  # some name every kind of game
     yield Exam
     del modes.MODES[Exam.origin]
+    forget_compiled_queries()
 
 
 @pytest.fixture

@@ -1,8 +1,9 @@
 """Calls a room's players to their boards."""
 
 from collections.abc import Collection, Iterator, Mapping
+from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.functional import lazy
@@ -13,6 +14,7 @@ from games.players import Player
 from games.rooms.models import MOVE_PATIENCE, Entry, Member, Role, Room
 from games.rooms.services import timekeeping
 from games.selectors.progress import OPENING_MOVES
+from minesweeper_site.common.compiled import compiled
 
 _TOPIC_PREFIX = "room:"  # static/js/rooms/playing.js has it too
 
@@ -45,12 +47,19 @@ def _members_among(players: Collection[Player]) -> list[tuple[int, int, Player]]
 
     A removed member goes on listening, because the host may let them back.
     """
-    accounts = Q(user__in=[each.user_id for each in players if each.user_id])
+    members = _member_rows(tuple(players))
+    # A page asks about one player. The poller asks about a number that keeps changing.
+    rows = sorted(members if len(players) == 1 else members.queryset, reverse=True)
+    return [(pk, room_id, Player(user_id, key)) for pk, room_id, user_id, key in rows]
+
+
+@compiled
+def _member_rows(players: tuple[Player, ...]) -> QuerySet[Member, Any]:
+    accounts = Q(user__pk__in=[each.user_id for each in players if each.user_id])
     guests = Q(guest_key__in=[each.guest_key for each in players if not each.user_id])
     takes_part = ~Q(role=Role.ONLOOKER) | Q(is_host=True)
     members = Member.objects.filter(accounts | guests, takes_part, room__closed_at=None)
-    rows = sorted(members.values_list("pk", "room", "user", "guest_key"), reverse=True)
-    return [(pk, room_id, Player(user_id, key)) for pk, room_id, user_id, key in rows]
+    return members.values_list("pk", "room", "user", "guest_key")
 
 
 def _calls_to(member_ids: Collection[int], room_ids: Collection[int]) -> dict[int, Call]:

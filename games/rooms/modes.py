@@ -1,8 +1,10 @@
 """The kinds of game that rooms add."""
 
 from collections.abc import Mapping, Sequence
+from datetime import date
 from functools import cached_property
 
+from django.db.models import Q
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
@@ -91,6 +93,10 @@ class InRoom(Mode):
 
 class OnSameMines(InRoom):
     """What one player learns could help another."""
+
+    @classmethod
+    def maybe_sealed(cls, today: date) -> Q:
+        return cls.games() & Q(due_at__isnull=False)
 
     @property
     def why_sealed(self) -> str | None:

@@ -3,14 +3,16 @@
 from calendar import Calendar
 from dataclasses import dataclass
 from datetime import date, timedelta
+from typing import Any
 
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from games.days import site_today
 from games.models import Board, Game, GameQuerySet, Moderation, Status
 from games.modes import Daily, games_whose_mode
 from games.players import Player
+from minesweeper_site.common.compiled import compiled
 from minesweeper_site.common.refusals import NotFoundError
 
 ARCHIVE = timedelta(days=365)  # how far back a day that nobody played can still be opened
@@ -37,7 +39,12 @@ def _attempts(player: Player) -> GameQuerySet:
 
 
 def first_attempt_on(day: date, player: Player) -> Game | None:
-    return _attempts(player).filter(board__day=day).order_by("-first_attempt", "pk").first()
+    return _attempts_on(day, player).first()
+
+
+@compiled
+def _attempts_on(day: date, player: Player) -> GameQuerySet:
+    return _attempts(player).filter(board__day=day).order_by("-first_attempt", "pk")
 
 
 def unfinished_attempt_on(day: date, player: Player) -> Game | None:
@@ -58,14 +65,19 @@ def best_attempt_on(day: date, player: Player) -> Game | None:
 
 def streak_of(player: Player) -> int:
     """Days in a row won at the first attempt, on the day itself. Today may be still to come."""
-    first_attempts = Game.objects.filter(player.games, Daily.games(), first_attempt=True)
-    wins = first_attempts.counted_wins().filter(counted_on=F("board__day"))
-    won = set(wins.values_list("counted_on", flat=True))
+    won = set(_days_won(player))
     today = site_today()
     day, streak = today if today in won else today - _DAY, 0
     while day in won:
         day, streak = day - _DAY, streak + 1
     return streak
+
+
+@compiled
+def _days_won(player: Player) -> QuerySet[Game, Any]:
+    first_attempts = Game.objects.filter(player.games, Daily.games(), first_attempt=True)
+    wins = first_attempts.counted_wins().filter(counted_on=F("board__day"))
+    return wins.values_list("counted_on", flat=True)
 
 
 def streak_made_by(game: Game, player: Player) -> int:
@@ -80,13 +92,9 @@ def month_of(shown: date, player: Player) -> list[list[CalendarDay | None]]:
     """The weeks of the month that holds `shown`, with None for other months' days."""
     weeks = Calendar().monthdatescalendar(shown.year, shown.month)
     days = (weeks[0][0], weeks[-1][-1])
-    played = _attempts(player).filter(board__day__range=days)
-    found = [
-        (day, _outcome(*result))
-        for day, *result in played.values_list("board__day", "status", "moderation")
-    ]
+    found = [(day, _outcome(*result)) for day, *result in _results_within(days, player)]
     outcomes = dict(sorted(found, key=lambda pair: _OUTCOMES.index(pair[1])))
-    laid = set(Board.objects.filter(day__range=days).values_list("day", flat=True))
+    laid = set(_days_laid_within(days))
     today = site_today()
     return [
         [
@@ -97,6 +105,17 @@ def month_of(shown: date, player: Player) -> list[list[CalendarDay | None]]:
         ]
         for week in weeks
     ]
+
+
+@compiled
+def _results_within(days: tuple[date, date], player: Player) -> QuerySet[Game, Any]:
+    played = _attempts(player).filter(board__day__range=days)
+    return played.values_list("board__day", "status", "moderation")
+
+
+@compiled
+def _days_laid_within(days: tuple[date, date]) -> QuerySet[Board, Any]:
+    return Board.objects.filter(day__range=days).values_list("day", flat=True)
 
 
 def _outcome(status: str, moderation: str) -> str:

@@ -1,6 +1,6 @@
 """Finding a player's games, and what a page draws of them."""
 
-from django.db.models import Q, Sum
+from django.db.models import Q, QuerySet
 
 from games import access
 from games.engine.layout import Layout
@@ -9,6 +9,7 @@ from games.models import ALL_SIZES, Game, GameQuerySet, PlayerStats
 from games.modes import games_whose_mode, mode_of
 from games.players import Player
 from games.selectors.lookup import find_game
+from minesweeper_site.common.compiled import compiled
 
 # What an ended board shows beyond a Position's cells.
 MINE = "M"
@@ -57,10 +58,18 @@ def with_mines(cells: str, layout: Layout) -> str:
 
 
 def wins_of(player: Player) -> int:
-    if player.user_id:
-        stats = PlayerStats.objects.filter(user_id=player.user_id, size=ALL_SIZES)
-        return stats.aggregate(total=Sum("wins"))["total"] or 0
-    return Game.objects.filter(player.games).counted_wins().count()
+    return sum(_stored_wins(player.user_id)) if player.user_id else _wins(player).count()
+
+
+@compiled
+def _stored_wins(user_id: int) -> QuerySet[PlayerStats, int]:
+    stats = PlayerStats.objects.filter(user_id=user_id, size=ALL_SIZES)
+    return stats.values_list("wins", flat=True)
+
+
+@compiled
+def _wins(player: Player) -> GameQuerySet:
+    return Game.objects.filter(player.games).counted_wins()
 
 
 def listed_games(player: Player) -> GameQuerySet:
@@ -74,7 +83,12 @@ def unfinished_games(player: Player) -> GameQuerySet:
 
 
 def game_to_continue(player: Player) -> Game | None:
-    return unfinished_games(player).filter(clicks__gt=0).order_by("-updated_at").first()
+    return _games_to_continue(player).first()
+
+
+@compiled
+def _games_to_continue(player: Player) -> GameQuerySet:
+    return unfinished_games(player).filter(clicks__gt=0).order_by("-updated_at")
 
 
 def leftovers() -> Q:

@@ -1,14 +1,16 @@
 """What the front page says is going on. It names only players who are on a public table."""
 
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from django.core.cache import cache
+from django.db.models import QuerySet
 
 from games.days import site_today
 from games.models import BestTime, Game
 from games.players import Player
 from games.selectors.audience import lately_played
-from games.selectors.tables import listed_best_times
+from games.selectors.tables import Periods, current_periods, listed_best_times
+from minesweeper_site.common.compiled import compiled
 
 RECENT_WINS = 5
 _COUNTS_LAST_SECONDS = 20
@@ -32,14 +34,22 @@ def _count() -> Activity:
 
 def recent_wins() -> list[BestTime]:
     """The newest wins on the leaderboards, one for each player. Anyone may watch these."""
-    rows = listed_best_times().filter(no_flag=False, game__is_deleted=False)
     # One win can be on a table for each period, and one player on those of several sizes.
-    newest = rows.order_by("-game_id").values_list("game__ended_at", "game", "user", "pk")
+    newest = _newest_best_times(current_periods())[: 12 * RECENT_WINS]
     by_player: dict[int, int] = {}
-    for *_when, user, row in sorted(newest[: 12 * RECENT_WINS], reverse=True):
+    for *_when, user, row in sorted(newest, reverse=True):
         by_player.setdefault(user, row)
-    chosen = BestTime.objects.filter(pk__in=list(by_player.values())[:RECENT_WINS])
-    shown = chosen.select_related("user", "game").only(
-        "size", "elapsed_ms", "user__username", "game__public_id"
-    )
-    return list(shown.order_by("-game__ended_at", "-game_id"))
+    return list(_shown_wins(tuple(by_player.values())[:RECENT_WINS]))
+
+
+@compiled
+def _newest_best_times(periods: Periods) -> QuerySet[BestTime, Any]:
+    rows = listed_best_times(periods).filter(no_flag=False, game__is_deleted=False)
+    return rows.order_by("-game_id").values_list("game__ended_at", "game", "user", "pk")
+
+
+@compiled
+def _shown_wins(ids: tuple[int, ...]) -> QuerySet[BestTime]:
+    chosen = BestTime.objects.filter(pk__in=ids).select_related("user", "game")
+    shown = chosen.only("size", "elapsed_ms", "user__username", "game__public_id")
+    return shown.order_by("-game__ended_at", "-game_id")

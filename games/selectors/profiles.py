@@ -1,10 +1,10 @@
 """The figures on a player's profile."""
 
 from dataclasses import dataclass
-from datetime import date, timedelta
-from typing import NamedTuple
+from datetime import date, datetime, timedelta
+from typing import Any, NamedTuple
 
-from django.db.models import Count, FloatField, Max, Min, Q
+from django.db.models import Count, FloatField, Max, Min, Q, QuerySet
 from django.db.models.functions import Cast, NullIf
 from django.utils.translation import gettext as _
 
@@ -15,9 +15,10 @@ from games.engine.sizes import PRESETS
 from games.models import ALL_SIZES, BestTime, Game, GameQuerySet, PlayerStats, Size, Span
 from games.modes import games_whose_mode
 from games.players import Player
-from games.selectors.tables import Leaderboard, current_best_times
+from games.selectors.tables import Leaderboard, Periods, best_times_in, current_periods
 from minesweeper_site.accounts.likeness import fold_name
 from minesweeper_site.accounts.models import User
+from minesweeper_site.common.compiled import compiled
 from minesweeper_site.common.refusals import NotFoundError
 
 ACTIVITY_DAYS = 30
@@ -50,15 +51,25 @@ class SizeBest:
 
 
 def find_profile(name: str, viewer: Player) -> User:
-    user = User.objects.filter(folded_name=fold_name(name)).first()
+    user = _accounts_named(fold_name(name)).first()
     if user is None or not access.may_see_profile(viewer, user):
         raise NotFoundError(_("There is no such player, or their profile is hidden."))
     return user
 
 
+@compiled
+def _accounts_named(folded_name: str) -> QuerySet[User]:
+    return User.objects.filter(folded_name=folded_name).order_by("pk")
+
+
+@compiled
+def _stats_of(user_id: int) -> QuerySet[PlayerStats]:
+    return PlayerStats.objects.filter(user_id=user_id)
+
+
 def record_of(user: User) -> tuple[PlayerStats, list[PlayerStats]]:
     """The totals, and a line for each preset and each other size that the player has tried."""
-    stats = {row.size: row for row in user.stats.all()}
+    stats = {row.size: row for row in _stats_of(user.pk)}
     sizes = [size for size in Size.values if size in PRESETS or size in stats]
     by_size = [stats.get(size) or PlayerStats(size=size) for size in sizes]
     return stats.get(ALL_SIZES) or PlayerStats(size=ALL_SIZES), by_size
@@ -73,15 +84,25 @@ def _per(divisor: str, scale: int = 1) -> Max:
     return Max(scale * Cast("bbbv", FloatField()) / NullIf(divisor, 0), output_field=FloatField())
 
 
+def _games_of(user_id: int) -> GameQuerySet:
+    return Game.objects.filter(user_id=user_id)
+
+
+@compiled
+def _best_figures(user_id: int) -> QuerySet[Game, Any]:
+    groups = _games_of(user_id).ranked_wins().values_list("size", "no_guess", "ever_marked")
+    return groups.annotate(pace=_per("elapsed_ms", 1000), efficiency=_per("clicks"))
+
+
+@compiled
+def _best_times_ever(user_id: int) -> QuerySet[BestTime]:
+    times = BestTime.objects.filter(user_id=user_id, span=Span.EVER)
+    return times.select_related("game__board").order_by("no_guess", "no_flag")
+
+
 def bests_of(user: User) -> list[Bests]:
-    groups = (
-        user.games.ranked_wins()
-        .values_list("size", "no_guess", "ever_marked")
-        .annotate(pace=_per("elapsed_ms", 1000), efficiency=_per("clicks"))
-    )
-    bests = []
-    times = user.best_times.filter(span=Span.EVER).select_related("game__board")
-    for time in times.order_by("no_guess", "no_flag"):
+    groups, bests = list(_best_figures(user.pk)), []
+    for time in _best_times_ever(user.pk):
         figures = [
             (pace or 0, efficiency)
             for size, no_guess, marked, pace, efficiency in groups
@@ -106,45 +127,57 @@ def best_at_each_size(user: User, bests: list[Bests]) -> list[SizeBest]:
 
 def recent_games(user: User, viewer: Player) -> list[Game]:
     """The latest results. Others get only those whose replays are open to everyone."""
-    games = user.games.kept().counted().select_related("board").defer("cells", "tabs")
-    if viewer.user_id != user.pk:
-        games = _public(games, user)
-    return list(games.order_by("-ended_at", "-pk")[:RECENT_GAMES])
+    periods = None if viewer.user_id == user.pk else current_periods()
+    return _latest_results(user.pk, periods)[:RECENT_GAMES]
 
 
-def _public(games: GameQuerySet, user: User) -> GameQuerySet:
-    """Published, or on a leaderboard now: what `access.may_watch` allows a stranger."""
-    on_tables = current_best_times().filter(user=user).values("game")
-    return games.filter(Q(is_public=True) | Q(pk__in=on_tables))
+@compiled
+def _latest_results(user_id: int, periods: Periods | None) -> GameQuerySet:
+    """With `periods`, only what `access.may_watch` allows a stranger: published, or on a table."""
+    games = _games_of(user_id).kept().counted().select_related("board").defer("cells", "tabs")
+    if periods:
+        on_tables = best_times_in(periods).filter(user_id=user_id).values("game")
+        games = games.filter(Q(is_public=True) | Q(pk__in=on_tables))
+    return games.order_by("-ended_at", "-pk")
 
 
 def activity_of(user: User) -> dict[date, tuple[int, int]]:
     """Wins and losses on each recent day."""
     today = site_today()
     days = [today - timedelta(days=ago) for ago in reversed(range(ACTIVITY_DAYS))]
-    counts = (
-        user.games.filter(counted_on__gte=days[0])
-        .values_list("counted_on")
-        .annotate(wins=Count("winning_seconds"), games=Count("*"))
-    )
-    played = {day: (wins, games - wins) for day, wins, games in counts}
+    played = {day: (wins, games - wins) for day, wins, games in _counts_by_day(user.pk, days[0])}
     return {day: played.get(day, (0, 0)) for day in days}
+
+
+@compiled
+def _counts_by_day(user_id: int, since: date) -> QuerySet[Game, Any]:
+    days = _games_of(user_id).filter(counted_on__gte=since).values_list("counted_on")
+    return days.annotate(wins=Count("winning_seconds"), games=Count("*"))
 
 
 def latest_wins(user: User, size: str) -> list[Game]:
     """At a first attempt, oldest first."""
+    return _first_wins(user.pk, size)[:CHARTED_WINS][::-1]
+
+
+@compiled
+def _first_wins(user_id: int, size: str) -> GameQuerySet:
     counts = games_whose_mode(lambda mode: mode.counts_in_streaks)
-    wins = user.games.counted_wins().filter(counts, size=size, first_attempt=True)
-    latest = wins.select_related("board").defer("cells", "tabs").order_by("-ended_at")
-    return list(latest[:CHARTED_WINS])[::-1]
+    wins = _games_of(user_id).counted_wins().filter(counts, size=size, first_attempt=True)
+    return wins.select_related("board").defer("cells", "tabs").order_by("-ended_at")
 
 
 def bests_before(user: User, win: Game) -> Performance | None:
     """Each figure at its best, among the ranked wins at this size that came before `win`."""
-    earlier = user.games.ranked_wins().filter(size=win.size, ended_at__lt=win.ended_at)
-    bests = earlier.aggregate(
+    for time, pace, efficiency in _best_figures_before(user.pk, win.size, win.ended_at):
+        return Performance(time, pace or 0, int(percentage(efficiency)))
+    return None
+
+
+@compiled
+def _best_figures_before(user_id: int, size: str, moment: datetime | None) -> QuerySet[Game, Any]:
+    earlier = _games_of(user_id).ranked_wins().filter(size=size, ended_at__lt=moment)
+    bests = earlier.values("user").annotate(
         time=Min("elapsed_ms"), pace=_per("elapsed_ms", 1000), efficiency=_per("clicks")
     )
-    if bests["time"] is None:
-        return None
-    return Performance(bests["time"], bests["pace"] or 0, int(percentage(bests["efficiency"])))
+    return bests.values_list("time", "pace", "efficiency")

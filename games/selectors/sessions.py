@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from games.models import Game, Size, Status
 from games.modes import played_here
 from games.players import Player
+from minesweeper_site.common.compiled import compiled
 
 LONGEST_GAP = timedelta(minutes=30)
 MOST_GAMES = 1000  # of a longer session, only the latest count
@@ -50,11 +52,16 @@ def session_around(player: Player, game: Game) -> Session:
     return _for_shape(results, (game.size, board.width, board.height, board.mine_count))
 
 
+@compiled
+def _latest_first(player: Player) -> QuerySet[Game, Any]:
+    ended = Game.objects.filter(player.games, played_here()).ended()
+    return ended.order_by("-ended_at", "-pk").values_list(*_FIELDS, named=True)
+
+
 def _results(player: Player, until: datetime) -> Iterator[Any]:
-    ended = Game.objects.filter(player.games, played_here()).ended().order_by("-ended_at", "-pk")
     # Few sessions are long, so a short query usually finds where this one began.
     for piece in (slice(30), slice(30, MOST_GAMES)):
-        rows = ended.values_list(*_FIELDS, named=True)[piece]
+        rows = _latest_first(player)[piece]
         for row in rows:
             if until - row.ended_at > LONGEST_GAP:
                 return

@@ -1,12 +1,12 @@
 """Leaderboards, and the tables of the daily board and of challenges."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 from typing import Any, NamedTuple
 
 from django.core.paginator import Page, Paginator
-from django.db.models import Q, QuerySet
+from django.db.models import Model, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from games.days import site_today
@@ -21,13 +21,14 @@ from games.models import (
     Status,
 )
 from games.players import Player
+from minesweeper_site.common.compiled import compiled
 from minesweeper_site.common.refusals import NotFoundError
 
 ROWS_ON_A_PAGE = 25
 
 _VISIBLE = Q(user__is_active=True, user__is_hidden=False)
-_FASTEST_FIRST = ("elapsed_ms", "game_id")
-_DAILY_ORDER = ("elapsed_ms", "pk")
+
+Periods = tuple[tuple[Span, date], ...]  # each with its first day
 
 
 class Line(NamedTuple):
@@ -46,28 +47,63 @@ class Table:
     own: Line | None  # the player's, on whichever page it is
 
 
-def _page_of(rows: QuerySet[Any], page_number: str) -> "tuple[Page[Any], list[Line]]":
+def _page_of(rows: Any, page_number: str) -> "tuple[Page[Any], list[Line]]":
     page = Paginator(rows, ROWS_ON_A_PAGE).get_page(page_number)
     return page, [Line(rank, row) for rank, row in enumerate(page, page.start_index())]
 
 
-def _table(rows: QuerySet[Any], order: Sequence[str], player: Player, page_number: str) -> Table:
-    """A page of `rows`. `order` is as for `order_by`, and must leave no two rows equal."""
-    page, lines = _page_of(rows.order_by(*order), page_number)
-    own = next((line for line in lines if line.row.user_id == player.user_id), None)
-    if not own and player.user_id and (row := rows.filter(user_id=player.user_id).first()):
-        own = Line(rows.filter(_ahead_of(row, order)).count() + 1, row)
-    return Table(page, lines, own)
+@dataclass(frozen=True)
+class _Ranking:
+    """A kind of table. Its methods take the `terms` that choose one table of that kind."""
+
+    model: type[Model]
+    rows: Callable[..., QuerySet[Any]]  # of those terms
+    order: tuple[str, ...]  # as for `order_by`; it must leave no two rows equal
+    related: tuple[str, ...] = ("user",)  # what a line shows beside its row
+
+    def table(self, terms: tuple[Any, ...], player: Player, page_number: str) -> Table:
+        page, _lines = _page_of(_ids_in_order(terms, ranking=self), page_number)
+        # Rows are fetched apart, or a late page would sort all their columns on the way.
+        rows = {row.pk: row for row in _shown_rows(tuple(page), ranking=self)}
+        ranked = enumerate(page, page.start_index())
+        lines = [Line(rank, rows[pk]) for rank, pk in ranked if pk in rows]
+        own = next((line for line in lines if line.row.user_id == player.user_id), None)
+        if not own and player.user_id:
+            row = _own_rows(terms, player.user_id, ranking=self).first()
+            own = row and Line(self.rank_of(terms, row), row)
+        return Table(page, lines, own)
+
+    def rank_of(self, terms: tuple[Any, ...], row: Any) -> int:
+        figures = tuple(getattr(row, key.removeprefix("-")) for key in self.order)
+        return _rows_ahead(terms, figures, ranking=self).count() + 1
 
 
-def _ahead_of(row: Any, order: Sequence[str]) -> Q:
+@compiled
+def _ids_in_order(terms: tuple[Any, ...], *, ranking: _Ranking) -> QuerySet[Any, int]:
+    return ranking.rows(*terms).order_by(*ranking.order).values_list("pk", flat=True)
+
+
+@compiled
+def _shown_rows(ids: tuple[int, ...], *, ranking: _Ranking) -> QuerySet[Any]:
+    return ranking.model._default_manager.filter(pk__in=ids).select_related(*ranking.related)
+
+
+@compiled
+def _own_rows(terms: tuple[Any, ...], user_id: int, *, ranking: _Ranking) -> QuerySet[Any]:
+    return ranking.rows(*terms).filter(user_id=user_id).select_related(*ranking.related)
+
+
+@compiled
+def _rows_ahead(
+    terms: tuple[Any, ...], figures: tuple[Any, ...], *, ranking: _Ranking
+) -> QuerySet[Any]:
     ahead, tied = Q(), Q()
-    for key in order:
+    for key, figure in zip(ranking.order, figures, strict=True):
         field = key.removeprefix("-")
         comparison = "lt" if field == key else "gt"
-        ahead |= tied & Q(**{f"{field}__{comparison}": getattr(row, field)})
-        tied &= Q(**{field: getattr(row, field)})
-    return ahead
+        ahead |= tied & Q(**{f"{field}__{comparison}": figure})
+        tied &= Q(**{field: figure})
+    return ranking.rows(*terms).filter(ahead)
 
 
 class Leaderboard(NamedTuple):
@@ -77,38 +113,20 @@ class Leaderboard(NamedTuple):
     span: Span = Span.EVER
 
     @property
-    def rows(self) -> QuerySet[BestTime]:
-        since = self.span.first_day(site_today())
-        return BestTime.objects.filter(_VISIBLE, since=since, **self._asdict())
+    def terms(self) -> "tuple[Leaderboard, date]":
+        return self, self.span.first_day(site_today())
 
     def rank_of(self, elapsed_ms: int, game_id: int) -> int:
         """The place that such a win has, or would have."""
-        win = BestTime(elapsed_ms=elapsed_ms, game_id=game_id)
-        return self.rows.filter(_ahead_of(win, _FASTEST_FIRST)).count() + 1
+        return _BEST_TIMES.rank_of(self.terms, BestTime(elapsed_ms=elapsed_ms, game_id=game_id))
 
 
-def current_best_times() -> QuerySet[BestTime]:
-    """Those of each period that is running, whether or not their players are listed."""
-    today, current = site_today(), Q()
-    for span in Span:
-        current |= Q(span=span, since=span.first_day(today))
-    return BestTime.objects.filter(current)
+def _best_time_rows(board: Leaderboard, since: date) -> QuerySet[BestTime]:
+    return BestTime.objects.filter(_VISIBLE, since=since, **board._asdict())
 
 
-def listed_best_times() -> QuerySet[BestTime]:
-    return current_best_times().filter(_VISIBLE)
-
-
-def best_times(board: Leaderboard, player: Player, page_number: str) -> Table:
-    # Players are fetched apart: joined, a late page would sort all their columns on the way.
-    rows = board.rows.prefetch_related("user", "game__board")
-    return _table(rows, _FASTEST_FIRST, player, page_number)
-
-
-def most_ranked_wins(player: Player, page_number: str) -> Table:
-    rows = PlayerStats.objects.filter(_VISIBLE, size=ALL_SIZES, ranked_wins__gt=0)
-    order = ["-ranked_wins", "last_ranked_win_at", "user_id"]
-    return _table(rows.prefetch_related("user"), order, player, page_number)
+def _most_wins_rows() -> QuerySet[PlayerStats]:
+    return PlayerStats.objects.filter(_VISIBLE, size=ALL_SIZES, ranked_wins__gt=0)
 
 
 def _daily_rows(day: date | None) -> QuerySet[Game]:
@@ -116,12 +134,44 @@ def _daily_rows(day: date | None) -> QuerySet[Game]:
     return rows.not_held()
 
 
+_BEST_TIMES = _Ranking(
+    BestTime, _best_time_rows, ("elapsed_ms", "game_id"), ("user", "game__board")
+)
+_MOST_WINS = _Ranking(
+    PlayerStats, _most_wins_rows, ("-ranked_wins", "last_ranked_win_at", "user_id")
+)
+_DAILY_TIMES = _Ranking(Game, _daily_rows, ("elapsed_ms", "pk"))
+
+
+def current_periods() -> Periods:
+    today = site_today()
+    return tuple((span, span.first_day(today)) for span in Span)
+
+
+def best_times_in(periods: Periods) -> QuerySet[BestTime]:
+    """Whether or not their players are listed."""
+    in_any = Q(*(Q(span=span, since=since) for span, since in periods), _connector=Q.OR)
+    return BestTime.objects.filter(in_any)
+
+
+def listed_best_times(periods: Periods) -> QuerySet[BestTime]:
+    return best_times_in(periods).filter(_VISIBLE)
+
+
+def best_times(board: Leaderboard, player: Player, page_number: str) -> Table:
+    return _BEST_TIMES.table(board.terms, player, page_number)
+
+
+def most_ranked_wins(player: Player, page_number: str) -> Table:
+    return _MOST_WINS.table((), player, page_number)
+
+
 def daily_times(day: date, player: Player, page_number: str) -> Table:
-    return _table(_daily_rows(day).select_related("user"), _DAILY_ORDER, player, page_number)
+    return _DAILY_TIMES.table((day,), player, page_number)
 
 
 def daily_rank_of(game: Game) -> int:
-    return _daily_rows(game.board.day).filter(_ahead_of(game, _DAILY_ORDER)).count() + 1
+    return _DAILY_TIMES.rank_of((game.board.day,), game)
 
 
 def find_challenge(public_id: str) -> Challenge:

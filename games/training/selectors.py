@@ -1,9 +1,9 @@
 """What a player has learnt, and what there is for them to do."""
 
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import Count, Min, Q, QuerySet, TextField
+from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet, TextField
 from django.db.models.functions import Cast, Concat
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -15,25 +15,39 @@ from games.players import Player
 from games.solver.puzzles.themes import Theme
 from games.solver.review import VERSION
 from games.training.course import Lesson
-from games.training.models import Attempt, FinishedExercise, FinishedLesson, Learner, StoredPuzzle
+from games.training.models import (
+    Attempt,
+    FinishedExercise,
+    FinishedLesson,
+    Learner,
+    StoredPuzzle,
+    StudiedGame,
+)
 from games.training.starters import STARTERS, unsaved_starter
 from games.training.themes import NEW_PLAYER
+from minesweeper_site.common.compiled import CompiledQuery, compiled
 from minesweeper_site.common.refusals import NotFoundError
 
 _RATINGS_CHARTED = 60
 
 
+@compiled
 def learners(player: Player) -> QuerySet[Learner]:
     """The player's own, if they have one."""
     return Learner.objects.filter(**player.ownership)
 
 
 def attempts_of(player: Player) -> QuerySet[Attempt]:
-    return Attempt.objects.filter(learner__in=learners(player))
+    return Attempt.objects.filter(learner__in=learners(player).queryset)
 
 
 def attempt_at(player: Player, puzzle: StoredPuzzle) -> Attempt | None:
-    return attempts_of(player).filter(puzzle=puzzle).first() if puzzle.pk else None
+    return _attempts_at(player, puzzle.pk).first() if puzzle.pk else None
+
+
+@compiled
+def _attempts_at(player: Player, puzzle_id: int) -> QuerySet[Attempt]:
+    return attempts_of(player).filter(puzzle_id=puzzle_id)
 
 
 def rating_of(player: Player) -> float:
@@ -42,16 +56,26 @@ def rating_of(player: Player) -> float:
 
 
 def finished_lessons(player: Player) -> set[str]:
-    lessons = FinishedLesson.objects.filter(learner__in=learners(player))
-    return set(lessons.values_list("slug", flat=True))
+    return set(_finished_lessons(player))
+
+
+@compiled
+def _finished_lessons(player: Player) -> QuerySet[FinishedLesson, str]:
+    lessons = FinishedLesson.objects.filter(learner__in=learners(player).queryset)
+    return lessons.values_list("slug", flat=True)
 
 
 def part_to_resume(player: Player, lesson: Lesson) -> int:
     """The first board that is still to do. A finished lesson begins again."""
     if lesson.slug in finished_lessons(player):
         return 1
-    exercises = FinishedExercise.objects.filter(learner__in=learners(player), slug=lesson.slug)
-    return min(set(lesson.parts) - set(exercises.values_list("part", flat=True)), default=1)
+    return min(set(lesson.parts) - set(_finished_parts(player, lesson.slug)), default=1)
+
+
+@compiled
+def _finished_parts(player: Player, slug: str) -> QuerySet[FinishedExercise, int]:
+    exercises = FinishedExercise.objects.filter(learner__in=learners(player).queryset, slug=slug)
+    return exercises.values_list("part", flat=True)
 
 
 def no_such_puzzle() -> NotFoundError:
@@ -59,13 +83,18 @@ def no_such_puzzle() -> NotFoundError:
 
 
 def find_puzzle(player: Player, public_id: str) -> StoredPuzzle:
-    puzzles = StoredPuzzle.objects.select_related("source__review__game")
-    puzzle = puzzles.filter(public_id=public_id).first()
+    puzzle = _puzzles_with_id(public_id).first()
     if puzzle is None and public_id in STARTERS:
         return unsaved_starter(public_id)
     if puzzle is None or (puzzle.source and not access.owns(player, puzzle.source.review.game)):
         raise no_such_puzzle()
     return puzzle
+
+
+@compiled
+def _puzzles_with_id(public_id: str) -> QuerySet[StoredPuzzle]:
+    puzzles = StoredPuzzle.objects.select_related("source__review__game")
+    return puzzles.filter(public_id=public_id).defer("source__review__moves")
 
 
 def unmet_puzzles(player: Player) -> QuerySet[StoredPuzzle]:
@@ -80,20 +109,44 @@ def opening_puzzle(player: Player, rating: float) -> StoredPuzzle:
     It needs no solver, stores nothing, and stays the same from one visit to the next. Someone who
     has met every puzzle gets their last one.
     """
-    shared = attempts_of(player).filter(puzzle__isnull=False, puzzle__source=None)
-    last = shared.select_related("puzzle").order_by("pk").last()
+    last = _latest_shared_attempts(player).first()
     if last and last.puzzle and last.cell is None:
         return last.puzzle
-    unmet = unmet_puzzles(player)
-    stored = StoredPuzzle.objects.filter(public_id__in=STARTERS).values_list("public_id", flat=True)
     choices = [
-        *unmet.filter(rating__lt=rating).order_by("-rating", "pk")[:1],
-        *unmet.filter(rating__gte=rating).order_by("rating", "pk")[:1],
-        *map(unsaved_starter, sorted(STARTERS.keys() - set(stored))),
+        *_nearest_unmet(player, rating, is_above=False)[:1],
+        *_nearest_unmet(player, rating, is_above=True)[:1],
+        *map(unsaved_starter, sorted(STARTERS.keys() - set(_stored_starters()))),
     ]
     if not choices and last and last.puzzle:
         return last.puzzle
     return min(choices, key=lambda puzzle: abs(puzzle.rating - rating))
+
+
+@compiled
+def _latest_shared_attempts(player: Player) -> QuerySet[Attempt]:
+    shared = attempts_of(player).filter(puzzle__isnull=False, puzzle__source=None)
+    return shared.select_related("puzzle").order_by("-pk")
+
+
+@compiled
+def _nearest_unmet(player: Player, rating: float, *, is_above: bool) -> QuerySet[StoredPuzzle]:
+    if is_above:
+        return unmet_puzzles(player).filter(rating__gte=rating).order_by("rating", "pk")
+    return unmet_puzzles(player).filter(rating__lt=rating).order_by("-rating", "pk")
+
+
+@compiled
+def unmet_within(
+    player: Player, ratings: tuple[float, float], theme: Theme | None = None, but: str = ""
+) -> QuerySet[StoredPuzzle]:
+    """The easiest first. `but` is the ID of one to pass over."""
+    unmet = unmet_puzzles(player).filter(rating__range=ratings).exclude(public_id=but)
+    return (unmet.filter(theme=theme) if theme else unmet).order_by("rating")
+
+
+@compiled
+def _stored_starters() -> QuerySet[StoredPuzzle, str]:
+    return StoredPuzzle.objects.filter(public_id__in=STARTERS).values_list("public_id", flat=True)
 
 
 def _from_uncounted_games() -> Q:
@@ -101,13 +154,18 @@ def _from_uncounted_games() -> Q:
     return games_whose_mode(lambda mode: not mode.counts_mistakes, via)
 
 
-def unstudied_games(player: Player) -> GameQuerySet:
+def unstudied_games(player: Player) -> CompiledQuery[Game]:
     """Ended games of the player's that may hold mistakes, and whose mines may be shown."""
+    return _unstudied_games(player, access.sealed_games_of(player), VERSION)
+
+
+@compiled
+def _unstudied_games(player: Player, sealed: tuple[int, ...], version: int) -> GameQuerySet:
     counts_mistakes = games_whose_mode(lambda mode: mode.counts_mistakes)
     games = Game.objects.filter(player.games, counts_mistakes, move_count__gt=1)
-    games = games.exclude(review__studied__solver_version=VERSION)
-    games = games.kept().ended().select_related("board").order_by("-pk")
-    return games.exclude(pk__in=access.sealed_among(games))
+    is_studied = Exists(StudiedGame.objects.filter(pk=OuterRef("pk"), solver_version=version))
+    games = games.exclude(is_studied).exclude(pk__in=sealed)
+    return games.kept().ended().select_related("board").order_by("-pk")
 
 
 def mistakes_to_learn(player: Player) -> QuerySet[Attempt]:
@@ -141,9 +199,13 @@ def backlog_of(player: Player) -> Backlog:
 
 def latest_ratings(player: Player) -> list[tuple[datetime, float]]:
     """Oldest first."""
-    answered = attempts_of(player).filter(rating__isnull=False).order_by("-answered_at", "-pk")
-    rows = answered.values_list("answered_at", "rating")[:_RATINGS_CHARTED]
-    return [(moment, rating) for moment, rating in reversed(rows) if moment and rating]
+    return _ratings(player)[:_RATINGS_CHARTED][::-1]
+
+
+@compiled
+def _ratings(player: Player) -> QuerySet[Attempt, Any]:
+    answered = attempts_of(player).filter(rating__isnull=False, answered_at__isnull=False)
+    return answered.order_by("-answered_at", "-pk").values_list("answered_at", "rating")
 
 
 class Misses(NamedTuple):
@@ -155,12 +217,16 @@ class Misses(NamedTuple):
 
 def misses_of(player: Player) -> list[Misses]:
     """For each theme that was ever missed, the worst first."""
-    themes = attempts_of(player).values_list("theme")
-    rows = themes.annotate(
+    found = [Misses(Theme(theme), *counts) for theme, *counts in _counts_by_theme(player)]
+    missed = [each for each in found if each.in_puzzles or each.in_games]
+    return sorted(missed, key=lambda each: -each.in_puzzles - each.in_games)
+
+
+@compiled
+def _counts_by_theme(player: Player) -> QuerySet[Attempt, Any]:
+    themes = attempts_of(player).values_list("theme").order_by("theme")
+    return themes.annotate(
         answered=Count("answered_at"),
         in_puzzles=Count("pk", filter=Q(was_right=False)),
         in_games=Count("puzzle__source", filter=~_from_uncounted_games()),
     )
-    found = [Misses(Theme(theme), *counts) for theme, *counts in rows.order_by("theme")]
-    missed = [each for each in found if each.in_puzzles or each.in_games]
-    return sorted(missed, key=lambda each: -each.in_puzzles - each.in_games)

@@ -38,7 +38,7 @@ def history_csv(request: HttpRequest) -> StreamingHttpResponse:
     games = ended_games(player, **cleaned(HistoryForm(request.GET)))
     charge_for_history(player, games.count())
     return StreamingHttpResponse(
-        history_as_csv(in_pieces(games)),
+        history_as_csv(in_pieces(games.queryset)),
         content_type="text/csv; charset=utf-8",
         headers={"Content-Disposition": 'attachment; filename="minesweeper-history.csv"'},
     )

@@ -1,20 +1,11 @@
-from typing import Self
 from uuid import uuid4
 
 from django.conf import settings
 from django.db import models
-from django.db.models import Q
-from django.utils import timezone
 
 
 def language_choices() -> list[tuple[str, str]]:
     return [("", "Any"), *settings.LANGUAGES]
-
-
-class AnnouncementQuerySet(models.QuerySet["Announcement"]):
-    def shown_in(self, language: str | None) -> Self:
-        is_in_time = Q(ends_at=None) | Q(ends_at__gt=timezone.now())
-        return self.filter(is_in_time, language__in=["", language])
 
 
 class Announcement(models.Model):
@@ -28,8 +19,6 @@ class Announcement(models.Model):
     ends_at = models.DateTimeField(
         "ends", null=True, blank=True, help_text="Empty means that it stays until you delete it."
     )
-
-    objects = AnnouncementQuerySet.as_manager()
 
     class Meta:
         ordering = ["-pk"]

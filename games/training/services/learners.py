@@ -32,7 +32,7 @@ def changing_learner(player: Player) -> Iterator[Learner]:
 
 def claim_guest_progress(guest_key: str, user: User) -> None:
     """Where both met one lesson or puzzle, the account's record of it stands."""
-    guests = learners(Player(guest_key=guest_key))
+    guests = learners(Player(guest_key=guest_key)).queryset
     if not guests.exists():
         return
     with changing_learner(Player(user.pk)) as account:

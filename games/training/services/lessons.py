@@ -1,5 +1,6 @@
 """Moves in a lesson, and the record of those that are finished."""
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from games.engine.moves import Move
@@ -16,6 +17,7 @@ from games.training.models import Learner
 from games.training.selectors import learners
 from games.training.services.learners import changing_learner
 from games.training.services.progress import record_exercise
+from minesweeper_site.common.compiled import compiled
 
 
 def play(
@@ -34,14 +36,17 @@ def give_hint(player: Player, exercise: Exercise, position: Position) -> Outcome
     return solve(player, position.grid, show_a_move, exercise, position)
 
 
+@compiled
+def _game_ids(player: Player) -> QuerySet[Game, int]:
+    return Game.objects.filter(player.games).values_list("pk", flat=True)
+
+
 def offer_first_lesson(player: Player, game: Game) -> bool:
     """True once: in a player's first game, unless they have found the lessons already."""
     # Other kinds are against others or the clock, or show that the player is no beginner.
     if game.has_ended or not isinstance(mode_of(game), New):
         return False
-    if Game.objects.filter(player.games).exclude(pk=game.pk).exists():
-        return False
-    if learners(player).exists():
+    if learners(player).first() or any(pk != game.pk for pk in _game_ids(player)[:2]):
         return False
     if game.pk is None:  # the front page's blank board, for which nothing is stored
         return True

@@ -44,7 +44,7 @@ def next_mistake(player: Player) -> StoredPuzzle:
     with changing_learner(player) as learner:
         if puzzle := _serve(learner, _due(learner).order_by(*_QUEUE)):
             return puzzle
-    if unstudied_games(player).exists():
+    if unstudied_games(player).first():
         raise NothingDueError(_("Those games held no mistakes. Ask again to go further back."))
     raise NothingDueError(_("None of your mistakes is due. Play a game, or come back another day."))
 

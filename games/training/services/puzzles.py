@@ -20,7 +20,7 @@ from games.solver.puzzles.themes import Puzzle, Theme
 from games.solver.verdicts import Verdict
 from games.training import limits
 from games.training.models import Attempt, Learner, StoredPuzzle
-from games.training.selectors import no_such_puzzle, rating_of, twins_of, unmet_puzzles
+from games.training.selectors import no_such_puzzle, rating_of, twins_of, unmet_within
 from games.training.services.learners import changing_learner
 from games.training.themes import THEMES, first_rating, theme_near
 from games.translation import translate
@@ -45,9 +45,7 @@ def next_puzzle(player: Player, theme: Theme | None, after: str = "") -> StoredP
     """
     limits.TRAINING.spend(player.client)
     aim = SystemRandom().gauss(_within_reach(rating_of(player), theme), _SPREAD)
-    near = unmet_puzzles(player).filter(rating__range=(aim - _TOLERANCE, aim + _TOLERANCE))
-    unmet = near.exclude(public_id=after).order_by("rating")
-    puzzle = (unmet.filter(theme=theme) if theme else unmet).first()
+    puzzle = unmet_within(player, (aim - _TOLERANCE, aim + _TOLERANCE), theme, after).first()
     puzzle = puzzle or _new_puzzle(player, theme or theme_near(aim))
     with changing_learner(player) as learner:
         if puzzle.pk is None:
@@ -65,7 +63,7 @@ def keep_one_ready(player: Player, rating: float) -> None:
     """Store a puzzle near this rating if none is left, for the page of puzzles to open on."""
     aim = _within_reach(rating, None)
     near = (aim - 2 * _SPREAD, aim + 2 * _SPREAD)
-    if not unmet_puzzles(player).filter(rating__range=near).exists():
+    if not unmet_within(player, near).first():
         with suppress(TooManyError, UnavailableError):  # the page then opens on one further off
             _new_puzzle(player, theme_near(aim)).save()
 
