@@ -24,7 +24,7 @@ STRANGER = Player()  # someone with no account, no cookie and no games
 
 
 def no_such_game() -> NotFoundError:
-    """The same answer for someone else's game as for none, so that it tells nothing."""
+    """Someone else's game gets the same error as a missing one, so IDs cannot be probed."""
     return NotFoundError(_("There is no such game, or it is not yours. Are you signed in?"))
 
 
@@ -43,7 +43,7 @@ def require_unshared(game: Game) -> None:
 
 
 def may_watch(player: Player, game: Game) -> bool:
-    """The replay and the review: the player's own, a published one or a leaderboard's."""
+    """Whether the player may open the replay and review: their own, public, or on a leaderboard."""
     if game.is_deleted:
         return False
     if may_play(player, game) or mode_of(game).lets_watch(player):
@@ -88,7 +88,7 @@ def require_help(mode: Mode) -> None:
 
 
 def may_forbid_help() -> Q:
-    """Narrows a query to the kinds of game whose `why_no_help` is worth asking."""
+    """A filter for games whose mode overrides `why_no_help`, and so might forbid hints."""
     return games_whose_mode(lambda mode: mode.why_no_help is not Mode.why_no_help)
 
 
@@ -132,7 +132,7 @@ def require_cells(game: Game) -> None:
 
 
 def shows_mines(game: Game) -> bool:
-    """The one check behind everything that could give the mines away."""
+    """Whether the game's mines may be shown. Everything that could reveal them checks this."""
     return game.has_ended and not game.is_deleted and mode_of(game).why_sealed is None
 
 
@@ -169,10 +169,10 @@ def has_seen(player: Player, board: Board) -> bool:
     return board.seen_by.filter(player.games).exists()
 
 
-def challenge_at_stake(
+def spoilable_challenge(
     player: Player, board: Board, first_cell: int | None = None
 ) -> Challenge | None:
-    """A challenge on these mines in which the player's first attempt is to come, or under way."""
+    """A challenge on these mines in which the player has not yet finished a first attempt."""
     challenges = list(board.challenges.order_by("pk"))
     if not challenges or has_seen(player, board):
         return None
@@ -185,18 +185,18 @@ def challenge_at_stake(
 
 def require_no_spoiler(player: Player, board: Board, first_cell: int | None = None) -> None:
     """Ask this before showing anyone the mines of a game that is not their own."""
-    if challenge := challenge_at_stake(player, board, first_cell):
+    if challenge := spoilable_challenge(player, board, first_cell):
         raise SpoilerError(challenge)
 
 
 def may_be_challenge(board: Board) -> bool:
-    """A shared game's board shows to anyone who watches it played, so it would make no fair one."""
+    """False if the board had a shared game, because its spectators have seen the mines."""
     return not board.games.filter(team__isnull=False).exists()
 
 
 @dataclass(frozen=True, slots=True)
 class Figures:
-    """Those that follow from the layout, and so would tell something of it."""
+    """A game's figures that depend on the layout, and so would give some of it away."""
 
     bbbv: int
     solved_bbbv: int
@@ -210,7 +210,7 @@ def shown_figures(game: Game) -> Figures | None:
 
 
 def recorded_figures(game: Game) -> Figures | None:
-    """For a player's record, in which a deleted game's result stays."""
+    """Like `shown_figures`, but also for deleted games, whose results stay in a player's record."""
     total, solved = game.bbbv, game.solved_bbbv
     if total is None or solved is None or mode_of(game).why_sealed:
         return None
@@ -220,7 +220,7 @@ def recorded_figures(game: Game) -> Figures | None:
 
 
 def sealed_games_of(player: Player) -> tuple[int, ...]:
-    """The ids of ended games whose figures must not show, not even in the order of a list."""
+    """The ids of ended games whose figures are still secret, and must not affect a sort order."""
     return tuple(
         game.pk for game in _maybe_sealed(player, site_today()) if mode_of(game).why_sealed
     )
@@ -240,12 +240,14 @@ _UNPLAYED = "These mines are in a challenge. If you see them, you cannot enter i
 
 @dataclass(frozen=True, slots=True)
 class StaffView:
-    shows_cells: bool = False  # without them, where each move was made is hidden too
+    """The parts of a game or a board that a member of staff may see."""
+
+    shows_cells: bool = False  # if False, the moves' coordinates are hidden too
     shows_moves: bool = False
     layout: Layout | None = None
     figures: Figures | None = None
     why_withheld: str = ""
-    challenge: Challenge | None = None  # whose mines they can choose to see
+    challenge: Challenge | None = None  # the challenge that they would forfeit by seeing the mines
 
 
 def staff_view_of_game(staff: Player, game: Game) -> StaffView:
@@ -257,9 +259,9 @@ def staff_view_of_game(staff: Player, game: Game) -> StaffView:
         return StaffView(why_withheld="The board and the moves are hidden during a pause.")
     # One game's cells and moves tell where the mines are in another on the same board.
     if game.board.games.unfinished().exclude(pk=game.pk).exists():
-        # The moves' times still show, so that starting over cannot keep a held result unjudged.
+        # Move times still show, or a player could block the review of a held win by starting over.
         return StaffView(shows_moves=True, why_withheld=_IN_PLAY)
-    if challenge := challenge_at_stake(staff, game.board):
+    if challenge := spoilable_challenge(staff, game.board):
         return StaffView(shows_moves=True, why_withheld=_UNPLAYED, challenge=challenge)
     layout, figures = shown_layout(game), shown_figures(game)
     reason = "" if layout else "The mines and the 3BV stay hidden until the game ends."
@@ -278,7 +280,7 @@ def staff_view_of_board(staff: Player, board: Board) -> StaffView:
         return StaffView(why_withheld=reason)
     if board.games.unfinished().exists():
         return StaffView(why_withheld=_IN_PLAY)
-    if challenge := challenge_at_stake(staff, board):
+    if challenge := spoilable_challenge(staff, board):
         return StaffView(why_withheld=_UNPLAYED, challenge=challenge)
     return StaffView(layout=shown_layout(game), figures=shown_figures(game))
 
@@ -288,5 +290,5 @@ def may_moderate(user: User | AnonymousUser) -> bool:
 
 
 def may_judge(user: User | AnonymousUser, game: Game) -> bool:
-    """Nobody judges their own result but a superuser, who may be the only staff there is."""
+    """Staff cannot moderate their own results. A superuser can, as they may be the only staff."""
     return may_moderate(user) and (user.is_superuser or game.user_id != user.pk)

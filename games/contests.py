@@ -1,4 +1,4 @@
-"""The tables that a game can play for, and how the site speaks of each."""
+"""The tables that a game can compete in, with the messages that players see about each."""
 
 from dataclasses import dataclass
 
@@ -8,12 +8,12 @@ from django_stubs_ext import StrOrPromise
 
 @dataclass(frozen=True)
 class Contest:
-    running: StrOrPromise  # said during play
-    entered: StrOrPromise  # said of a result
-    off: StrOrPromise  # leads the reason for having no place
-    unlisted: StrOrPromise | None  # the same for a guest or a hidden profile; None lists them too
-    cost_of_aids: StrOrPromise  # said before Hint, Risks or Pause is used
-    cost_of_pause: StrOrPromise  # beside Save and Quit
+    running: StrOrPromise  # shown during play, while the game is still eligible
+    entered: StrOrPromise  # shown on a result that entered the table
+    off: StrOrPromise  # precedes the reason why the game is not eligible
+    unlisted: StrOrPromise | None  # like `off`, for a guest or hidden profile; None if listed
+    cost_of_aids: StrOrPromise  # the warning before Hint, Risks or Pause is used
+    cost_of_pause: StrOrPromise  # the warning beside Save and Quit
 
 
 LEADERBOARDS = Contest(

@@ -14,8 +14,8 @@ from games.models import ZoneChange
 BEGINNING = datetime(1970, 1, 1, tzinfo=UTC)
 
 
-class History:
-    """Read once by each process, because the zone changes only with a restart."""
+class ZoneHistory:
+    """The site's past time zones, cached per process: the zone changes only with a restart."""
 
     changes: list[ZoneChange] | None = None
 
@@ -27,7 +27,7 @@ class History:
 
 
 def day_of(moment: datetime) -> date:
-    first, *later = History.changes or History.read()
+    first, *later = ZoneHistory.changes or ZoneHistory.read()
     change = next((each for each in reversed(later) if each.at <= moment), first)
     return max(moment.astimezone(ZoneInfo(change.zone)).date(), change.earliest_day)
 

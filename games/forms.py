@@ -1,3 +1,6 @@
+"""Forms for starting, importing and naming games, filtering lists, and choosing a nickname."""
+
+import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
@@ -19,19 +22,23 @@ from games.formats.lines import MAX_CHARACTERS
 from games.models import Board, Size, Span
 from games.models.board import START_CHOICES
 from games.models.game import ENDED, MAX_NAME_LENGTH, RULE_CHOICES
+from games.models.participant import MAX_NICKNAME_LENGTH
 from games.phrases import reason_of
 from games.solver.generation import most_no_guess_mines
 from games.translation import translate
+from minesweeper_site.accounts.likeness import BLANKS
+from minesweeper_site.accounts.names import require_allowed
 from minesweeper_site.common.refusals import TooLargeError, UnavailableError
 
 _PRESET_CHOICES = [(size.value, size.label) for size in Size if size in PRESETS]
 SIZE_CHOICES = [(size.value, size.label) for size in Size if size != Size.IMPORTED]
 _SAMPLE_BOARD = "*..*....\n......*.\n.*......"
+_JOINERS = "\u200c\u200d"  # zero-width, but some scripts and emoji need them
 ANY = ("", _("Any"))
 
 
 class Option(NamedTuple):
-    """A choice as the forms for a new game draw it, with a line of help."""
+    """A choice in the new-game forms, with a line of help."""
 
     value: str
     label: StrOrPromise
@@ -45,7 +52,7 @@ def _options(
 
 
 def _number_field(label: StrOrPromise, help_text: StrOrPromise) -> forms.CharField:
-    """Kept as text, so that a field which the other choices make irrelevant cannot be wrong."""
+    """A text field, checked as a number later and only if the other choices make it relevant."""
     widget = forms.TextInput(attrs={"inputmode": "numeric", "size": 5, "autocomplete": "off"})
     return forms.CharField(label=label, required=False, help_text=help_text, widget=widget)
 
@@ -59,6 +66,8 @@ def _up_to(width: Bounds, height: Bounds) -> str:
 
 
 class SizeField(forms.ChoiceField):
+    """Also accepts "large" as another name for the expert size."""
+
     def to_python(self, value: Any) -> Any:
         return super().to_python(Size.EXPERT.value if value == "large" else value)
 
@@ -169,7 +178,7 @@ class NewGameForm(RulesForm):
             self.add_error("mines", message % {"count": most})
 
     def choice(self) -> dict[str, Any]:
-        """The fields that mattered, to offer again next time."""
+        """The fields that this size uses, to fill in the form again next time."""
         shape = {"custom": ["width", "height", "mines"], "square": ["side", "mines"]}
         names = ["size", "rules", "health", "start", *shape.get(self.cleaned_data["size"], [])]
         return {name: self.cleaned_data[name] for name in names}
@@ -205,7 +214,7 @@ class ImportForm(RulesForm):
             self.add_error("file" if file else "text", translate(reason_of(error)))
 
     def drop_overlong_text(self) -> None:
-        """What is far too long to be a board is not worth sending back to be corrected."""
+        """Leave text that is far too long for a board out of the form that is shown again."""
         if len(self.data.get("text", "")) > MAX_CHARACTERS:
             self.data = {name: self.data[name] for name in self.data if name != "text"}
 
@@ -258,3 +267,32 @@ class LeaderboardForm(forms.Form):
 
 class MoveNumberForm(forms.Form):
     move = forms.IntegerField(label=_("Move"), min_value=0, max_value=10**6)
+
+
+class NicknameField(forms.CharField):
+    """The name that a guest chooses for one event."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            label=_("Nickname"),
+            max_length=MAX_NICKNAME_LENGTH,
+            widget=forms.TextInput(attrs={"autocomplete": "nickname", "enterkeyhint": "go"}),
+        )
+
+    def clean(self, value: Any) -> str:
+        require_allowed(name := super().clean(value))
+        return str(name)
+
+    def to_python(self, value: Any) -> str:
+        """Remove invisible characters, so that two names that look the same are equal."""
+        text = " ".join(unicodedata.normalize("NFC", str(value or "")).split())
+        visible = (each for each in text if each in _JOINERS or _is_visible(each))
+        return " ".join("".join(visible).split()).strip(_JOINERS + " ")
+
+
+def _is_visible(character: str) -> bool:
+    return unicodedata.category(character) not in ("Cc", "Cf", "Cs") and character not in BLANKS
+
+
+class NicknameForm(forms.Form):
+    nickname = NicknameField()

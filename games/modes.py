@@ -1,7 +1,7 @@
 """The kinds of game. Each says what counts, what ranks, what help there is and when mines show.
 
-To add a kind, subclass `Mode` and override what differs. A `why_…` property holds the reason to
-give the player, or None where nothing stands in the way.
+To add a kind, subclass `Mode` and override what differs. A `why_…` property returns the reason to
+show the player when something is not allowed, and None when it is.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -24,7 +24,7 @@ MODES: dict[str, type["Mode"]] = {}
 
 
 class Occasion(NamedTuple):
-    """The event that a game was part of, and how it went there."""
+    """The event that a game was part of, such as a room's round, and the result in it."""
 
     title: str
     url: str
@@ -32,20 +32,22 @@ class Occasion(NamedTuple):
 
 
 class Mode:
+    """The rules of one kind of game, applied to one game at one moment."""
+
     origin: ClassVar[str]  # stored with each game, so it never changes; at most 9 characters
     label: ClassVar[str]  # for staff
     contest: ClassVar[Contest] = contests.LEADERBOARDS
-    templates: ClassVar[str] = "games"  # its folder, where it can replace parts of the game's page
+    templates: ClassVar[str] = "games"  # a folder that can override the game page's partials
 
     counts_in_record = True  # wins, losses and the site's statistics
     counts_in_streaks = True  # and in the figures by size
-    counts_mistakes = True  # they become puzzles, and count in what the player misses most
-    is_reopened_by_link = False  # its own page leads back to it while it is unfinished
-    is_played_here = True  # or it is in no history or session, and deleting it leaves nothing
-    listed_at = "history"  # the name of the page that lists it once it has ended
+    counts_mistakes = True  # its mistakes become puzzles and count in the training statistics
+    is_reopened_by_link = False  # an unfinished game is resumed from its event's page
+    is_played_here = True  # if False, it is left out of history, and deleting removes its result
+    listed_at = "history"  # the URL name of the page that lists it once it has ended
 
     def __init_subclass__(cls) -> None:
-        if hasattr(cls, "origin"):  # or it only holds what several kinds share
+        if hasattr(cls, "origin"):  # an abstract base class has no origin
             MODES[cls.origin] = cls
 
     def __init__(self, game: Game, now: datetime) -> None:
@@ -62,22 +64,22 @@ class Mode:
 
     @classmethod
     def occasions(cls, games: Sequence[Game]) -> Mapping[int, Occasion]:
-        """For a list of ended games of this kind, by their ids."""
+        """The occasion of each of these ended games of this kind, by game id."""
         return {}
 
     @property
     def code(self) -> str:
-        """What a downloaded file calls this kind, in every language."""
+        """This kind's name in downloaded files. It is not translated."""
         return self.origin
 
     @property
     def why_off_table(self) -> str | None:
-        """Why the game has, or will have, no place in its contest. It follows a colon."""
+        """Why the game cannot enter its contest's table, as a clause to follow a colon."""
         return _("this kind of game has no table.")
 
     @property
     def why_no_help(self) -> str | None:
-        """Hints and the risk overlay."""
+        """Why hints and the risk overlay are not allowed."""
         return None
 
     @property
@@ -90,7 +92,7 @@ class Mode:
 
     @property
     def why_no_moves(self) -> str | None:
-        """The event loop asks this, so it must not use the database."""
+        """Why moves are not allowed. The event loop calls this, so it must not query."""
         return None
 
     @property
@@ -107,24 +109,24 @@ class Mode:
 
     @property
     def is_due(self) -> bool:
-        """Whether `catch_up` may have work, as at `Game.due_at`. It must not use the database."""
+        """Whether `catch_up` should be called, as when `Game.due_at` has passed. Must not query."""
         due_at = self.game.due_at
         return due_at is not None and (due_at <= self.now or self.game.has_ended)
 
     def catch_up(self) -> None:
-        """Do what has fallen due. Whoever finds `is_due` calls this, holding no lock."""
+        """Do overdue work, such as ending a round. Called with no lock held when `is_due`."""
 
     def lets_watch(self, player: Player) -> bool:
         """Whether someone other than its owner may open the replay."""
         return False
 
     def names(self) -> dict[int | None, str]:
-        """What its players are called in its replay: under None its owner, or else its crew."""
+        """Display names for the replay: by author number in a shared game, else under None."""
         return {}
 
     @property
     def win_message(self) -> str:
-        """To its player, with a placeholder for the time."""
+        """The message for the winner, with a placeholder for the time."""
         return _("You won in %(time)s")
 
     @property
@@ -159,8 +161,8 @@ class Mode:
         return not self.game.first_attempt or self.game.size == Size.IMPORTED
 
     @property
-    def outlasts_next_game(self) -> bool:
-        """Whether Next game leaves it to be loaded, rather than giving it up."""
+    def is_kept_after_next_game(self) -> bool:
+        """Whether Next game keeps this game to be resumed, instead of giving it up."""
         return bool(self.game.name) or self.is_reopened_by_link
 
     @property
@@ -170,7 +172,7 @@ class Mode:
 
     @property
     def plays_for_any_table(self) -> bool:
-        """A first attempt of any kind joins a challenge's table when its player issues one."""
+        """Like `has_place`, but also true for the game that a challenge was made from."""
         game = self.game
         in_challenge = game.challenge_id is not None and game.first_attempt and not game.is_voided
         return self.has_place or in_challenge
@@ -181,11 +183,11 @@ class Mode:
 
     @property
     def is_timed(self) -> bool:
-        """Whether a win enters a table of best times, where an implausible one must wait."""
+        """Whether a win enters a table of best times, and so must be checked for cheating."""
         return self.is_ranked or (self.game.daily_entry and self.has_place)
 
     @property
-    def is_fair_try(self) -> bool:
+    def counts_for_streak(self) -> bool:
         """Whether it counts in streaks: a first attempt, on mines that the site laid."""
         game = self.game
         return self.counts_in_streaks and game.first_attempt and game.size != Size.IMPORTED
@@ -243,8 +245,8 @@ class StartedOver(Mode):
         return _("these mines were played before.")
 
     @property
-    def outlasts_next_game(self) -> bool:
-        return super().outlasts_next_game or self.game.board.day is not None
+    def is_kept_after_next_game(self) -> bool:
+        return super().is_kept_after_next_game or self.game.board.day is not None
 
 
 class Practice(Mode):
@@ -328,7 +330,7 @@ def mode_of(game: Game, now: datetime | None = None) -> Mode:
 
 
 def games_whose_mode(condition: Callable[[type[Mode]], bool], via: str = "") -> Q:
-    """For a query to ask what `mode_of` would answer. `via` leads to the game, such as `game__`."""
+    """A filter for games whose mode meets the condition. `via` is a prefix such as `game__`."""
     origins = [origin for origin, mode in MODES.items() if condition(mode)]
     return Q((f"{via}origin__in", origins))
 

@@ -1,8 +1,8 @@
-"""Words for a player, from code that cannot ask Django for the player's language.
+"""Translatable text for code that cannot import Django: the engine, the formats and the solver.
 
-A `Phrase` is its own English text, so a program that only prints it needs nothing more. It also
-keeps its message and its values apart, so that the site can tell it again in another language.
-The two functions that make one have gettext's names, which is how `makemessages` finds them.
+A `Phrase` is a `str` with the English text. It also keeps its message and values separately, so
+that `games.translation` can translate it later, in a request. The two functions that create one
+are named after gettext's, so that `makemessages` finds their messages.
 """
 
 import re
@@ -40,6 +40,7 @@ def ngettext(singular: str, plural: str, count: int, /, **values: object) -> Phr
 
 
 def listing(items: Sequence[object]) -> object:
+    """Join items as "a, b and c"."""
     *earlier, last = items
     if not earlier:
         return last
@@ -50,6 +51,7 @@ def listing(items: Sequence[object]) -> object:
 
 
 def paragraph(parts: Iterable[Phrase]) -> Phrase:
+    """Join sentences into one phrase."""
     # Translators: Joins two sentences.
     return reduce(lambda so_far, more: gettext("%(a)s %(b)s", a=so_far, b=more), parts)
 
@@ -63,9 +65,9 @@ def sentences(text: Phrase) -> list[Phrase]:
 
 
 def pieces(text: object, translations: Translations) -> Iterator[object]:
-    """A phrase in another language: runs of text, with its values between them as they are.
+    """Translate a phrase, yielding its runs of text and its unformatted values in order.
 
-    Anything else is one piece.
+    Anything that is not a phrase is yielded as it is.
     """
     if not isinstance(text, Phrase):
         yield text
@@ -84,5 +86,5 @@ def pieces(text: object, translations: Translations) -> Iterator[object]:
 
 
 def reason_of(error: Exception) -> str:
-    """An error's message. Unlike `str(error)`, this leaves a phrase a phrase."""
+    """An error's message. Unlike `str(error)`, this keeps a `Phrase` translatable."""
     return error.args[0] if error.args and isinstance(error.args[0], Phrase) else str(error)

@@ -1,4 +1,4 @@
-"""Who is playing: an account, a guest with a cookie, or so far nobody."""
+"""Who is playing: an account, a guest with a cookie, or a visitor who has neither yet."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -14,7 +14,7 @@ class Player:
 
     @property
     def ownership(self) -> dict[str, Any]:
-        """The fields of a game that make it this player's."""
+        """The owner fields to store on this player's games."""
         return {"user_id": self.user_id, "guest_key": "" if self.user_id else self.guest_key}
 
     def as_account(self, user_id: int) -> "Player":
@@ -22,7 +22,7 @@ class Player:
 
     @property
     def key(self) -> str:
-        """Names the player in a shared game's crew."""
+        """A string that identifies the player, as in `Game.crew` and `Presence`."""
         return f"user {self.user_id}" if self.user_id else f"guest {self.guest_key}"
 
     @staticmethod
@@ -31,11 +31,12 @@ class Player:
 
     @property
     def games(self) -> Q:
+        """A filter for this player's rows, in any model with `user` and `guest_key`."""
         if self.user_id:
             return Q(user_id=self.user_id)
         return Q(user=None, guest_key=self.guest_key) if self.guest_key else Q(pk__in=[])
 
     @property
     def client(self) -> str:
-        """Whom rate limits count against: a guest's address, since a new cookie costs nothing."""
+        """The key for rate limits. A guest's is their IP address, as new cookies are free."""
         return f"user {self.user_id}" if self.user_id else self.address

@@ -14,12 +14,12 @@ _INTERRUPTED = 130
 
 
 def main() -> None:
-    if sys.argv[1:] == ["--version"]:  # to which Django would answer with its own
+    if sys.argv[1:] == ["--version"]:  # Django would print its own version
         print(site_version())
         return
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "minesweeper_site.settings")
     try:
-        # Django hides a mistaken setting behind "Unknown command", so meet it first.
+        # Import the settings first, because Django reports a bad one as "Unknown command".
         __import__(os.environ["DJANGO_SETTINGS_MODULE"])
         environment.refuse_misspelt_names()
         execute_from_command_line()

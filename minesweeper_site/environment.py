@@ -24,8 +24,8 @@ from minesweeper_site.common import disk
 
 # Set by `serve` for its workers when it listens beyond loopback: the address that it listens on.
 LISTENS_ON = "_MINESWEEPER_LISTENS_ON"
-# Set before the settings are read by a process that answers requests: its threads share a pool of
-# connections. A command connects directly, and so can say why that failed.
+# A server sets this before it reads the settings, so that its threads share a connection pool.
+# Commands connect directly, which lets them report why a connection failed.
 is_serving = False
 
 SECONDS_TO_WAIT_FOR_DATABASE = 3
@@ -57,7 +57,7 @@ _TLS_OPTIONS = {
 
 
 def refuse_misspelt_names() -> None:
-    """Only near misses: container platforms set names such as MINESWEEPER_PORT by themselves."""
+    """Refuse only near misses, since container platforms set names such as MINESWEEPER_PORT."""
     known = (*NAMES, settings_file.VARIABLE)
     by_ending = {name.removeprefix(_PREFIX): name for name in known}
     for name in os.environ:
@@ -69,7 +69,7 @@ def refuse_misspelt_names() -> None:
 
 
 def text(name: str) -> str:
-    settings_file.load(NAMES)  # which has something to do only the first time
+    settings_file.load(NAMES)  # does nothing after the first call
     return os.environ.get(name, "").strip()
 
 
@@ -115,7 +115,7 @@ def data_dir() -> Path:
 
 
 def prepare_data_dir(folder: Path) -> None:
-    """Called by whatever is about to keep a file there, so that importing settings makes none."""
+    """Create the folder. Call this before writing to it: importing the settings does not."""
     try:
         disk.make_private_folder(folder)
     except OSError as error:
@@ -203,7 +203,7 @@ def _postgresql(url: str) -> dict[str, Any]:
             "min_size": 2,
             "max_size": CONNECTIONS_IN_POOL,
             "timeout": SECONDS_TO_WAIT_FOR_DATABASE,
-            # Left to go on trying, the pool would wait ever longer and be slow to recover.
+            # By default the pool backs off for minutes, and so would be slow to recover.
             "reconnect_timeout": 1,
         }
     return config
@@ -224,7 +224,7 @@ def _url(name: str, schemes: tuple[str, ...], example: str) -> SplitResult | Non
 
 
 def _require_encoded_password(name: str) -> None:
-    """Or a part of it would be read as the host, the port or a path."""
+    """An unencoded /, ? or # would make part of the password be read as a host, port or path."""
     if re.match(r"\w+://[^/?#]*:[^/?#@]*(@[^/?#]*)?[/?#][^=]*@", text(name)):
         raise ImproperlyConfigured(
             f"The password in {name} must have %2F in place of /, %3F of ? and %23 of #."
@@ -232,7 +232,7 @@ def _require_encoded_password(name: str) -> None:
 
 
 def public_url() -> SplitResult | None:
-    """In the form in which a browser names it as a request's origin."""
+    """The site's URL, normalised as browsers write it in the Origin header."""
     url = _url("MINESWEEPER_PUBLIC_URL", ("http", "https"), "https://mines.example.org")
     if url is None:
         return None
@@ -267,7 +267,7 @@ def mail_server() -> dict[str, Any] | None:
         )
     if (uses_tls := _TLS_OPTIONS.get(url.query.lower())) is None:
         raise ImproperlyConfigured("The only option of MINESWEEPER_EMAIL_URL is ?tls=off.")
-    implicit_tls = url.scheme == "smtps" or url.port == 465  # no server speaks anything else there
+    implicit_tls = url.scheme == "smtps" or url.port == 465  # port 465 always means TLS
     if implicit_tls and not uses_tls:
         raise ImproperlyConfigured(
             "MINESWEEPER_EMAIL_URL cannot have ?tls=off with smtps or port 465, which mean TLS."

@@ -1,4 +1,4 @@
-"""Settings kept in a file, which the server and every command read through this one reader."""
+"""Loads the optional settings file into the environment, for the server and every command."""
 
 import difflib
 import os
@@ -10,7 +10,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 VARIABLE = "MINESWEEPER_SETTINGS_FILE"
 
-# Only lines that mean the same to systemd, which may be given the same file.
+# Accept only lines that systemd reads the same way, since it may be given the same file.
 _LINE = re.compile(
     r"""(?P<name>[A-Za-z_]\w*) \s*=\s*+
     (?: '(?P<single>[^']*)' | "(?P<double>[^"\\]*)" | (?!['"])(?P<bare>[^\\]*) )""",
@@ -27,7 +27,7 @@ def load(site_settings: Collection[str]) -> None:
         raise ImproperlyConfigured(
             f"{path} must give MINESWEEPER_DATA_DIR as a full path, which is the same for everyone."
         )
-    for name in values.keys() - {*site_settings}:  # other programs' variables are welcome
+    for name in values.keys() - {*site_settings}:  # other variables are allowed, unless near misses
         for meant in difflib.get_close_matches(name.upper(), site_settings, 1, 0.85):
             raise ImproperlyConfigured(f"{path} sets {name}. Did you mean {meant}?")
     for name in site_settings:

@@ -1,4 +1,7 @@
-"""Django takes only a time zone that the system has, and many lack old names such as US/Eastern."""
+"""Finds a time zone under the name that this system has for it.
+
+Django accepts only zones that the system has, and many systems lack old names such as US/Eastern.
+"""
 
 from importlib import resources
 from pathlib import Path
@@ -14,7 +17,7 @@ def name_on_this_system(zone: str) -> str | None:
 
 
 def _names_of(zone: str) -> list[str]:
-    """The main one first. The zone database has a line `L MAIN OTHER` for each of the others."""
+    """All the zone's names, the main one first. tzdata has a line `L MAIN ALIAS` for each alias."""
     lines = resources.files("tzdata.zoneinfo").joinpath("tzdata.zi").read_text("utf-8").splitlines()
     links = [line.split() for line in lines if line.startswith("L ")]
     main_names = {other: main for _, main, other in links}

@@ -53,10 +53,10 @@ def no_moves_owed():
 @pytest.fixture(autouse=True)
 def zone_never_changed():
     """The history of zones is the process's too. Without this, every test would need a database."""
-    from games.days import BEGINNING, History
+    from games.days import BEGINNING, ZoneHistory
     from games.models import ZoneChange
 
-    History.changes = [ZoneChange(at=BEGINNING, zone="UTC", earliest_day=date.min)]
+    ZoneHistory.changes = [ZoneChange(at=BEGINNING, zone="UTC", earliest_day=date.min)]
 
 
 @pytest.fixture(autouse=True)

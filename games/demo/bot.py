@@ -1,4 +1,4 @@
-"""A player with habits. It chooses from what a person would see, never from the layout."""
+"""A simulated player. It chooses moves from the visible board, never from the layout."""
 
 import math
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ class TimedMove(NamedTuple):
 
 
 def in_batches(moves: Iterator[TimedMove], size: int) -> Iterator[tuple[datetime, Batch]]:
-    """As a browser would send them, each batch with the moment of its last move."""
+    """Group moves into batches as a browser would, each with the time of its last move."""
     while some := list(islice(moves, size)):
         sent_at = some[-1].at
         ages = [(sent_at - each.at) // timedelta(milliseconds=1) for each in some]
@@ -34,8 +34,8 @@ def in_batches(moves: Iterator[TimedMove], size: int) -> Iterator[tuple[datetime
 
 @dataclass(frozen=True, slots=True)
 class Bot:
-    seconds_a_move: float
-    slip_chance: float  # of revealing a cell beside the one that it meant
+    seconds_per_move: float
+    slip_chance: float  # the chance of a misclick on a neighbouring cell
     marks_mines: bool
 
     @classmethod
@@ -64,7 +64,7 @@ class Bot:
                     cursor = random.choice(grid.neighbours(cursor))
                 move = Move(grid.point(cursor), action)
                 field.apply(move)
-                thought = self.seconds_a_move * form * random.lognormvariate(-0.1, 0.5)
+                thought = self.seconds_per_move * form * random.lognormvariate(-0.1, 0.5)
                 yield thought + _SECONDS_TO_GUESS * is_guess, move
 
     def _choices(self, field: Minefield) -> tuple[dict[int, Action], bool]:

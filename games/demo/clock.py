@@ -10,6 +10,6 @@ from django.utils import timezone
 
 @contextmanager
 def clock_at(moment: datetime) -> Iterator[None]:
-    """For services that take no `now`. It stops the whole process's clock: not for a server."""
+    """Freeze `timezone.now()`. It affects the whole process, so never use it in a server."""
     with patch.object(timezone, "now", lambda: moment):
         yield

@@ -1,4 +1,4 @@
-"""Who the demonstration players are, and when they come."""
+"""Creates the demonstration players, and schedules their visits."""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime, time, timedelta
@@ -11,9 +11,9 @@ from tqdm import tqdm
 
 from games.demo.bot import Bot
 from games.demo.clock import clock_at
-from games.demo.gatherings import Gathering
-from games.demo.studies import upload_replays
-from games.demo.visits import ChallengeVisit, PresentVisit, Visit
+from games.demo.room_visits import RoomVisit
+from games.demo.training import upload_replays
+from games.demo.visits import ChallengeVisit, OngoingVisit, Visit
 from games.models import Size
 from games.players import Player
 from games.services import stats
@@ -27,12 +27,12 @@ _DAY = timedelta(days=1)
 _LONGEST_VISIT = 90 * _MINUTE
 _STREAK_DAYS = 9
 _PLAYING_NOW = 6  # accounts, and half as many guests
-_STUDYING_CHANCE = 0.08
+_TRAINING_CHANCE = 0.08
 _PARTY = 6  # players in a room or at a challenge
 
 
 class Population:
-    """Creates the accounts. The first is a regular, who has something on every page."""
+    """The first account is a regular player, so that every page has something to show for it."""
 
     def __init__(self, player_count: int, days: int, random: Random) -> None:
         self.days, self.random, self.now = days, random, timezone.now()
@@ -41,7 +41,7 @@ class Population:
         self._visits: list[Visit] = []
         names = _free_names()
         for place in range(player_count):
-            self._enrol(next(names), is_regular=place == 0)
+            self._create_account(next(names), is_regular=place == 0)
         for _ in range(2 * player_count):
             self._visits.append(
                 Visit(*self._guest(), self._moment(random.randrange(days)), self.now)
@@ -57,9 +57,9 @@ class Population:
         for user in self.users:  # a room or a challenge can fall in the middle of a visit
             stats.rebuild(user.pk)
 
-    def _past(self) -> list[Visit | Gathering]:
-        """Earliest first. Each account has joined before it meets others."""
-        events: list[Visit | Gathering] = [*self._visits]
+    def _past(self) -> list[Visit | RoomVisit]:
+        """Past events, earliest first. An account joins no room or challenge before it exists."""
+        events: list[Visit | RoomVisit] = [*self._visits]
         joined = {visit.player: visit.now for visit in sorted(self._visits, key=_start)[::-1]}
         for number, days_ago in enumerate(range(1, self.days - 1, 4)):
             at = self._moment(days_ago)
@@ -68,34 +68,36 @@ class Population:
             if number % 4 == 1:
                 events.append(ChallengeVisit(*host, at, self.now, rivals=party))
             elif number % 4 == 2:
-                events.append(Gathering([host, *party], at, "co-op", Size.MEDIUM, 1, False))
+                events.append(RoomVisit([host, *party], at, "co-op", Size.MEDIUM, 1, False))
             else:
-                events.append(Gathering([host, *party], at, "race", Size.SMALL, 2, False))
+                events.append(RoomVisit([host, *party], at, "race", Size.SMALL, 2, False))
         return sorted(events, key=_start)
 
-    def _present(self) -> list[Visit | Gathering]:
+    def _present(self) -> list[Visit | RoomVisit]:
         """The last hour. It is planned after the past is played, so that it reaches up to now."""
         now, party = timezone.now() - timedelta(seconds=1), self.accounts[:_PARTY]
         guests = [self._guest() for _ in range(len(party) // 2)]
-        events: list[Visit | Gathering] = [
+        events: list[Visit | RoomVisit] = [
             ChallengeVisit(*party[0], now - 55 * _MINUTE, now, rivals=party[1:]),
-            Gathering(party, now - 35 * _MINUTE, "race", Size.SMALL, 3, True),
-            Gathering(self.accounts[-3:], now - 5 * _MINUTE, "co-op", Size.EXPERT, 0, True),
+            RoomVisit(party, now - 35 * _MINUTE, "race", Size.SMALL, 3, True),
+            RoomVisit(self.accounts[-3:], now - 5 * _MINUTE, "co-op", Size.EXPERT, 0, True),
         ]
         return events + [
-            PresentVisit(*each, now - 15 * _MINUTE, now, keeps_a_streak=True)
+            OngoingVisit(*each, now - 15 * _MINUTE, now, keeps_a_streak=True)
             for each in self.accounts[:_PLAYING_NOW] + guests
         ]
 
-    def _enrol(self, name: str, is_regular: bool) -> None:
+    def _create_account(self, name: str, is_regular: bool) -> None:
         random = self.random
         days_here = self.days if is_regular else random.randint(1, self.days)
-        keenness = 0.85 if is_regular else random.uniform(0.1, 0.5)
+        visit_chance = 0.85 if is_regular else random.uniform(0.1, 0.5)
         streak = _STREAK_DAYS if is_regular else 0
         moments = {
             ago: self._moment(ago)
             for ago in reversed(range(days_here))
-            if ago == days_here - 1 or ago < streak or random.random() < keenness + 0.3 * (ago == 0)
+            if ago == days_here - 1
+            or ago < streak
+            or random.random() < visit_chance + 0.3 * (ago == 0)
         }
         first, last = min(moments.values()), max(moments.values())
         user = User.objects.create_user(name, is_demo=True, date_joined=first, last_login=last)
@@ -103,7 +105,7 @@ class Population:
         visits = [Visit(player, bot, at, self.now) for at in moments.values()]
         for ago, visit in zip(moments, visits, strict=True):
             visit.keeps_a_streak = ago < streak
-            visit.studies = ago < streak or random.random() < _STUDYING_CHANCE
+            visit.trains = ago < streak or random.random() < _TRAINING_CHANCE
         for visit in random.sample(visits, min(len(visits) // 5 + 1, 4)):
             visit.saves_a_game = True
         self.users.append(user)
@@ -118,10 +120,10 @@ class Population:
         latest = timezone.localtime(self.now) - _LONGEST_VISIT
         midnight = datetime.combine(latest.date(), time(), latest.tzinfo) - days_ago * _DAY
         moment = midnight + self.random.random() * min(_DAY - _LONGEST_VISIT, latest - midnight)
-        return moment.astimezone(UTC)  # or a change of clocks would upset the times of its games
+        return moment.astimezone(UTC)  # UTC, so that daylight saving cannot distort game times
 
 
-def _start(event: Visit | Gathering) -> datetime:
+def _start(event: Visit | RoomVisit) -> datetime:
     return event.now
 
 

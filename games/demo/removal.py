@@ -1,4 +1,4 @@
-"""Telling the demonstration from real players, and taking it away."""
+"""Telling demonstration data from real players' data, and removing it."""
 
 from django.db.models import Q, QuerySet
 
@@ -14,7 +14,7 @@ from minesweeper_site.accounts.models import User
 
 
 def has_real_players() -> bool:
-    """Staff who have never played do not count: theirs is the first account on any site."""
+    """Staff who have never played do not count, since every site starts with a staff account."""
     accounts = User.objects.filter(is_demo=False, is_staff=False, is_stand_in=False)
     by_demo = Q(user__is_demo=True) | Q(guest_key__startswith=PREFIX)
     # A shared game belongs to a team, whose room has a member for each real player in it.
@@ -23,14 +23,14 @@ def has_real_players() -> bool:
 
 
 def remove_all() -> tuple[int, int]:
-    """Returns how many accounts and how many games went.
+    """Remove the demonstration, and return how many accounts and games were deleted.
 
-    An account that was made staff is somebody's way in, and stays. So does a room, a challenge or
-    a puzzle that anyone else has taken part in.
+    Accounts that were made staff are kept, as someone may sign in with them. So are rooms,
+    challenges and puzzles that a real player has taken part in.
     """
     users = User.objects.filter(is_demo=True, is_staff=False, is_superuser=False)
     user_count, games_before = users.count(), Game.objects.count()
-    # The accounts are all that marks these as the demonstration's.
+    # Find these before deleting the accounts, which are all that marks them as demonstration data.
     challenges = list(Challenge.objects.filter(source__user__in=users).values_list("pk", flat=True))
     served = StoredPuzzle.objects.filter(attempts__learner__user__in=users).distinct()
     puzzles = list(served.values_list("pk", flat=True))

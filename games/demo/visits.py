@@ -9,7 +9,7 @@ from random import Random
 from games.days import day_of
 from games.demo.bot import Bot, in_batches
 from games.demo.clock import clock_at
-from games.demo.studies import study
+from games.demo.training import train
 from games.engine.grid import Grid
 from games.engine.laying import Start
 from games.engine.rules import DEFAULT_HEALTH, RuleSet
@@ -48,7 +48,7 @@ class Visit:
     until: datetime  # a game that is not over by then stays under way
     saves_a_game: bool = False
     keeps_a_streak: bool = False
-    studies: bool = False
+    trains: bool = False
 
     def play(self, random: Random) -> None:
         if self.keeps_a_streak or (self.player.user_id and random.random() < _DAILY_CHANCE):
@@ -57,8 +57,8 @@ class Visit:
             self._play_a_new_game(random)
         if self.saves_a_game:
             self._save_a_game(random)
-        if self.studies:
-            study(self.player, self.bot, self.now, random)
+        if self.trains:
+            train(self.player, self.bot, self.now, random)
 
     def _play_the_daily_board(self, random: Random) -> None:
         game = start_daily(self.player, day_of(self.now), self.now)
@@ -107,8 +107,8 @@ class Visit:
         self.now = min(self.now + timedelta(seconds=random.uniform(3, 30)), self.until)
 
 
-class PresentVisit(Visit):
-    """Still going on: some wins in the last minutes, and then a game that is under way."""
+class OngoingVisit(Visit):
+    """A visit that reaches the present: some recent wins, then a game that is left unfinished."""
 
     def play(self, random: Random) -> None:
         if self.player.user_id:

@@ -15,7 +15,7 @@ from games.engine.position import NUMBERS
 from games.engine.window import Window
 from games.solver.explanations import Explanation
 from games.solver.hints import Hint
-from games.solver.patterns import Pattern, Sighting
+from games.solver.patterns import Pattern, PatternMatch
 from games.solver.proofs import Step
 from games.solver.puzzles.mistakes import Mistake
 from games.solver.verdicts import Verdict
@@ -32,15 +32,15 @@ class Topic(NamedTuple):
     slug: str  # a pattern's is its name
 
 
-def _topic(sighting: Sighting | None, is_guess: bool) -> Topic | None:
+def _topic(pattern_match: PatternMatch | None, is_guess: bool) -> Topic | None:
     if is_guess:
         return Topic(gettext("Guessing well"), "guessing")
-    if sighting is None:
+    if pattern_match is None:
         return None
-    pattern = sighting.pattern
+    pattern = pattern_match.pattern
     if pattern is Pattern.MINE_COUNT:
         return Topic(gettext("Counting the mines"), pattern)
-    if sighting.is_reduced:
+    if pattern_match.is_reduced:
         return Topic(gettext("Reduced %(pattern)s") % {"pattern": pattern}, "reduction")
     return Topic(gettext("The %(pattern)s pattern") % {"pattern": pattern}, pattern)
 
@@ -65,12 +65,12 @@ class DrawnHint(NamedTuple):
 
 
 def drawn_hint(grid: Grid, hint: Hint) -> DrawnHint:
-    lit, topic = Lighting(grid), _topic(hint.sighting, is_guess=hint.risk > 0)
+    lit, topic = Lighting(grid), _topic(hint.pattern_match, is_guess=hint.risk > 0)
     if not hint.has_proof:
         text = phrases.paragraph(step.text for step in hint.steps)
         lit = lit.naming(text).showing(Role.GUESS if hint.risk else Role.SAFE, [hint.cell])
         return DrawnHint([Stage(lit.say(text), lit)], [], topic)
-    lit = lit.showing(Role.CLUE, hint.sighting.clues if hint.sighting else ())
+    lit = lit.showing(Role.CLUE, hint.pattern_match.clues if hint.pattern_match else ())
     stages = [_nudge(hint, lit)]
     for step in hint.steps:
         for text in _beginnings(step.text):
@@ -93,7 +93,7 @@ def _beginnings(text: phrases.Phrase) -> list[phrases.Phrase]:
 def _nudge(hint: Hint, lit: Lighting) -> Stage:
     clues = [clue for step in hint.steps for clue in step.clues]
     lit = lit.showing(Role.CLUE, clues)
-    if hint.sighting and hint.sighting.pattern is Pattern.MINE_COUNT:
+    if hint.pattern_match and hint.pattern_match.pattern is Pattern.MINE_COUNT:
         text = phrases.gettext("There is a safe cell to find. Count the mines that are left.")
     else:
         text = phrases.gettext(
@@ -128,7 +128,7 @@ def drawn_explanation(why: Explanation, before: Lighting | None = None) -> Drawn
     is_guess = why.verdict is Verdict.FORCED_GUESS
     lit = (before or Lighting(why.position.grid)).naming(why.text)
     lit = reduce(Lighting.after, why.steps, lit)
-    lit = lit.showing(Role.CLUE, why.sighting.clues if why.sighting else ())
+    lit = lit.showing(Role.CLUE, why.pattern_match.clues if why.pattern_match else ())
     if why.position.cells[why.played] in NUMBERS:  # a chord
         lit = lit.showing(Role.CLUE, [why.played])
     if why.verdict is not Verdict.SAFE and not is_guess and lit.roles[why.played] is not Role.MINE:
@@ -138,7 +138,7 @@ def drawn_explanation(why: Explanation, before: Lighting | None = None) -> Drawn
     elif why.subject is not None and lit.roles.get(why.subject) is Role.CLEAR:
         lit = lit.showing(Role.SAFE, [why.subject])
     steps = [lit.say(step.text) for step in why.steps]
-    return DrawnExplanation(lit.say(why.text), steps, lit, _topic(why.sighting, is_guess), why)
+    return DrawnExplanation(lit.say(why.text), steps, lit, _topic(why.pattern_match, is_guess), why)
 
 
 def drawn_mistake(mistake: Mistake) -> tuple[Lighting, SafeString]:
@@ -167,8 +167,8 @@ def hint_as_json(grid: Grid, hint: Hint) -> dict[str, Any]:
         "risk": hint.risk,
         "exact": hint.exact,
         "steps": steps_as_json(grid, hint.steps),
-        "pattern": hint.sighting and hint.sighting.pattern,
-        "reduced": bool(hint.sighting and hint.sighting.is_reduced),
+        "pattern": hint.pattern_match and hint.pattern_match.pattern,
+        "reduced": bool(hint.pattern_match and hint.pattern_match.is_reduced),
         "win_chance": hint.win_chance,
     }
 

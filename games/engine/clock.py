@@ -1,4 +1,4 @@
-"""The game's clock, which only the server's time moves."""
+"""The game's clock. It runs on the server's time alone, never the browser's."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -21,7 +21,7 @@ class Clock:
         gap = max((now - self.running_since) // _MILLISECOND, 0)
         return Clock(
             self.elapsed_ms + min(gap, LONGEST_GAP_MS),
-            # Not `now`: the part of a millisecond left over belongs to the next reading.
+            # Not `now`, so that the leftover fraction of a millisecond counts in the next reading.
             self.running_since + gap * _MILLISECOND,
             self.interrupted or gap > LONGEST_GAP_MS,
         )
@@ -33,7 +33,7 @@ class Clock:
         return Clock(self.elapsed_ms, None, self.interrupted)
 
     def paused(self, now: datetime) -> "Clock":
-        """A pause before the clock has started interrupts nothing."""
+        """Pausing a clock that has not started does not count as an interruption."""
         if self.running_since is None:
             return self
         return Clock(self.at(now).elapsed_ms, None, interrupted=True)

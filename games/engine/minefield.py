@@ -47,6 +47,7 @@ class Minefield:
 
     @classmethod
     def on(cls, layout: Layout, rules: Rules) -> "Minefield":
+        """A new game on these mines, with every cell covered."""
         return cls(layout.grid, layout.mine_count, rules, layout)
 
     @property

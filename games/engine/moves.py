@@ -1,3 +1,5 @@
+"""A move: a cell, and what the player does to it."""
+
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -9,7 +11,7 @@ class Action(StrEnum):
     MARK = "m"
     CHORD = "c"
     QUESTION = "q"
-    # MARK toggles. These two say what is meant, so two players never cancel each other.
+    # MARK toggles. These two set a state, so two players marking one cell never cancel each other.
     SET = "s"
     CLEAR = "u"
 

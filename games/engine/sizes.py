@@ -8,7 +8,7 @@ from games.engine.grid import MAX_SIDE, MIN_SIDE, Grid
 class Preset(NamedTuple):
     grid: Grid
     mine_count: int
-    min_ranked_bbbv: int  # easier boards are luck, not skill
+    min_ranked_bbbv: int  # a board with a lower 3BV is too easy to rank
 
 
 class Bounds(NamedTuple):

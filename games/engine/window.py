@@ -19,7 +19,7 @@ class Window(NamedTuple):
         return cls(board, columns, rows)
 
     def at_most(self, size: Grid, centre: int) -> "Window":
-        """Its part of that size which lies most evenly around one of its cells."""
+        """Crop the window to `size`, as nearly centred on the given cell as it can be."""
 
         def part(side: range, most: int, middle: int) -> range:
             start = max(min(middle - most // 2, side.stop - most), side.start)
@@ -39,5 +39,5 @@ class Window(NamedTuple):
 
     @property
     def cells(self) -> list[int]:
-        """The board's indexes of them, in reading order."""
+        """The window's cells as indexes on the whole board, in reading order."""
         return [self.board.index(Point(x, y)) for y in self.rows for x in self.columns]

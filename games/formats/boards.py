@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from games.engine.layout import Layout
 from games.formats.decoding import decoded, tidy
 from games.formats.errors import MAX_FILE_BYTES, FileTooLargeError, FormatError, NotTextError
-from games.formats.lines import Line, filled_lines
+from games.formats.lines import Line, nonblank_lines
 from games.formats.maps import write_layout
 from games.formats.mbf import read_mbf, resembles_mbf, write_mbf
 from games.formats.mbf_hex import read_mbf_hex, resembles_mbf_hex
@@ -114,7 +114,7 @@ def _read_text(text: str) -> BoardFile:
                 line=text.count("\n", 0, control.start()) + 1,
             )
         )
-    lines = filled_lines(text)
+    lines = nonblank_lines(text)
     if not lines:
         raise FormatError(_("There is no board: the text is empty."))
     if resembles_metasweeper(lines):
@@ -130,11 +130,11 @@ def _read_text(text: str) -> BoardFile:
                 "Open it on the analysis board."
             )
         )
-    return _read_unsigned(text, lines)
+    return _read_without_signature(text, lines)
 
 
-def _read_unsigned(text: str, lines: list[Line]) -> BoardFile:
-    """These can stand anywhere in a message, so one text may hold several of them."""
+def _read_without_signature(text: str, lines: list[Line]) -> BoardFile:
+    """Read a format that has no signature. These can appear anywhere in a pasted message."""
     has_grid = resembles_text_grid(lines)
     if resembles_tatham(lines):
         if has_grid:

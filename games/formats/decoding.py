@@ -7,9 +7,10 @@ from games.formats.errors import FormatError, NotTextError
 from games.phrases import gettext as _
 from games.phrases import reason_of
 
-_CERTAIN = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32")  # the last three have a mark
-# A board has few words to judge by, so among more code pages chardet often turns “×” into a letter.
-# Titles are not kept, so one in any other code page can pass as Western.
+# These are recognised for certain: by their validity, or by a byte-order mark.
+_CERTAIN = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32")
+# A board has too few words to tell code pages apart: given more, chardet often reads “×” as a
+# letter. A title in another code page is garbled, which is harmless because titles are dropped.
 _GUESSED = ("utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be", "cp1252", "iso8859-1")
 
 _LINE_ENDS = ("\r\n", "\r", "\v", "\f", "\x85", "\u2028", "\u2029")
@@ -25,7 +26,7 @@ def decode(data: bytes) -> str:
 
 @contextmanager
 def decoded(data: bytes) -> Iterator[str]:
-    """The same, for a block whose refusal may be due to a wrong guess at the encoding."""
+    """Like `decode`. If the encoding was guessed, errors in the block advise saving as UTF-8."""
     text, encoding = _text_and_encoding(data)
     try:
         yield text
@@ -49,7 +50,7 @@ def tidy(text: str) -> str:
 
 
 def _text_and_encoding(data: bytes) -> tuple[str, str]:
-    import chardet  # here, so that a process that reads only binary replays starts sooner
+    import chardet  # imported late, so that a process for binary replays starts sooner
 
     found = chardet.detect(
         data.removesuffix(_DOS_END_OF_FILE.encode()),

@@ -1,3 +1,5 @@
+"""The errors that readers raise."""
+
 MAX_FILE_BYTES = 4 * 1024 * 1024
 
 
@@ -14,7 +16,7 @@ class NotTextError(FormatError):
 
 
 class ReaderBusyError(FormatError):
-    """Nothing is wrong with the file, and it can be given again in a moment."""
+    """The reader is busy. Nothing is wrong with the file, so it can be sent again shortly."""
 
 
 def quoted(text: str, limit: int = 30) -> str:

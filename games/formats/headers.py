@@ -15,10 +15,10 @@ _BETWEEN_WORDS = str.maketrans("", "", " \t-_")
 
 def key_of(line: Line) -> str | None:
     key, colon, _value = line.content.partition(":")
-    return _folded(key) if colon else None
+    return _normalised(key) if colon else None
 
 
-def _folded(key: str) -> str:
+def _normalised(key: str) -> str:
     """“SquareSize”, “Square size” and “square-size” are one key."""
     return key.lower().translate(_BETWEEN_WORDS)
 
@@ -32,7 +32,7 @@ class Header(NamedTuple):
     lines: list[Line]
 
     def line(self, key: str) -> Line | None:
-        found = [line for line in self.lines if key_of(line) == _folded(key)]
+        found = [line for line in self.lines if key_of(line) == _normalised(key)]
         if len(found) > 1:
             raise found[1].error(_("“%(key)s:” is given a second time.", key=key))
         return found[0] if found else None
@@ -66,10 +66,10 @@ class Header(NamedTuple):
     def size(self, width_key: str, height_key: str, mines_key: str) -> StatedSize:
         """The count of mines may be left out, since the rows give it."""
         width, height, mine_count = self.number(width_key), self.number(height_key), None
-        with self.required_line(width_key).blamed():
+        with self.required_line(width_key).located_errors():
             grid = Grid(width, height)
         if mines_line := self.line(mines_key):
             mine_count = self.number(mines_key)
-            with mines_line.blamed():
+            with mines_line.located_errors():
                 grid.check_mine_count(mine_count)
         return StatedSize(grid, mine_count, _("the %(format)s header", format=self.format_name))

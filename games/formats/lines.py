@@ -1,4 +1,4 @@
-"""The numbered lines of a text board file, and refusals that point at one."""
+"""The numbered lines of a text board file, and errors that name a line."""
 
 import re
 from collections.abc import Iterator
@@ -31,8 +31,8 @@ class Line(NamedTuple):
         return FormatError(_("Line %(line)s: %(reason)s", line=self.number, reason=reason))
 
     @contextmanager
-    def blamed(self) -> Iterator[None]:
-        """Turns the engine's refusal of a size or a mine count into one about this line."""
+    def located_errors(self) -> Iterator[None]:
+        """Re-raise the engine's `ValueError` about a size or mine count with this line's number."""
         try:
             yield
         except ValueError as error:
@@ -44,8 +44,8 @@ def plain(text: str) -> str:
     return text if text.isascii() else text.translate(_PLAIN)
 
 
-def filled_lines(text: str) -> list[Line]:
-    """The lines that hold more than padding."""
+def nonblank_lines(text: str) -> list[Line]:
+    """The lines that hold more than padding. Raises if there is too much text for one board."""
     text = text.rstrip("\n")
     if len(text) > MAX_CHARACTERS or text.count("\n") > MAX_LINES:
         raise FormatError(_("There is too much text for one board: sides are at most 100 cells."))
@@ -53,15 +53,15 @@ def filled_lines(text: str) -> list[Line]:
 
 
 def numbered_lines(text: str, first: int = 1) -> list[Line]:
-    """The same with no limit, for many positions or a replay's events."""
+    """Like `nonblank_lines` with no limit on length, for many positions or a replay's events."""
     numbered = enumerate(plain(text).split("\n"), first)
     return [Line(number, line) for number, line in numbered if line.strip(PADDING)]
 
 
-def with_wrapped_digits(
+def join_wrapped_digits(
     digits: str, following: list[Line], count: int, stray: re.Pattern[str]
 ) -> str:
-    """Mail programs break a long ID or link over several lines. `stray` finds what is no digit."""
+    """Rejoin an ID or link that mail has wrapped. `stray` matches a character that is no digit."""
     for line in following:
         more = line.content.lower()
         if len(digits) >= count or stray.search(more):

@@ -12,6 +12,7 @@ def write_position(position: Position) -> str:
 
 
 def write_entered(position: Position) -> str:
+    """The entered-cells map: x for a revealed cell, and a dot for any other."""
     cells = "".join("." if cell in UNREVEALED else "x" for cell in position.cells)
     return _text(position.grid, position.mine_count, cells)
 

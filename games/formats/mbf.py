@@ -10,17 +10,17 @@ from games.phrases import gettext as _
 from games.phrases import reason_of
 
 _HEADER = struct.Struct(">BBH")
-# These would pass for a header. The last is ZIP, and so any spreadsheet workbook.
+# Other files that could be mistaken for MBF. The last is ZIP, which spreadsheet workbooks use.
 _OTHER_SIGNATURES = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, b"PK\3\4")
 
 
 def resembles_mbf(data: bytes) -> bool:
-    """Whether bytes that are no readable board at least begin as MBF does, and text does not."""
+    """Whether the bytes start like MBF and unlike text. Used to pick the error for a bad file."""
     if len(data) < _HEADER.size or data.startswith(_OTHER_SIGNATURES):
         return False
     width, height, mine_count = _HEADER.unpack_from(data)
     if max(width, height) > MAX_SIDE and len(data) != _HEADER.size + 2 * mine_count:
-        return False  # neither its size nor its length bears the guess out
+        return False  # both the size and the length are wrong for MBF
     return 0 not in (width, height) and mine_count <= MAX_SIDE**2 and min(data[2:]) < ord("\t")
 
 

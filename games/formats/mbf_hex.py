@@ -52,7 +52,7 @@ def _body(lines: list[Line]) -> list[Line]:
 
 
 def _is_prose(line: Line) -> bool:
-    # A line that is mostly bytes is data with a slip in it, and must not be passed over.
+    # A line that is mostly hex is data with a typo, so it must be reported, not skipped.
     words = _words(line)
     return 2 * sum(1 for word in words if _DIGITS.fullmatch(word)) <= len(words)
 

@@ -47,7 +47,7 @@ def read_minegauler(lines: list[Line]) -> Layout:
 
 
 def _the_object(text: str) -> dict[str, Any]:
-    """It may have a title above it and notes below."""
+    """The JSON object in the text, which may have a title above it and notes below."""
     start = _OBJECT_START.search(text)
     decoder = json.JSONDecoder(parse_int=_small_number, object_pairs_hook=_each_key_once)
     try:
@@ -69,7 +69,7 @@ def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _small_number(digits: str) -> int | None:
-    """A refusal quotes the number, so it must be short."""
+    """None for a huge number, which an error message would otherwise quote in full."""
     return int(digits) if len(digits) <= 9 else None
 
 

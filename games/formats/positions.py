@@ -41,7 +41,7 @@ def _positions_in(text: str) -> Iterator[tuple[int, Position]]:
         raise FormatError(_("There is no position to read. Start with a line such as 9x9x10."))
     start = _next_heading(lines, 0)
     if start == len(lines):
-        start = 0  # to say why the first line is no size
+        start = 0  # so that the error says why the first line is not a size
     while start < len(lines):
         heading = lines[start]
         grid, mine_count = _read_size(heading)
@@ -81,7 +81,7 @@ def resembles_mine_file(lines: list[Line]) -> bool:
 
 
 def _next_heading(lines: list[Line], start: int) -> int:
-    """Passes over titles and notes, but not over a position whose size is mistyped or missing."""
+    """The next position's first line. It skips titles and notes, but not a mistyped size."""
     for index in range(start, len(lines)):
         line, below = lines[index], lines[index + 1 : index + 2]
         is_above_row = any(_is_row(each) for each in below)
@@ -115,7 +115,7 @@ def _read_size(line: Line) -> tuple[Grid, int]:
             )
         )
     width, height, mine_count = map(int, found.groups())
-    with line.blamed():
+    with line.located_errors():
         grid = Grid(width, height)
         grid.check_mine_count(mine_count)
     return grid, mine_count

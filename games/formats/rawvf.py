@@ -6,7 +6,7 @@ from typing import NamedTuple
 from games.engine.layout import Layout
 from games.formats.errors import FormatError
 from games.formats.headers import Header
-from games.formats.lines import MAX_CHARACTERS, Line, filled_lines
+from games.formats.lines import MAX_CHARACTERS, Line, nonblank_lines
 from games.formats.text_grid import read_rows
 from games.phrases import gettext as _
 
@@ -35,7 +35,7 @@ class Sections(NamedTuple):
         if events and _BOARD.search(text, events.end()):
             raise FormatError(_("The RAWVF file holds a second board. Import one board at a time."))
         above = text[: events.start()] if events else text
-        lines = filled_lines(above)
+        lines = nonblank_lines(above)
         board = next(
             (index for index, line in enumerate(lines) if _BOARD.match(line.content)), None
         )

@@ -1,6 +1,6 @@
 """Grids set out as tables: with Markdown's rule, numbered rows and columns, or empty safe cells.
 
-Each has a mark of its own, and taking that off leaves a plain grid.
+The reader recognises each of these decorations and removes it, which leaves a plain text grid.
 """
 
 from contextlib import suppress
@@ -14,8 +14,8 @@ from games.formats.text_grid import MAY_BE_EMPTY, SIZE, read_text_grid
 from games.formats.text_rows import BLANKS, MINES, Row
 from games.phrases import gettext as _
 
-_FEWEST_LABELS = 4  # fewer could be clues with a slip among them
-_ROWS_TO_RULE = 10  # room for titles that are spelt with cell symbols
+_FEWEST_LABELS = 4  # fewer could be a row of clues with a typo
+_ROWS_TO_RULE = 10  # how far down to look for Markdown's rule, allowing for titles above it
 
 
 def read_table(text: str, lines: list[Line]) -> Layout:
@@ -54,7 +54,7 @@ def read_table(text: str, lines: list[Line]) -> Layout:
 
 
 def _rule_in(lines: list[Line]) -> Line | None:
-    """Dashes are also safe cells, so a rule is one only if no row spells a cell as it does."""
+    """Markdown's rule, if any. A dash is also a safe cell, so it must differ from every row."""
     rows = [row for row in map(Row.of, lines) if len(row.fields) > 1]
     rows = [row for row in rows if row.has_only_cells or _is_dashes(row)]
     if not (rule := next((row for row in rows[:_ROWS_TO_RULE] if _may_be_rule(row, rows)), None)):
@@ -66,7 +66,7 @@ def _rule_in(lines: list[Line]) -> Line | None:
 
 
 def _may_be_rule(row: Row, rows: list[Row]) -> bool:
-    """It is under its table's first row, or is the first where Markdown's heading is empty."""
+    """Whether the row is dashes, and is the table's second row (or first, with no heading)."""
     shape = len(row.fields), "|" in row.line.text
     above = sum(
         (len(each.fields), "|" in each.line.text) == shape for each in rows[: rows.index(row)]
@@ -79,7 +79,7 @@ def _is_dashes(row: Row) -> bool:
 
 
 def _as_spelt(row: Row) -> list[str]:
-    """Markdown pads its cells between the bars, and often not its rule."""
+    """The row's cells with their padding, which Markdown gives to cells but often not to a rule."""
     text = row.line.text.strip()
     return text.strip("|").split("|") if text.startswith("|") else row.fields
 
@@ -115,7 +115,7 @@ def _sheet_cells(text: str, separator: str) -> list[str]:
 
 
 def _rows_with_gaps(lines: list[Line]) -> list[Line]:
-    """Those with an empty cell, if the sheet has mines and no other way to write a safe cell."""
+    """The rows with an empty cell, if the sheet has mines but no symbol for a safe cell."""
     separator = _separator(lines)
     rows = [Row.of(line) for line in lines if separator in line.text]
     rows = [row for row in rows if row.has_only_cells and not SIZE.fullmatch(row.line.content)]
@@ -126,7 +126,7 @@ def _rows_with_gaps(lines: list[Line]) -> list[Line]:
 
 
 def _with_dots(text: str, lines: list[Line], first_gap: Line) -> list[Line]:
-    """An empty row could as well be a margin, so the sheet must be just as large as it says."""
+    """Fill empty cells with dots. The size must match, as an empty row could be a margin."""
     sizes = [(line, size) for line in lines if (size := SIZE.fullmatch(line.content))]
     if not sizes:
         raise first_gap.error(MAY_BE_EMPTY)

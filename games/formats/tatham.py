@@ -6,7 +6,7 @@ import re
 from games.engine.grid import Grid, Point
 from games.engine.layout import Layout
 from games.formats.errors import quoted
-from games.formats.lines import Line, with_wrapped_digits
+from games.formats.lines import Line, join_wrapped_digits
 from games.phrases import gettext as _
 
 # The lookahead tells an ID from a title such as "16x16:medium".
@@ -39,7 +39,7 @@ def read_tatham(lines: list[Line]) -> tuple[Layout, int | None]:
                 "and then copy the ID from Game › Specific."
             )
         )
-    with line.blamed():
+    with line.located_errors():
         grid = Grid(int(size["width"]), int(size["height"]))
     description = _DESCRIPTION.match(size.string, size.end())
     if not description:
@@ -48,7 +48,7 @@ def read_tatham(lines: list[Line]) -> tuple[Layout, int | None]:
         )
 
     following = lines[lines.index(line) + 1 :]
-    digits = with_wrapped_digits(description["digits"], following, _digit_count(grid), _NOT_HEX)
+    digits = join_wrapped_digits(description["digits"], following, _digit_count(grid), _NOT_HEX)
     layout = _layout(line, grid, digits, masked=description["kind"] == "m")
     if size["mines"] and int(size["mines"]) != layout.mine_count:
         raise line.error(
@@ -74,7 +74,7 @@ def write_tatham(layout: Layout, start: int | None) -> str:
     first = _xor(first, seed=second)
     second = _trimmed(_xor(second, seed=first), grid)
     digits = (first + second).hex()[: _digit_count(grid)]
-    # The count gives a mistyped digit away. But Mines refuses one that leaves no 3 × 3 opening.
+    # The count exposes a mistyped digit, but Mines refuses one that leaves no 3 × 3 opening.
     count = f"n{layout.mine_count}" if layout.mine_count <= grid.area - 9 else ""
     size = f"{grid.width}x{grid.height}{count}"
     if start is None or layout.mined[start]:
@@ -101,7 +101,7 @@ def _layout(line: Line, grid: Grid, digits: str, *, masked: bool) -> Layout:
         first, second = _halves(bitmap)
         second = _trimmed(_xor(second, seed=first), grid)
         bitmap = _xor(first, seed=second) + second
-    with line.blamed():
+    with line.located_errors():
         return Layout.unpack(grid, bitmap)
 
 
@@ -136,6 +136,7 @@ def _trimmed(bitmap: bytes, grid: Grid) -> bytes:
 
 
 def _xor(half: bytes, seed: bytes) -> bytes:
+    """One round of the SHA-1 mask with which Mines obscures a layout."""
     stream = b"".join(
         hashlib.sha1(b"%b%d" % (seed, block), usedforsecurity=False).digest()
         for block in range(len(half) // 20 + 1)

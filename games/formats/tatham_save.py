@@ -17,7 +17,7 @@ def resembles_tatham_save(lines: list[Line]) -> bool:
 
 
 def read_tatham_save(lines: list[Line]) -> tuple[Layout, int | None]:
-    """The layout and the start cell. The moves that were made are passed over."""
+    """The layout and the start cell. The saved moves are ignored."""
     header = Header("Tatham", lines)
     game = _value(header.required_line("GAME"))
     if game.lower() != "mines":

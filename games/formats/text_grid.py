@@ -28,7 +28,7 @@ class StatedSize(NamedTuple):
 
 
 def resembles_text_grid(lines: list[Line]) -> bool:
-    """Whether two lines in a row are cells, with a mine among them."""
+    """Whether two consecutive lines are rows of cells, with a mine among them."""
     return any(
         len(upper.cells) == len(lower.cells) >= MIN_SIDE
         and upper.is_well_formed
@@ -48,7 +48,7 @@ def read_text_grid(lines: list[Line]) -> Layout:
     if len(size_lines) > 1 or resembles_text_grid(lines[:position]):
         raise size_lines[-1][0].error(_("another board starts here. Import one board at a time."))
     mine_count = int(found[3]) if found[3] else None
-    with line.blamed():
+    with line.located_errors():
         grid = Grid(int(found[1]), int(found[2]))
         if mine_count is not None:
             grid.check_mine_count(mine_count)
@@ -141,7 +141,7 @@ def _read_unsized(candidates: list[Row]) -> Layout:
     width = widths.most_common(1)[0][0]
     rows = _without_prose(candidates, width)
     _check_rows(rows, width)
-    with rows[0].line.blamed():
+    with rows[0].line.located_errors():
         grid = Grid(width, len(rows))
     _check_ends_belong(rows)
     _check_single_board(rows)
@@ -204,7 +204,7 @@ def _check_ends_belong(rows: list[Row]) -> None:
 
 
 def _check_single_board(rows: list[Row]) -> None:
-    """Empty lines are passed over, unless they part blocks that each have a board's shape."""
+    """Refuse several boards: blocks between empty lines that each have a board's shape."""
     # Consecutive lines share the difference between their line number and their position.
     runs = groupby(enumerate(rows), key=lambda pair: pair[1].line.number - pair[0])
     blocks = [[row for _place, row in run] for _key, run in runs]

@@ -51,9 +51,9 @@ class Row:
         return sum(map(before.count, ",;"))
 
     def is_prose(self, symbols: frozenset[str], width: int) -> bool:
-        """Whether this is surely no row, not even a mistyped one, of a grid of those symbols."""
-        # When in doubt it is a row: that ends in a refusal, where a dropped row ends in
-        # a different board.
+        """Whether this is certainly a title or a note, and not even a mistyped row of the grid."""
+        # When in doubt, treat it as a row. That gives an error, whereas dropping a real row
+        # would silently give a different board.
         known = symbols | _COVERED
         fields = self.fields
         if (

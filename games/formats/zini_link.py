@@ -5,7 +5,7 @@ import re
 from games.engine.grid import Grid
 from games.engine.layout import Layout
 from games.formats.errors import quoted
-from games.formats.lines import Line, with_wrapped_digits
+from games.formats.lines import Line, join_wrapped_digits
 from games.phrases import gettext as _
 
 _SIZE = re.compile(r"(?:^|[?&;])b=([0-9]*)", re.IGNORECASE)
@@ -31,7 +31,7 @@ def read_zini_link(lines: list[Line]) -> Layout:
         raise others[0][0].error(_("this is a second link. Import one board at a time."))
     grid = _grid(line, size)
     expected = -(-grid.area // _CELLS_IN_A_DIGIT)
-    digits = with_wrapped_digits(digits, lines[lines.index(line) + 1 :], expected, _NOT_BASE_32)
+    digits = join_wrapped_digits(digits, lines[lines.index(line) + 1 :], expected, _NOT_BASE_32)
     if stray := _NOT_BASE_32.search(digits):
         raise line.error(_("%(text)s in the link is not a base-32 digit.", text=quoted(stray[0])))
     if len(digits) != expected:
@@ -48,7 +48,7 @@ def read_zini_link(lines: list[Line]) -> Layout:
     bits = "".join(f"{int(digit, 32):05b}" for digit in digits)
     if "1" in bits[grid.area :]:
         raise line.error(_("the link's last digit runs past the end of the board."))
-    with line.blamed():
+    with line.located_errors():
         return Layout.of(grid, (index for index, bit in enumerate(bits) if bit == "1"))
 
 
@@ -62,5 +62,5 @@ def _grid(line: Line, size: str) -> Grid:
                 text=quoted(f"b={size}"),
             )
         )
-    with line.blamed():
+    with line.located_errors():
         return Grid(int(size[: len(size) // 2]), int(size[len(size) // 2 :]))

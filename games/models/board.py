@@ -34,13 +34,13 @@ class Board(models.Model):
     mine_count = models.PositiveSmallIntegerField("mines")
     start = models.CharField(max_length=8, choices=START_CHOICES, blank=True)  # blank: imported
     bitmap = models.BinaryField(null=True)  # Layout.pack(); null until the first reveal
-    start_cell = models.PositiveSmallIntegerField(null=True)  # the cell that it was laid around
+    start_cell = models.PositiveSmallIntegerField(null=True)  # the first cell revealed
     day = models.DateField("daily board of", null=True, unique=True)
     created_at = models.DateTimeField("created", default=timezone.now)
 
     class Meta:
         indexes = [
-            # The admin's list, with what it filters by.
+            # Covers the admin's list and its filters.
             models.Index(
                 name="board_created",
                 fields=["created_at", "id", "width", "height", "mine_count", "start", "day"],
@@ -81,7 +81,7 @@ class Board(models.Model):
         return self.bitmap is not None
 
     def secret_layout(self) -> Layout:
-        """For services. Whatever shows a layout to anyone goes through `games.access`."""
+        """For services only. To show a layout to anyone, go through `games.access`."""
         if self.bitmap is None:
             raise ValueError("The mines are not laid yet.")
         return Layout.unpack(self.grid, bytes(self.bitmap))

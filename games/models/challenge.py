@@ -28,13 +28,13 @@ class Challenge(models.Model):
 
     @property
     def entrants(self) -> GameQuerySet:
-        """The games of its one table. Older sites can have several links to that same table."""
+        """The games in its table, which it shares with challenges of the same board and cell."""
         links = Challenge.objects.filter(board=self.board_id, first_cell=self.first_cell)
         return Game.objects.filter(challenge__in=links)
 
 
 class SeenBoard(models.Model):
-    """Someone saw these mines without playing them, and so has no first attempt at a challenge."""
+    """A player saw these mines without playing them, so cannot enter a challenge on them."""
 
     board = models.ForeignKey(Board, models.CASCADE, related_name="seen_by", db_index=False)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+")

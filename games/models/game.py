@@ -49,11 +49,11 @@ class Moderation(models.TextChoices):
 
 class GameQuerySet(models.QuerySet["Game"]):
     def kept(self) -> Self:
-        """Not deleted by their players. A deleted game's row stays, for its result."""
+        """Games that their players have not deleted. A deleted game's row stays, for its result."""
         return self.filter(is_deleted=False)
 
     def unfinished(self) -> Self:
-        """Those that can still be played."""
+        """Games that can still be played."""
         return self.kept().filter(ended_at=None)
 
     def ended(self) -> Self:
@@ -67,7 +67,7 @@ class GameQuerySet(models.QuerySet["Game"]):
         return self.counted().filter(status=Status.WON)
 
     def ranked_wins(self) -> Self:
-        """Those that count towards bests, which a held one does not yet."""
+        """Wins that count towards best times. Wins held for moderation are left out."""
         return self.filter(ranked=True).not_held()
 
     def held(self) -> Self:
@@ -95,21 +95,21 @@ class Game(models.Model):
     updated_at = models.DateTimeField("last played", default=timezone.now)
 
     # The terms of play
-    origin = models.CharField(max_length=9)  # names its kind, in games.modes
-    first_attempt = models.BooleanField(default=True)  # this player's first on these mines
+    origin = models.CharField(max_length=9)  # selects its `Mode`, in games.modes
+    first_attempt = models.BooleanField(default=True)  # the player's first game on these mines
     size = models.CharField(max_length=8, choices=Size)
-    no_guess = models.BooleanField(default=False)  # the board's, copied for the indexes
+    no_guess = models.BooleanField(default=False)  # copied from the board, for the indexes
     rules = models.CharField(max_length=8, choices=RULE_CHOICES)
     full_health = models.PositiveSmallIntegerField()
-    start_cell = models.PositiveSmallIntegerField(null=True)  # pointed out before the first reveal
+    start_cell = models.PositiveSmallIntegerField(null=True)  # highlighted before the first reveal
 
-    # For a team's game: the number that signs each one's moves, by `Player.key`.
+    # For a team's game: maps each member's `Player.key` to the author number on their moves.
     crew = models.JSONField(null=True)
-    due_at = models.DateTimeField(null=True)  # when its kind next acts on it: see `Mode.catch_up`
+    due_at = models.DateTimeField(null=True)  # when `Mode.catch_up` next has work to do
 
     # The state of play
     status = models.CharField(max_length=8, choices=Status, default=Status.READY)
-    cells = models.TextField()  # a Position's; empty once deleted
+    cells = models.TextField()  # as in `Position.cells`; empty once deleted
     authors = models.TextField(null=True)  # noqa: DJ001  # of a shared game: see games.authors
     version = models.PositiveIntegerField(default=0)  # grows with each change that a page shows
     move_count = models.PositiveIntegerField(default=0)
@@ -120,7 +120,7 @@ class Game(models.Model):
     ever_marked = models.BooleanField(default=False)
     hits = models.PositiveSmallIntegerField("mines hit", default=0)
     first_cell = models.PositiveSmallIntegerField(null=True)
-    past_opening_at = models.DateTimeField(null=True)  # when a move first uncovered more
+    past_opening_at = models.DateTimeField(null=True)  # first reveal beyond the opening
     elapsed_ms = models.PositiveBigIntegerField(default=0)
     running_since = models.DateTimeField(null=True)
     interrupted = models.BooleanField("paused", default=False)
@@ -136,9 +136,9 @@ class Game(models.Model):
     bbbv = models.PositiveSmallIntegerField("3BV", null=True)
     solved_bbbv = models.PositiveSmallIntegerField("solved 3BV", null=True)
     ranked = models.BooleanField(default=False)
-    daily_entry = models.BooleanField(default=False)  # still in the running for the daily table
+    daily_entry = models.BooleanField(default=False)  # still eligible for the daily table
     moderation = models.CharField(max_length=6, choices=Moderation, default=Moderation.NONE)
-    # When its player had explored these mines as a guest, if that was before this game began.
+    # When its player had earlier played these mines as a guest, if they had.
     scouted_at = models.DateTimeField(null=True)
     too_lucky = models.BooleanField(default=False)  # see games.solver.luck
     is_public = models.BooleanField("public replay", default=False)
@@ -220,12 +220,12 @@ class Game(models.Model):
 
     @property
     def needs_only_marks(self) -> bool:
-        """Only under the flag-all rules does a game go on with every safe cell revealed."""
+        """Whether every safe cell is revealed but mines remain to be marked, as in flag-all."""
         return self.revealed == self.board.safe_count and not self.has_ended
 
     @property
     def clicks_by_effect(self) -> Clicks | None:
-        """None for a game that began before they were counted."""
+        """None for an old game that has no such counts."""
         counts = Clicks(*self.click_counts)
         return counts if sum(counts) == self.clicks else None
 

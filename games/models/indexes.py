@@ -1,4 +1,4 @@
-"""Indexes on games. None holds a column that a move in play writes, so a move updates none."""
+"""Indexes on games. They avoid the columns that a move writes, so that a move updates no index."""
 
 from django.db.models import Index, Q
 
@@ -9,13 +9,13 @@ GAME_INDEXES = [
     Index(name="game_of_guest", fields=["guest_key", "ended_at"], condition=Q(user=None)),
     Index(name="game_of_challenge", fields=["challenge"], condition=Q(challenge__isnull=False)),
     Index(name="game_of_team", fields=["team"], condition=Q(team__isnull=False)),
-    # The admin's list, with what it filters by: a rare choice is found without reading games.
+    # Covers the admin's list and its filters, so that filtering need not read the games' rows.
     Index(
         name="game_created",
         fields=["created_at", "id", "size", "rules", "origin", "ranked", "moderation", "user"],
     ),
     Index(name="game_held", fields=["moderation", "created_at"], condition=Q(moderation="held")),
-    # Each holds all that one query of the statistics needs, in the order in which it groups.
+    # Each of these covers one query of the statistics, with its columns in GROUP BY order.
     Index(
         name="result_by_day", fields=["counted_on", "user", "winning_seconds"], condition=_COUNTED
     ),

@@ -6,7 +6,7 @@ from games.models.game import Game
 
 
 class StoredMove(models.Model):
-    """Append-only, until its game is deleted."""
+    """One move of a game. Rows are only added, until the game is deleted."""
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="moves", db_index=False)
     number = models.PositiveIntegerField()  # from 1
@@ -17,7 +17,7 @@ class StoredMove(models.Model):
     )
     received_ms = models.PositiveBigIntegerField()  # the game's clock when the server got it
     played_ms = models.PositiveBigIntegerField()  # as the browser claims; only paces the replay
-    # The version of the game that it led to. Null for moves stored before this was kept.
+    # The version of the game that it led to. Null for old moves.
     version = models.PositiveIntegerField(null=True)
     author = models.PositiveSmallIntegerField(null=True)  # in a shared game: see `Game.crew`
 

@@ -14,7 +14,7 @@ COLOURS = 10  # theme.css has as many
 class Participant(models.Model):
     """Someone in an event, under a name that is unique there: an account's, or a guest's nickname.
 
-    The row outlives their account, without the name. `services.nicknames` gives the names.
+    Deleting the account keeps the row but clears the name. `services.nicknames` assigns names.
     """
 
     number = models.PositiveSmallIntegerField()  # from 1, in the order of arrival
@@ -22,7 +22,7 @@ class Participant(models.Model):
     guest_key = models.CharField(max_length=32, blank=True, db_index=True)
     name = models.CharField(max_length=150, blank=True)  # an account's can be that long
     folded_name = models.TextField(blank=True)  # empty while the name is not in use
-    is_name_given = models.BooleanField(default=False)  # by an organiser or staff, so it holds
+    is_name_given = models.BooleanField(default=False)  # set by a host or staff, and so locked
 
     class Meta:
         abstract = True
@@ -38,7 +38,7 @@ class Participant(models.Model):
 
     @property
     def is_removed(self) -> bool:
-        """The name is then kept for their return, but it is neither shown nor reserved."""
+        """A removed participant's name is kept in case they return, but not shown or reserved."""
         return False
 
     @property
@@ -47,7 +47,7 @@ class Participant(models.Model):
 
     @property
     def is_reachable(self) -> bool:
-        """Whether an account or a cookie still leads here."""
+        """Whether the row still belongs to an account or a guest's cookie."""
         return bool(self.user_id or self.guest_key)
 
     @property
@@ -61,7 +61,7 @@ class Participant(models.Model):
 
     @property
     def initial(self) -> str:
-        """Someone whose name does not show has their number instead."""
+        """The first letter of the name, or the participant's number if the name is hidden."""
         if not self.folded_name:
             return str(self.number)
         characters = list(iter_graphemes(self.name.upper()))

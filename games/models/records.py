@@ -14,7 +14,10 @@ ALL_SIZES = "all"
 
 
 class PlayerStats(models.Model):
-    """The row for all sizes counts every result; the rest, first attempts on the site's boards."""
+    """A player's win counts. The row for all sizes counts every result.
+
+    The row for one size counts only first attempts on boards that the site laid.
+    """
 
     user = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.CASCADE, related_name="stats", db_index=False
@@ -23,7 +26,7 @@ class PlayerStats(models.Model):
     wins = models.PositiveIntegerField(default=0)
     losses = models.PositiveIntegerField(default=0)
     ranked_wins = models.PositiveIntegerField(default=0)
-    last_ranked_win_at = models.DateTimeField(null=True)  # of equals, the earlier ranks higher
+    last_ranked_win_at = models.DateTimeField(null=True)  # breaks ties: earlier ranks higher
     streak = models.PositiveIntegerField(default=0)
     best_streak = models.PositiveIntegerField(default=0)
 

@@ -2,11 +2,11 @@ from django.db import models
 
 
 class ZoneChange(models.Model):
-    """The site took a new time zone. What came before keeps the day that it had: see games.days."""
+    """A change of the site's time zone. Earlier moments keep their dates: see games.days."""
 
     at = models.DateTimeField()
     zone = models.CharField(max_length=64)
-    earliest_day = models.DateField()  # it is this day until the new zone's calendar has passed it
+    earliest_day = models.DateField()  # the site's date never goes back before this one
 
     class Meta:
         default_permissions = ()

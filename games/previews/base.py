@@ -1,4 +1,4 @@
-"""What an app implements to give its pages a preview."""
+"""The base class and registry of link previewers."""
 
 from abc import ABC, abstractmethod
 from functools import cache
@@ -31,22 +31,22 @@ class Previewer(ABC, Generic[T]):
 
     @abstractmethod
     def tags(self, subject: T) -> Tags | None:
-        """None if a stranger may not see the subject. This runs with every view of its page."""
+        """The meta tags, or None if the subject is private. Runs on every view of its page."""
 
     @abstractmethod
     def card(self, key: str) -> cards.Card | None:
-        """None if a stranger may not see it, or the key names nothing. Anyone can send any key."""
+        """The picture's content, or None if it is private or missing. `key` is untrusted."""
 
 
 @cache
 def previewers() -> dict[str, Previewer[Any]]:
-    """By their kinds."""
+    """All previewers, by `kind`."""
     autodiscover_modules("previews")
     return _PREVIEWERS
 
 
 def tags_for(subject: object) -> Tags:
-    """The site's own, if the subject has none."""
+    """The subject's tags, or the site's general ones if it has none."""
     for previewer in previewers().values():
         if isinstance(subject, previewer.subject) and (tags := previewer.tags(subject)):
             return tags

@@ -53,7 +53,7 @@ class ReplayPreviewer(Previewer[Game]):
         if not access.is_open_to_strangers(game):
             return None
         # A stranger who follows the link is asked to play this challenge first.
-        if challenge := access.challenge_at_stake(access.STRANGER, game.board, game.first_cell):
+        if challenge := access.spoilable_challenge(access.STRANGER, game.board, game.first_cell):
             return tags_for(challenge)
         if game.is_voided or game.is_held:
             return None
@@ -81,12 +81,12 @@ class ReplayPreviewer(Previewer[Game]):
         )
 
     def label(self, game: Game) -> str:
-        """A time can come from a forged file or known mines, and must not pass for a record."""
+        """Mark an unranked win as such, since its time may come from a file or known mines."""
         is_off = game.status == Status.WON and standing_of(game).state == "out"
         return f"{_('Replay')} · {_('Not ranked')}" if is_off else _("Replay")
 
     def name(self, game: Game) -> str:
-        """A game that was played under a nickname shows neither that nor the account behind it."""
+        """The player's public name. A game played under a nickname shows no name at all."""
         return "" if mode_of(game).names() else _public_name(game.user)
 
     def result(self, game: Game) -> tuple[str, str]:

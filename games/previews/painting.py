@@ -84,6 +84,7 @@ def _fit(
 
 
 def _halves(text: str, font: ImageFont.FreeTypeFont, breaks: Iterable[int]) -> list[str]:
+    """Split the text in two, at whichever of the breaks makes the lines most even."""
     ways = ([text[:at].strip(), text[at:].strip()] for at in breaks)
     return min(ways, key=lambda lines: max(map(font.getlength, lines)), default=[text])
 

@@ -1,7 +1,7 @@
-"""Cards as PNG files: kept for reuse, and rationed, so that drawing cannot hold up players.
+"""Cards as PNG files, cached and rate-limited so that drawing cannot slow down play.
 
-The cache goes by everything that a picture shows, and each request makes its card anew. So no
-entry can be stale: a card that has changed, or is no longer public, never finds the old picture.
+The cache key is everything that the picture shows, and each request builds its card afresh. So no
+entry can be stale: a card that has changed or become private never finds the old picture.
 """
 
 import time
@@ -17,10 +17,10 @@ from django.utils.translation import gettext as _
 from games.previews.cards import Card, can_draw
 from minesweeper_site.common.names import site_name
 
-# Each is for one worker.
+# These limits apply to each worker.
 MOST_KEPT = 100
 MOST_A_MINUTE = 60
-MOST_WAITING = 3  # request threads, with the one that is drawing
+MOST_WAITING = 3  # request threads that may wait, including the one that is drawing
 
 _kept = LocMemCache("previews", {"TIMEOUT": 60 * 60, "OPTIONS": {"MAX_ENTRIES": MOST_KEPT}})
 _drawn_at: deque[float] = deque(maxlen=MOST_A_MINUTE)
@@ -49,7 +49,7 @@ def _draw(key: str, brand: str, card: Card) -> bytes | None:
     if len(_drawn_at) == MOST_A_MINUTE and now - _drawn_at[0] < 60:
         return None
     _drawn_at.append(now)
-    try:  # late, so that a worker which draws nothing does not hold Pillow in memory
+    try:  # imported late, so that a worker that draws nothing never loads Pillow
         from games.previews.painting import paint
     except ModuleNotFoundError:
         return None
@@ -57,6 +57,6 @@ def _draw(key: str, brand: str, card: Card) -> bytes | None:
     return png
 
 
-def stock_picture() -> bytes:
+def fallback_picture() -> bytes:
     """For when a card cannot be drawn. It is a saved copy of /previews/site/home.png."""
     return Path(str(finders.find("img/preview.png"))).read_bytes()

@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
 
-from games.nickname_forms import NicknameField
+from games.forms import NicknameField
 from games.rooms.codes import read_code
 from games.rooms.models import Member, Role, Room, Round
 from games.rooms.services.members import rename_for_staff

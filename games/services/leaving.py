@@ -28,7 +28,7 @@ def next_game(player: Player, public_id: str, *, even_deleted: bool = False) -> 
     with adding_for(player) as player:
         game = locked_game(player, public_id, even_deleted=even_deleted)
         mode, board = mode_of(game), game.board
-        if not (game.has_ended or game.is_deleted or mode.outlasts_next_game):
+        if not (game.has_ended or game.is_deleted or mode.is_kept_after_next_game):
             if game.has_started:
                 _give_up(game, mode.now)
             else:

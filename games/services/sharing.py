@@ -81,7 +81,7 @@ def see_mines(player: Player, challenge: Challenge) -> None:
     """The player gives up their first attempt, begun or not, in order to look at the mines."""
     limits.NEW_GAMES.spend(player.client)
     with adding_for(player) as owner:
-        if access.challenge_at_stake(owner, challenge.board):
+        if access.spoilable_challenge(owner, challenge.board):
             SeenBoard.objects.create(
                 board=challenge.board, seen_at=timezone.now(), **owner.ownership
             )

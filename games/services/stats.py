@@ -55,7 +55,7 @@ class Record:
         if game.counted_on is None:
             return []
         won, ranked = game.status == Status.WON, game.ranked and not game.is_held
-        fair_try = mode_of(game).is_fair_try
+        fair_try = mode_of(game).counts_for_streak
         changed: list[Model] = []
         for size in (ALL_SIZES, game.size) if fair_try else (ALL_SIZES,):
             if size not in self.stats:

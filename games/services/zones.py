@@ -10,7 +10,7 @@ from games.models import Board, Game, ZoneChange
 
 def adopt_time_zone() -> None:
     """Count the site's days in the zone of the settings from now on."""
-    if days.History.read()[-1].zone == settings.TIME_ZONE:
+    if days.ZoneHistory.read()[-1].zone == settings.TIME_ZONE:
         return
     now = timezone.now()
     new_day = timezone.localdate(now)
@@ -24,4 +24,4 @@ def adopt_time_zone() -> None:
             zone=settings.TIME_ZONE,
             earliest_day=days.day_of(now) if would_undo_something else date.min,
         )
-    days.History.read()
+    days.ZoneHistory.read()

@@ -1,4 +1,7 @@
-"""Sets of cells as integers, a bit for each cell, so that a neighbourhood is a few shifts."""
+"""Sets of cells as integers with one bit for each cell, so a few shifts find all neighbours.
+
+A cell's "place" is the position of its bit. It differs from its index, because rows are padded.
+"""
 
 from collections.abc import Iterable
 from random import Random
@@ -41,7 +44,7 @@ class Bitboard:
         return (across | across << self.stride | across >> self.stride) & self.everything
 
     def beside_several(self, cells: int) -> int:
-        """All that touch two or more of the cells."""
+        """The cells that touch two or more of the given ones."""
         once = twice = 0
         for step in (1, self.stride - 1, self.stride, self.stride + 1):
             for moved in (cells << step, cells >> step):
@@ -61,8 +64,8 @@ class Bitboard:
     def sample(self, cells: int, count: int, random: Random) -> int:
         """`count` of the cells, uniformly at random.
 
-        A few random words give each cell nearly the right chance, and single cells then mend the
-        count. No step favours any cell, so every subset of that size is equally likely.
+        A few random words give each cell nearly the right chance, and single cells are then added
+        or dropped to fix the count. No step favours a cell, so all subsets are equally likely.
         """
         size = cells.bit_count()
         if 2 * count > size:
@@ -84,7 +87,7 @@ class Bitboard:
         return pool if excess > 0 else cells ^ pool
 
     def pick(self, cells: int, random: Random) -> int:
-        """One of the cells, uniformly at random, found by halving."""
+        """One of the cells, uniformly at random, found by binary search."""
         rank = random.randrange(cells.bit_count())
         place, span = 0, cells.bit_length()
         while span > 1:

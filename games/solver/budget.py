@@ -1,4 +1,4 @@
-"""Work is counted, never timed: the same input gives the same answer on any machine."""
+"""Limits on the solver's work. It counts steps, not time, so every machine gives one answer."""
 
 
 class OutOfBudgetError(Exception):
@@ -6,7 +6,7 @@ class OutOfBudgetError(Exception):
 
 
 class Budget:
-    """An allowance of steps. Callers price their work so that a step is about a microsecond."""
+    """An allowance of steps. Callers scale their costs so that a step is about a microsecond."""
 
     __slots__ = ("limit", "spent")
 
@@ -15,7 +15,7 @@ class Budget:
         self.spent = 0
 
     def spend(self, steps: int) -> None:
-        """Pay before doing the work. What is refused costs nothing."""
+        """Call this before doing the work. If it raises, nothing is spent."""
         if self.spent + steps > self.limit:
             raise OutOfBudgetError
         self.spent += steps

@@ -1,4 +1,8 @@
-"""Arguments for cells that counting has settled and no simple rule explains."""
+"""Proofs by cases, for cells that counting has settled but that no simple rule explains.
+
+The easiest kind of proof is tried first: three clues together, then assuming the opposite and
+following it to a contradiction, and last a small set of clues whose every placement is checked.
+"""
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -9,7 +13,7 @@ from games.solver.budget import Budget, OutOfBudgetError
 from games.solver.deduction import Deduction
 from games.solver.frontier import Clue
 from games.solver.inference import Inference, Kind, Link
-from games.solver.subsets import fewest, possible_totals
+from games.solver.subsets import minimal_subset, possible_totals
 
 STEPS = 150_000
 
@@ -130,9 +134,9 @@ class _Enumeration:
             if len(wider) == len(clues):
                 return None
             clues = wider
-        clues = fewest(clues, lambda fewer: not self._totals(fewer, mines, claim))
+        clues = minimal_subset(clues, lambda fewer: not self._totals(fewer, mines, claim))
         beside = sorted({c for clue in clues for c in clue.cells} & mines)
-        premises = fewest(beside, lambda fewer: not self._totals(clues, set(fewer), claim))
+        premises = minimal_subset(beside, lambda fewer: not self._totals(clues, set(fewer), claim))
         return claim.proven(Kind.CASES, sorted(clues), premises)
 
     def from_total(self, claim: _Claim) -> Inference:
@@ -141,14 +145,16 @@ class _Enumeration:
         covered, hidden = len(deduction.unknown()) + len(known), deduction.mines_left + len(known)
 
         def refutes(clues: list[Clue], premises: set[int]) -> bool:
-            inland = covered - len(premises.union([claim.cell], *(clue.cells for clue in clues)))
+            interior = covered - len(premises.union([claim.cell], *(clue.cells for clue in clues)))
             left = hidden - len(premises) - (not claim.is_mine)
             totals = self._totals(clues, premises, claim)
-            return not any(0 <= left - total <= inland for total in totals)
+            return not any(0 <= left - total <= interior for total in totals)
 
-        clues = fewest(deduction.open_clues(), lambda fewer: refutes(fewer, known))
+        clues = minimal_subset(deduction.open_clues(), lambda fewer: refutes(fewer, known))
         elsewhere = known.difference(*(clue.cells for clue in clues))
-        beside = fewest(sorted(known - elsewhere), lambda few: refutes(clues, elsewhere.union(few)))
+        beside = minimal_subset(
+            sorted(known - elsewhere), lambda few: refutes(clues, elsewhere.union(few))
+        )
         return claim.proven(Kind.CASES_WITH_TOTAL, clues, elsewhere.union(beside))
 
     def _totals(self, clues: list[Clue], mines: set[int], claim: _Claim) -> set[int]:

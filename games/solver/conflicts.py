@@ -7,20 +7,20 @@ from games.engine.position import HIT, NUMBERS, UNREVEALED, Position
 from games.solver.budget import Budget, OutOfBudgetError
 from games.solver.counting import components
 from games.solver.frontier import Clue
-from games.solver.subsets import fewest, possible_totals
+from games.solver.subsets import minimal_subset, possible_totals
 
 STEPS = 300_000
 
 
 class Conflict(NamedTuple):
-    """No layout fits these numbers. While the work lasts, none of them is spare."""
+    """Numbers that no layout fits. The list is minimal unless the budget ran out."""
 
     clues: list[int]
     needs_total: bool = False  # they can be met, but not with the board's total of mines
 
 
 def conflict_in(position: Position) -> Conflict | None:
-    """For an impossible position. None if it is too tangled to find out where the fault lies."""
+    """The conflict in an impossible position, or None if it is too complex to locate."""
     clues, budget = _all_clues(position), Budget(STEPS)
     for clue in clues:
         if not 0 <= clue.need <= len(clue.cells):
@@ -33,14 +33,18 @@ def conflict_in(position: Position) -> Conflict | None:
         return not possible_totals(some, budget)
 
     def miss_the_total(some: list[Clue]) -> bool:
-        inland = covered - len({cell for clue in some for cell in clue.cells})
-        return not any(0 <= hidden - total <= inland for total in possible_totals(some, budget))
+        interior = covered - len({cell for clue in some for cell in clue.cells})
+        return not any(0 <= hidden - total <= interior for total in possible_totals(some, budget))
 
     with suppress(OutOfBudgetError):
         for part in sorted(components(clues), key=lambda part: len(part.clues)):
             if cannot_be_met(part.clues):
-                return Conflict(sorted(clue.cell for clue in fewest(part.clues, cannot_be_met)))
-        return Conflict([clue.cell for clue in fewest(clues, miss_the_total)], needs_total=True)
+                return Conflict(
+                    sorted(clue.cell for clue in minimal_subset(part.clues, cannot_be_met))
+                )
+        return Conflict(
+            [clue.cell for clue in minimal_subset(clues, miss_the_total)], needs_total=True
+        )
     return None
 
 

@@ -88,13 +88,13 @@ def _walk(
     groups_of: list[dict[tuple[int, ...], list[int]]],
     room: list[int],
 ) -> Component:
-    """Order one component's groups, using up its part of `groups_of` and `room`."""
+    """Order one component's groups for filling. Consumes its entries in `groups_of` and `room`."""
     component = Component([], [])
     newest_field = 1 << _TOTAL_BITS
     fields = {first: newest_field}
     spare_fields: list[int] = []
     while fields:
-        # Finishing the clue that is nearest its end keeps few open, and so keeps states few.
+        # Finish the clue with the fewest cells left: fewer open clues mean fewer states.
         current = min(fields, key=room.__getitem__)
         places, cells = groups_of[current].popitem()
         size = len(cells)
@@ -130,8 +130,8 @@ def _walk(
 class Tally:
     """A component's placements. `totals` maps a number of mines to the ways to place that many.
 
-    With `odds`, the weights of a mine and of a safe cell, totals are not told apart and all fall
-    under 0. That is far cheaper on a long frontier, but knows nothing of the board's total.
+    `odds` gives weights for a mine and a safe cell. With them, all placements are summed under
+    the key 0. That is far cheaper on a long frontier, but ignores the board's total of mines.
     """
 
     def __init__(
@@ -146,7 +146,7 @@ class Tally:
         bits, bits_for_a_cell = 0, sum(odds).bit_length() if odds else 1
         for cells, one_mine, too_many, enough, finished in self._groups:
             choices = self._choices[len(cells)]
-            # Long counts take more time and memory, so they cost more.
+            # Larger integers take more time and memory, so they cost more steps.
             bits += bits_for_a_cell * len(cells)
             budget.spend(len(layer) * len(choices) * (1 + (bits >> 10)))
             guards = one_mine * _GUARD
@@ -195,13 +195,13 @@ class Tally:
 
 
 def ratio(part: int, whole: int) -> float:
-    """`part / whole`, except that rounding never turns a doubt into a certainty."""
+    """`part / whole`, except that rounding never turns an uncertain chance into 0 or 1."""
     chance = part / whole
     return chance if 0.0 < chance < 1.0 or part in (0, whole) else doubtful(chance)
 
 
 def doubtful(chance: float) -> float:
-    """The nearest chance that is not a certainty."""
+    """Clamp a chance to lie strictly between 0 and 1, which are reserved for proven cells."""
     return min(max(chance, _LEAST_RISK), _MOST_RISK)
 
 

@@ -1,4 +1,4 @@
-"""Arguments from one clue, two clues or the total, each with a record of what it rests on.
+"""Inferences from one clue, two clues or the total, each recording the cells that it depends on.
 
 A hint stops at the first safe cell, so its earlier steps only find mines. The argument for one
 given cell may also pass through safe cells.
@@ -13,7 +13,7 @@ from games.engine.position import HIT, UNREVEALED, Position
 from games.solver.frontier import Clue, read_clues
 from games.solver.inference import Inference, Kind
 
-# Each round may rest on the mines of the one before. Nobody follows a longer chain.
+# Each round can use the mines proven in the one before. A player could not follow a longer chain.
 _MOST_ROUNDS = 8
 
 
@@ -31,7 +31,7 @@ class Deduction:
             for clue in self.clues
             if clue.need == len(clue.cells)
         )
-        self.obvious_mines = frozenset(self.mines)  # those that one clue gives away
+        self.obvious_mines = frozenset(self.mines)  # those that one clue proves
 
     @cached_property
     def touching(self) -> dict[int, list[Clue]]:
@@ -86,12 +86,12 @@ class Deduction:
         return self._proofs_of([cell])
 
     def by_single_clues(self, among: Collection[int]) -> list[Inference]:
-        """Settle one of the cells by a chain: mines give safe cells, which give more mines."""
+        """Settle one of the cells by one-clue steps that alternate safe cells and mines."""
         for _ in range(_MOST_ROUNDS):
-            news = self._record(self._by_one_clue(self.open_clues()))
+            settled = self._record(self._by_one_clue(self.open_clues()))
             if found := self._proofs_of(among):
                 return found
-            if not self._record(self._left_no_room(self._touching_any(news))):
+            if not self._record(self._left_no_room(self._touching_any(settled))):
                 break
             if found := self._proofs_of(among):
                 return found
@@ -140,13 +140,13 @@ class Deduction:
                 wanted.difference_update(inference.settled)
                 wanted |= inference.premises
         if last.kind.uses_total:
-            # The reader counts every mine that was shown, needed or not.
+            # The player subtracts every mine that the proof has shown, even those it did not need.
             proven = frozenset(mine for inference in steps[1:] for mine in inference.mines)
             steps[0] = replace(last, premises=proven)
         return steps[::-1]
 
     def _record(self, inferences: Iterable[Inference]) -> list[int]:
-        """Returns the cells that are news."""
+        """Record one round of inferences, and return the cells that it newly settles."""
         proofs: dict[int, list[Inference]] = {}
         for inference in inferences:
             for cell in inference.settled:
@@ -179,7 +179,7 @@ class Deduction:
                 own = lows.difference(high.cells)
                 known = own & mines
                 highs_own = len(high.cells) - len(lows) + len(own)
-                # With no room left in `low`, that clue alone says more.
+                # If `low` already has all its mines, the one-clue rule gives a simpler proof.
                 if not high.need - highs_own == low.need - len(known) > 0:
                     continue
                 premises = frozenset(known)
@@ -191,7 +191,7 @@ class Deduction:
 
 
 def _cover(wanted: set[int], proofs: dict[int, list[Inference]]) -> list[Inference]:
-    """A few inferences that between them prove the wanted cells, none of them spare."""
+    """A few inferences that between them prove the wanted cells, with none redundant."""
     chosen = []
     missing = set(wanted)
     for cell in sorted(wanted, key=lambda cell: (len(proofs[cell]), cell)):

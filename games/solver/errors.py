@@ -1,4 +1,4 @@
-"""The solver's refusals. Each message is written for the player."""
+"""The solver's exceptions. Each message is written for the player."""
 
 
 class ContradictionError(ValueError):

@@ -44,35 +44,35 @@ class Frontier:
     mines: list[int]
     unknown: list[int]
     clues: list[Clue]
-    mines_left: int  # among the unknown cells
+    mines_left: int  # among the `unknown` cells
 
 
 def read_clues(position: Position) -> list[Clue]:
     """Every number that touches a covered cell, with nothing deduced yet."""
-    return _Reading(position).clues()
+    return _ClueReader(position).clues()
 
 
 def settle(position: Position, assumed_safe: Collection[int] = ()) -> Frontier:
     """Apply the one-clue rule until it gives nothing more."""
-    reading = _Reading(position)
-    lanes, covered, hit = reading.lanes, reading.unknown, reading.mines
+    reader = _ClueReader(position)
+    board, covered, hit = reader.board, reader.unknown, reader.mines
     for cell in assumed_safe:
-        reading.unknown &= ~(1 << 8 * cell)
+        reader.unknown &= ~(1 << 8 * cell)
     for _round in range(_MOST_ROUNDS):
-        if not reading.apply_one_clue_rule():
+        if not reader.apply_one_clue_rule():
             break
-    mines = reading.mines ^ hit
+    mines = reader.mines ^ hit
     return Frontier(
-        safe=list(lanes.members(covered ^ mines ^ reading.unknown)),
-        mines=list(lanes.members(mines)),
-        unknown=list(lanes.members(reading.unknown)),
-        clues=reading.clues(),
-        mines_left=position.mine_count - reading.mines.bit_count(),
+        safe=list(board.members(covered ^ mines ^ reader.unknown)),
+        mines=list(board.members(mines)),
+        unknown=list(board.members(reader.unknown)),
+        clues=reader.clues(),
+        mines_left=position.mine_count - reader.mines.bit_count(),
     )
 
 
-class _Lanes:
-    """Arithmetic on a board of bytes."""
+class _ByteBoard:
+    """Whole-board arithmetic on integers that hold one byte for each cell."""
 
     def __init__(self, grid: Grid) -> None:
         width, height = grid.width, grid.height
@@ -111,52 +111,54 @@ class _Lanes:
         return compress(self._indexes, self.unpack(cells) if cells else b"")
 
 
-_lanes_for = lru_cache(maxsize=6)(_Lanes)
+_byte_board_for = lru_cache(maxsize=6)(_ByteBoard)
 
 
-class _Reading:
+class _ClueReader:
+    """A position as whole-board integers, from which clues are read."""
+
     def __init__(self, position: Position) -> None:
         text = position.cells.encode()
         self.grid = position.grid
-        self.lanes = _lanes_for(position.grid)
+        self.board = _byte_board_for(position.grid)
         self.unknown = _pack(text.translate(_IS_COVERED))
         self.mines = _pack(text.translate(_IS_HIT))
         self._numbers = _pack(text.translate(_NUMBER))
-        self._revealed = self.lanes.ones ^ self.unknown ^ self.mines
+        self._revealed = self.board.ones ^ self.unknown ^ self.mines
         self._revealed_bytes = self._revealed * 255
 
     def apply_one_clue_rule(self) -> bool:
-        lanes = self.lanes
+        board = self.board
         need, room = self._need_and_room()
-        live = lanes.nonzero(room)
-        satisfied = live & ~lanes.nonzero(need)
-        full = live & ~lanes.nonzero(room - need)
+        live = board.nonzero(room)
+        satisfied = live & ~board.nonzero(need)
+        full = live & ~board.nonzero(room - need)
         if not (satisfied or full):
             return False
         # A cell called both a mine and safe becomes a mine, and the next check reports it.
-        self.mines |= lanes.nonzero(lanes.count_around(full)) & self.unknown
-        self.unknown &= ~lanes.nonzero(lanes.count_around(satisfied | full))
+        self.mines |= board.nonzero(board.count_around(full)) & self.unknown
+        self.unknown &= ~board.nonzero(board.count_around(satisfied | full))
         return True
 
     def clues(self) -> list[Clue]:
-        lanes = self.lanes
+        board = self.board
         need, room = self._need_and_room()
-        needs, offsets = lanes.unpack(need), lanes.offsets
-        patterns = lanes.unpack(lanes.pattern_around(self.unknown))
+        needs, offsets = board.unpack(need), board.offsets
+        patterns = board.unpack(board.pattern_around(self.unknown))
         return [
             Clue(cell, needs[cell], tuple([cell + offset for offset in offsets[patterns[cell]]]))
-            for cell in lanes.members(room)
+            for cell in board.members(room)
         ]
 
     def _need_and_room(self) -> tuple[int, int]:
         """For each number, the mines that it still needs and the unknown cells that it touches."""
-        lanes, high = self.lanes, self.lanes.high
-        found = lanes.count_around(self.mines) & self._revealed_bytes
-        room = lanes.count_around(self.unknown) & self._revealed_bytes
+        board, high = self.board, self.board.high
+        found = board.count_around(self.mines) & self._revealed_bytes
+        room = board.count_around(self.unknown) & self._revealed_bytes
         # A byte keeps its high bit unless the subtraction goes below zero.
         fits = ((self._numbers | high) - found) & ((found + room | high) - self._numbers) & high
         if fits != high:
-            raise unsatisfiable(self.grid, next(lanes.members(fits ^ high)))
+            raise unsatisfiable(self.grid, next(board.members(fits ^ high)))
         return self._numbers - found, room
 
 

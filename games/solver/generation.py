@@ -1,4 +1,9 @@
-"""Laying boards that follow from their first cell by logic alone."""
+"""Generating boards that can be solved from their first cell without a guess.
+
+Three methods are tried in turn. The first draws random layouts until one is solvable, which has no
+bias. The second repairs a layout by moving a mine wherever logic gets stuck, and avoids walling
+mines in with other mines. The third repairs without that care, for the densest boards.
+"""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,18 +15,17 @@ from games.engine.layout import Layout
 from games.phrases import gettext as _
 from games.solver.bitboard import Bitboard
 from games.solver.budget import Budget, OutOfBudgetError
-from games.solver.coin_tosses import has_coin_toss
 from games.solver.errors import NoBoardError
 from games.solver.sweep import Sweep
 
 REPAIR_STEPS = 1_200_000
 
-# Fresh layouts have no bias, but beyond these limits hardly any of them is solvable.
+# Beyond these limits, drawing random layouts would hardly ever find a solvable one.
 _FRESH_STEPS = 100_000
 _FRESH_DENSITY = 0.25
-# A board that this many passes of repair have not cured is dropped for a new one.
+# A layout that is still unsolvable after this many passes of repair is dropped for a new one.
 _REPAIR_PASSES = 60
-# Repair first tries to wall in no mine. By the last of these rounds it allows that share of them.
+# Repair starts by walling in no mine, and allows up to _MOST_WALLED_IN of them by its last round.
 _SPREADING_ROUNDS = 50_000
 _MOST_WALLED_IN = 0.25
 
@@ -78,7 +82,7 @@ class _Search:
         self._round_price = 2 + grid.area // 1000
 
     def fresh(self) -> int | None:
-        """Draw layouts until one is solvable, if that is likely to be soon.
+        """Draw layouts until one is solvable. Returns None if that takes too long.
 
         Every layout that logic can solve is accepted, so each is equally likely.
         """
@@ -87,12 +91,12 @@ class _Search:
         with suppress(OutOfBudgetError):
             while True:
                 mines = self._draw()
-                if not has_coin_toss(self.board, mines) and self._solvable(mines):
+                if not has_fifty_fifty(self.board, mines) and self._solvable(mines):
                     return mines
         return None
 
     def spread(self) -> int | None:
-        """Repair a layout and keep its mines apart, if that is likely to be soon."""
+        """Repair a layout, keeping its mines apart. Returns None if that takes too long."""
         self._budget = Budget(min(_SPREADING_ROUNDS * self._round_price, REPAIR_STEPS))
         with suppress(OutOfBudgetError):
             return self._repaired(self._roomy)
@@ -104,7 +108,7 @@ class _Search:
         return self._repaired(lambda mines: self.board.everything)
 
     def _roomy(self, mines: int) -> int:
-        """Where a mine may go: while too many are walled in, only where it walls in no more."""
+        """The cells that a mine may move to without walling in too many mines."""
         board, safe = self.board, self.board.everything ^ mines
         share = _MOST_WALLED_IN * (self._budget.spent / self._budget.limit) ** 2
         if (mines & ~board.around(safe)).bit_count() < share * self._mine_count:
@@ -160,11 +164,11 @@ class _Search:
         revealed = board.everything ^ mines ^ sweep.hidden_safe
         in_sight = board.around(revealed)
         hidden = sweep.hidden_mines | sweep.hidden_safe
-        # With no hidden mine in sight, a wall of known mines is in the way.
+        # If no unsettled mine touches a revealed cell, a wall of known mines blocks the way.
         wall = mines & in_sight & board.around(hidden)
         source = board.pick(sweep.hidden_mines & in_sight or wall or sweep.hidden_mines, random)
-        # Out of sight, a mine cannot spoil what has been deduced. In solved ground it may,
-        # which the next pass finds out.
+        # A mine moved away from all clues spoils no deduction. One moved into the solved area
+        # might, and the next pass checks that.
         unseen, solved = sweep.hidden_safe & ~in_sight, revealed & self._allowed
         target = board.pick(
             unseen & preferred or solved & preferred or unseen or solved or sweep.hidden_safe,
@@ -176,3 +180,25 @@ class _Search:
             sweep.hidden_safe ^= target
             sweep.hidden_mines |= target
         return mines ^ source ^ target
+
+
+def has_fifty_fifty(board: Bitboard, mines: int) -> bool:
+    """Whether some mines could swap with safe cells beside them and change no other number.
+
+    No logic can tell such a pair of layouts apart. Half of all expert layouts hold one.
+    """
+    stride = board.stride
+    safe = board.everything ^ mines
+
+    # A mine beside a safe cell, with no safe cell among the three beyond each end.
+    for along, across in ((1, stride), (stride, 1)):
+        pairs = mines & safe >> along | safe & mines >> along
+        witnesses = safe | safe << across | safe >> across
+        if pairs & ~(witnesses << along | witnesses >> 2 * along):
+            return True
+
+    # Two mines on the diagonal of a square, with no safe cell beyond any of its corners.
+    falling, rising = mines & safe >> 1, safe & mines >> 1
+    squares = falling & rising >> stride | rising & falling >> stride
+    witnesses = safe << 1 | safe >> 2
+    return bool(squares & ~(witnesses << stride | witnesses >> 2 * stride))

@@ -7,14 +7,13 @@ from games.phrases import gettext as _
 from games.solver.cases import safe_by_cases
 from games.solver.deduction import Deduction
 from games.solver.errors import NothingToRevealError
-from games.solver.grounds import points
 from games.solver.guessing.choice import best_guess
 from games.solver.inference import Kind
-from games.solver.patterns import Sighting
+from games.solver.patterns import PatternMatch
 from games.solver.probabilities import Analysis, analyse
 from games.solver.proofs import Proof, Step, simplest
-from games.solver.wording import advice
-from games.solver.wording.guesses import advise_guess
+from games.solver.reasons import points
+from games.solver.wording.hints import advise_guess, unproven_mark, wrong_marks
 
 # Within this many cells of the last move, two clues are preferred to one that is further off.
 _NEARBY = 4
@@ -27,7 +26,7 @@ class Hint:
     exact: bool  # False when the work bound made the risk an estimate
     steps: list[Step]
     win_chance: float | None = None  # of a guess, with best play, if the search was exact
-    sighting: Sighting | None = None  # the pattern that the proof turns on
+    pattern_match: PatternMatch | None = None  # the named pattern that the proof uses
 
     @property
     def has_proof(self) -> bool:
@@ -43,30 +42,30 @@ def hint(position: Position, analysis: Analysis | None = None, near: int | None 
     if near is not None and (proof := _nearby_proof(position, near)):
         return _safe_cell(position, proof)
     deduction = Deduction(position)
-    endings = deduction.safe_by_clues() or deduction.safe_by_total()
-    if not endings:
+    last_steps = deduction.safe_by_clues() or deduction.safe_by_total()
+    if not last_steps:
         analysis = analysis or analyse(position)
         if not (safe := analysis.safe):
             return _guess(position, analysis)
         safe.sort(key=lambda cell: position.cells[cell] == MARKED)
-        endings = safe_by_cases(deduction, safe)
-    return _safe_cell(position, simplest(deduction, endings, near))
+        last_steps = safe_by_cases(deduction, safe)
+    return _safe_cell(position, simplest(deduction, last_steps, near))
 
 
 def _nearby_proof(position: Position, near: int) -> Proof | None:
     deduction, distance = Deduction(position), position.grid.distance
     nearby = {cell for cell in deduction.touching if distance(near, cell) <= _NEARBY}
-    endings = deduction.safe_by_clues(nearby) if nearby else []
-    return simplest(deduction, endings, near) if endings else None
+    last_steps = deduction.safe_by_clues(nearby) if nearby else []
+    return simplest(deduction, last_steps, near) if last_steps else None
 
 
 def _safe_cell(position: Position, proof: Proof) -> Hint:
     cell, steps = proof.cell, proof.steps
     marked = tuple(safe for safe in proof.last.safe if position.cells[safe] == MARKED)
     if marked:
-        text = advice.wrong_marks(points(marked, position), position.grid.point(cell))
+        text = wrong_marks(points(marked, position), position.grid.point(cell))
         steps = [*steps, Step(Kind.WRONG_MARK, text, safe=marked)]
-    return Hint(cell, 0.0, True, steps, sighting=proof.sighting)
+    return Hint(cell, 0.0, True, steps, pattern_match=proof.pattern_match)
 
 
 def _guess(position: Position, analysis: Analysis) -> Hint:
@@ -78,6 +77,6 @@ def _guess(position: Position, analysis: Analysis) -> Hint:
     cell = guess.cell
     steps = [Step(Kind.GUESS, advise_guess(position, analysis, guess))]
     if position.cells[cell] == MARKED:
-        steps.append(Step(Kind.WRONG_MARK, advice.unproven_mark(position.grid.point(cell))))
+        steps.append(Step(Kind.WRONG_MARK, unproven_mark(position.grid.point(cell))))
     risk = analysis.risk[cell]
     return Hint(cell, risk, analysis.complete, steps, win_chance=guess.win_chance)

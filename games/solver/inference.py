@@ -23,11 +23,11 @@ class Kind(StrEnum):
 
 
 class Link(NamedTuple):
-    """Under a supposition, a clue forces `cells`. With no cells, it cannot be met."""
+    """A step of a proof by contradiction: a clue forces `cells`, or with none it is violated."""
 
     clue: Clue
     cells: tuple[int, ...]
-    wants_mines: bool  # the clue is short of mines, as opposed to having its fill
+    wants_mines: bool  # True if the clue still needs mines, False if it has all of them
     causes: tuple[int, ...]  # the safe cells that leave it short, or the mines that fill it
 
 
@@ -35,7 +35,7 @@ class Link(NamedTuple):
 class Inference:
     """`safe` and `mines` follow from `clues`, given what is proven of the `premises`.
 
-    Those are mines, except that one clue which gives away mines rests on safe cells.
+    Premises are mines, except in a one-clue inference that proves mines, where they are safe cells.
     """
 
     kind: Kind

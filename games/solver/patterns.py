@@ -19,28 +19,30 @@ class Pattern(StrEnum):
     MINE_COUNT = "mine-count"
 
 
-class Sighting(NamedTuple):
-    """A pattern, where it stands on a board."""
+class PatternMatch(NamedTuple):
+    """A named pattern and the clues that form it."""
 
     pattern: Pattern
     clues: tuple[int, ...] = ()
-    is_reduced: bool = False  # its numbers read so only once their known mines are taken off
+    is_reduced: bool = False  # it appears only after subtracting known mines from its numbers
 
 
-def sighting_in(deduction: Deduction, argument: list[Inference]) -> Sighting | None:
-    """The pattern that the argument turns on, if it has a name."""
+def find_pattern(deduction: Deduction, argument: list[Inference]) -> PatternMatch | None:
+    """The named pattern that the argument uses, if any."""
     last = argument[-1]
     if last.kind.uses_total:
-        return Sighting(Pattern.MINE_COUNT)
+        return PatternMatch(Pattern.MINE_COUNT)
     pairs = [place for place, step in enumerate(argument) if step.kind is Kind.TWO_CLUES]
     if not pairs or last.kind not in (Kind.ONE_CLUE, Kind.TWO_CLUES):
         return None
     line = _line_from(argument[pairs[-1]], deduction)
     shown = {mine for step in argument[: pairs[-1]] for mine in step.mines}
-    # A player also takes off the obvious mines that the argument could do without.
+    # A player also subtracts obvious mines, even those that the argument did not need.
     readings = (shown, shown | deduction.obvious_mines)
     found = [_named(line, mines, deduction.position) for mines in readings]
-    return max(filter(None, found), key=lambda sighting: len(sighting.clues), default=None)
+    return max(
+        filter(None, found), key=lambda pattern_match: len(pattern_match.clues), default=None
+    )
 
 
 def _line_from(pair: Inference, deduction: Deduction) -> list[Clue]:
@@ -58,7 +60,7 @@ def _line_from(pair: Inference, deduction: Deduction) -> list[Clue]:
     return line
 
 
-def _named(line: list[Clue], mines: Set[int], position: Position) -> Sighting | None:
+def _named(line: list[Clue], mines: Set[int], position: Position) -> PatternMatch | None:
     match [clue.without(mines) for clue in line]:
         case [a, b, c, d] as clues if _is_one_two(a, b) and _is_one_two(d, c):
             pattern = Pattern.ONE_TWO_TWO_ONE
@@ -71,7 +73,7 @@ def _named(line: list[Clue], mines: Set[int], position: Position) -> Sighting | 
         case _:
             return None
     is_reduced = any(position.cells[clue.cell] != NUMBERS[clue.need] for clue in clues)
-    return Sighting(pattern, tuple(sorted(clue.cell for clue in clues)), is_reduced)
+    return PatternMatch(pattern, tuple(sorted(clue.cell for clue in clues)), is_reduced)
 
 
 def _is_one_two(one: Clue, two: Clue) -> bool:

@@ -11,16 +11,16 @@ from games.solver.counting import Component, Tally, components
 from games.solver.errors import ContradictionError
 from games.solver.frontier import Frontier, settle, unsatisfiable
 from games.solver.pairs import settle_pairs
-from games.solver.totals import weigh
+from games.solver.totals import combine_tallies
 
-# Memory sets these, more than time: a step can leave a state of about 100 bytes behind.
+# These are limited by memory more than by time: each step can store a state of about 100 bytes.
 EXACT_STEPS = 300_000
 ESTIMATE_STEPS = 200_000
 
 # Below this many clues, looking for pairs costs more than it saves.
 _LONG_FRONTIER = 60
 # An estimate stays this far from 0 and 1, so that it never looks like a proof.
-_DOUBT = 0.01
+_ESTIMATE_MARGIN = 0.01
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +33,7 @@ class Analysis:
 
     @property
     def safe(self) -> list[int]:
-        """The cells that are proven safe, in reading order."""
+        """The cells that are proven safe, in reader order."""
         return sorted(cell for cell, risk in self.risk.items() if risk == 0)
 
 
@@ -59,7 +59,7 @@ def analyse(
     try:
         risk = _exact_risks(position, frontier, parts, budget)
     except OutOfBudgetError:
-        risk = None  # estimate outside this block, whose traceback holds on to the tallies
+        risk = None  # estimate after this block, so that the traceback releases the tallies
     complete = risk is not None
     if risk is None:
         work += budget.spent
@@ -74,10 +74,10 @@ def _exact_risks(
     position: Position, frontier: Frontier, parts: list[Component], budget: Budget
 ) -> dict[int, float]:
     tallies = [_tally(position, part, budget) for part in parts]
-    risks = weigh(tallies, len(frontier.unknown), frontier.mines_left, budget)
+    risks = combine_tallies(tallies, len(frontier.unknown), frontier.mines_left, budget)
     if risks is None:
         raise _wrong_total(position)
-    risk = dict.fromkeys(frontier.unknown, risks.inland)
+    risk = dict.fromkeys(frontier.unknown, risks.interior)
     risk.update(risks.beside_clues)
     return risk
 
@@ -97,9 +97,9 @@ def _estimated_risks(
             for clue in part.clues:
                 for cell in clue.cells:
                     shares.setdefault(cell, []).append(clue.need / len(clue.cells))
-    risk = dict.fromkeys(frontier.unknown, _doubted(density))
+    risk = dict.fromkeys(frontier.unknown, _clamp_estimate(density))
     risk.update(counted)
-    risk.update({cell: _doubted(sum(own) / len(own)) for cell, own in shares.items()})
+    risk.update({cell: _clamp_estimate(sum(own) / len(own)) for cell, own in shares.items()})
     return risk
 
 
@@ -112,8 +112,8 @@ def _tally(
     return tally
 
 
-def _doubted(estimate: float) -> float:
-    return min(max(estimate, _DOUBT), 1 - _DOUBT)
+def _clamp_estimate(estimate: float) -> float:
+    return min(max(estimate, _ESTIMATE_MARGIN), 1 - _ESTIMATE_MARGIN)
 
 
 def _wrong_total(position: Position) -> ContradictionError:

@@ -9,17 +9,17 @@ from games.phrases import Phrase
 from games.solver.cases import mine_by_cases, safe_by_cases
 from games.solver.deduction import Deduction
 from games.solver.inference import Inference, Kind
-from games.solver.patterns import Sighting, sighting_in
+from games.solver.patterns import PatternMatch, find_pattern
 from games.solver.probabilities import Analysis
 from games.solver.wording.steps import Narrator
 
 _MOST_COMPARED = 40
-# An argument from the total can need every mine on the board. Past this many, the mines that one
-# clue gives away are told in a single step.
-_MOST_TOLD_SINGLY = 6
+# A proof from the total can need every mine on the board. If more than this many steps each prove
+# mines from one clue, they are merged into a single step.
+_MOST_SEPARATE_STEPS = 6
 # Looking this many cells further away is as much trouble as reading one more clue.
 _CELLS_FOR_A_CLUE = 2
-_CLUES_SAVED_BY_A_NAME = 0.9  # a pattern that has one is easier to see, and to learn
+_CLUES_SAVED_BY_A_NAME = 0.9  # a named pattern is easier to see and to learn
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +27,7 @@ class Step:
     """`safe` and `mines` follow from the numbers at `clues` and the steps before this one."""
 
     kind: Kind
-    text: Phrase  # English, which can also be told in another language
+    text: Phrase  # English text that can also be translated
     clues: tuple[int, ...] = ()
     safe: tuple[int, ...] = ()
     mines: tuple[int, ...] = ()
@@ -37,30 +37,30 @@ class Proof(NamedTuple):
     cell: int
     steps: list[Step]
     last: Inference
-    sighting: Sighting | None
+    pattern_match: PatternMatch | None
 
 
 def prove_mine(position: Position, cell: int) -> Proof:
-    """For a cell that counting has proven to be a mine."""
+    """Explain a cell that counting has proven to be a mine."""
     deduction = Deduction(position)
-    endings = (
+    last_steps = (
         deduction.mine_by_clues(cell)
         or deduction.by_single_clues([cell])
         or mine_by_cases(deduction, cell)
     )
-    return _told(deduction, min(map(deduction.argument, endings), key=_clues_cited), cell)
+    return _in_words(deduction, min(map(deduction.argument, last_steps), key=_clues_cited), cell)
 
 
 def prove_safe(position: Position, cells: Sequence[int]) -> Proof:
-    """For the easiest of some cells that counting has proven safe."""
+    """Explain the easiest of some cells that counting has proven safe."""
     deduction, among = Deduction(position), set(cells)
-    endings = (
+    last_steps = (
         deduction.safe_by_clues(among)
         or deduction.by_single_clues(among)
         or [last for last in deduction.safe_by_total() if not among.isdisjoint(last.safe)]
         or safe_by_cases(deduction, cells)
     )
-    return simplest(deduction, endings, among=among)
+    return simplest(deduction, last_steps, among=among)
 
 
 def prove_nearest_safe(position: Position, analysis: Analysis, cell: int) -> Proof:
@@ -71,11 +71,11 @@ def prove_nearest_safe(position: Position, analysis: Analysis, cell: int) -> Pro
 
 def simplest(
     deduction: Deduction,
-    endings: list[Inference],
+    last_steps: list[Inference],
     near: int | None = None,
     among: set[int] | None = None,
 ) -> Proof:
-    """The easiest to follow of some last steps, each of which proves cells safe."""
+    """Build the proof that is easiest to follow, from a choice of last steps."""
     position = deduction.position
 
     def distance(cell: int) -> float:
@@ -88,26 +88,26 @@ def simplest(
         cells = last.safe if among is None else among.intersection(last.safe)
         return min(cells, key=lambda cell: (is_marked(cell), distance(cell), cell))
 
-    targets = {last: target(last) for last in endings}
+    targets = {last: target(last) for last in last_steps}
 
-    def promise(last: Inference) -> tuple[float, bool]:
+    def rough_effort(last: Inference) -> tuple[float, bool]:
         return len(last.premises) + distance(targets[last]), is_marked(targets[last])
 
     def effort(last: Inference) -> tuple[float, bool, int]:
         argument = deduction.argument(last)
         trouble = _clues_cited(argument) + distance(targets[last])
-        trouble -= _CLUES_SAVED_BY_A_NAME * bool(sighting_in(deduction, argument))
+        trouble -= _CLUES_SAVED_BY_A_NAME * bool(find_pattern(deduction, argument))
         return trouble, is_marked(targets[last]), len(last.premises)
 
-    best = min(sorted(endings, key=promise)[:_MOST_COMPARED], key=effort)
-    return _told(deduction, deduction.argument(best), targets[best])
+    best = min(sorted(last_steps, key=rough_effort)[:_MOST_COMPARED], key=effort)
+    return _in_words(deduction, deduction.argument(best), targets[best])
 
 
 def _clues_cited(argument: list[Inference]) -> int:
     return sum(len(inference.links or inference.clues) for inference in argument)
 
 
-def _told(deduction: Deduction, argument: list[Inference], cell: int) -> Proof:
+def _in_words(deduction: Deduction, argument: list[Inference], cell: int) -> Proof:
     narrator = Narrator(deduction.position)
     steps = [
         Step(
@@ -119,16 +119,16 @@ def _told(deduction: Deduction, argument: list[Inference], cell: int) -> Proof:
         )
         for inference in _condensed(argument)
     ]
-    return Proof(cell, steps, argument[-1], sighting_in(deduction, argument))
+    return Proof(cell, steps, argument[-1], find_pattern(deduction, argument))
 
 
 def _condensed(argument: list[Inference]) -> list[Inference]:
     obvious = [
         step for step in argument if step.kind is Kind.ONE_CLUE and step.mines and not step.premises
     ]
-    if len(obvious) <= _MOST_TOLD_SINGLY:
+    if len(obvious) <= _MOST_SEPARATE_STEPS:
         return argument
     clues = tuple(sorted(step.clues[0] for step in obvious))
     mines = tuple(sorted({mine for step in obvious for mine in step.mines}))
-    # They rest on nothing, so they come first.
+    # These steps have no premises, so they are the first of the argument.
     return [Inference(Kind.ONE_CLUE, clues, mines=mines), *argument[len(obvious) :]]

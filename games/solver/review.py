@@ -10,10 +10,10 @@ from games.engine.position import COVERED, Position
 from games.engine.rules import Rules
 from games.solver.bitboard import Bitboard
 from games.solver.counting import doubtful
-from games.solver.grounds import Grounds
 from games.solver.judging import SAFE, Judgement, judge
 from games.solver.probabilities import Analysis, analyse
 from games.solver.proofs import prove_nearest_safe
+from games.solver.reasons import SafeReason
 from games.solver.sweep import Sweep
 from games.solver.verdicts import Loss, Verdict
 
@@ -141,5 +141,5 @@ def _loss(last: MoveReview, before: Position, analysis: Analysis | None) -> Loss
     way_out = None
     if analysis and analysis.safe and last.verdict is not Verdict.FORCED_GUESS:
         proof = prove_nearest_safe(before, analysis, before.grid.index(last.move.point))
-        way_out = Grounds.of(proof.cell, proof.last, before)
+        way_out = SafeReason.of(proof.cell, proof.last, before)
     return Loss(last.move, last.verdict, last.risk, last.best_risk, way_out)

@@ -14,12 +14,14 @@ from games.solver.budget import OutOfBudgetError
 from games.solver.probabilities import Analysis, Reanalyse
 
 
-def look_alike(grid: Grid, one: Set[int], other: Set[int], is_mute: Callable[[int], bool]) -> bool:
-    """Whether two placements look the same from outside. A mute cell can show nothing new."""
+def look_alike(
+    grid: Grid, one: Set[int], other: Set[int], hides_number: Callable[[int], bool]
+) -> bool:
+    """Whether two placements give the same number on every other cell that can still show one."""
     seen = Counter(witness for mine in one for witness in grid.neighbours(mine))
     seen.subtract(witness for mine in other for witness in grid.neighbours(mine))
     return len(one) == len(other) and all(
-        cell in one or cell in other or is_mute(cell) for cell in seen if seen[cell]
+        cell in one or cell in other or hides_number(cell) for cell in seen if seen[cell]
     )
 
 
@@ -39,7 +41,7 @@ def sealed_with(
         return risk.get(other) == 0.5
 
     def could_tell(witness: int) -> bool:
-        """It would see this cell change, and no other cell could make up for that."""
+        """Whether this neighbour's number would tell the two placements apart."""
         is_outside = not (is_mine(witness) or is_even(witness))
         return is_outside and sum(map(is_even, grid.neighbours(witness))) == 1
 

@@ -1,4 +1,4 @@
-"""What a few clues allow by themselves, and how few of them will do."""
+"""Counting with a subset of the clues, and finding a minimal subset."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -24,8 +24,8 @@ def possible_totals(clues: list[Clue], budget: Budget) -> set[int]:
     return totals
 
 
-def fewest(items: list[_Item], suffice: Callable[[list[_Item]], bool]) -> list[_Item]:
-    """Drop each item that the rest can do without, the last first, while the budget lasts."""
+def minimal_subset(items: list[_Item], suffice: Callable[[list[_Item]], bool]) -> list[_Item]:
+    """Drop each item that is not needed, last first. Stops early if the budget runs out."""
     with suppress(OutOfBudgetError):
         for place in reversed(range(len(items))):
             fewer = items[:place] + items[place + 1 :]

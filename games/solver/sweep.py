@@ -1,15 +1,15 @@
-"""What a player could deduce, worked out quickly by one who knows the layout.
+"""Finding what a player could deduce, using the true layout as a shortcut.
 
-Knowing the answer turns counting into mask tests. A clue has all its mines exactly when no
-unknown mine touches it, and has just enough room exactly when no unknown safe cell does. Nothing
-is concluded that the numbers alone would not give.
+With the layout known, counting becomes bit tests. A clue has all its mines exactly when no
+unsettled mine touches it, and all its remaining cells are mines exactly when no unsettled safe
+cell does. Only cells that the visible numbers would also prove are settled.
 """
 
 from games.solver.bitboard import Bitboard, places
 from games.solver.budget import Budget
 from games.solver.counting import Tally, components
 from games.solver.frontier import Clue
-from games.solver.totals import weigh
+from games.solver.totals import combine_tallies
 
 _OFFSETS = range(-2, 3)
 
@@ -25,7 +25,7 @@ class Sweep:
         self.hidden_safe = board.everything ^ mines
 
     def learn(self, cells: int) -> bool:
-        """Settle the cells, and say whether any of them was news."""
+        """Settle the cells, and say whether any of them was unsettled before."""
         mines, safe = self.hidden_mines & cells, self.hidden_safe & cells
         self.hidden_mines ^= mines
         self.hidden_safe ^= safe
@@ -65,16 +65,16 @@ class Sweep:
         hidden = mines | self.hidden_safe
         live = clues & board.around(hidden)
         budget.spend(20 + (10 + board.length // 1000) * live.bit_count())
-        # Here a cell goes by the place of its bit: counting only needs to tell cells apart.
+        # Cells are named by their bit's place here, since counting only needs distinct ids.
         frontier = [
             Clue(place, board.count_beside(place, mines), board.places_beside(place, hidden))
             for place in places(live)
         ]
         tallies = [Tally(part, budget) for part in components(frontier)]
-        risks = weigh(tallies, hidden.bit_count(), mines.bit_count(), budget)
+        risks = combine_tallies(tallies, hidden.bit_count(), mines.bit_count(), budget)
         assert risks is not None, "the real layout always fits"
         safe = sum([1 << place for place, risk in risks.beside_clues.items() if not risk])
-        return self.learn(safe if risks.inland else safe | hidden & ~board.around(live))
+        return self.learn(safe if risks.interior else safe | hidden & ~board.around(live))
 
 
 def _clear_sides(clues: int, cells: int, stride: int) -> tuple[list[int], list[int]]:

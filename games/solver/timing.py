@@ -1,4 +1,4 @@
-"""What a call of the solver costs. It is measured only to be charged for, and changes no answer."""
+"""Measuring a solver call's CPU time for the rate limits. The time never affects an answer."""
 
 import time
 from collections.abc import Callable
@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 def timed(function: Callable[..., T], *arguments: Any) -> tuple[T | NoBoardError, float]:
-    """The answer, and its seconds of CPU time. Finding no board is the dearest answer of all."""
+    """The result and its CPU seconds. `NoBoardError` is returned, so its long search is charged."""
     started = time.thread_time()
     answer: T | NoBoardError
     try:

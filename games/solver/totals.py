@@ -1,4 +1,4 @@
-"""Joining components, and the cells that touch no clue, through the total of mines."""
+"""Combining the components' counts with the interior cells, given the board's total of mines."""
 
 from collections.abc import Collection
 from math import perm
@@ -10,34 +10,34 @@ from games.solver.counting import Tally, ratio
 
 class Risks(NamedTuple):
     beside_clues: dict[int, float]
-    inland: float  # the same for every cell that touches no clue
+    interior: float  # the same for every cell that touches no clue
 
 
-def weigh(tallies: list[Tally], unknown: int, mines: int, budget: Budget) -> Risks | None:
+def combine_tallies(tallies: list[Tally], unknown: int, mines: int, budget: Budget) -> Risks | None:
     """Exact risks when `unknown` cells in all hold `mines` mines, or None if they cannot."""
     beside_clues: dict[int, float] = {}
-    inland = unknown
+    interior = unknown
     varying = []
     for tally in tallies:
-        inland -= tally.size
+        interior -= tally.size
         if len(tally.totals) > 1:
             varying.append(tally)
-        else:  # it always holds the same number of mines, so the others cannot sway it
+        else:  # it always holds the same number of mines, so it is independent of the others
             (total,) = tally.totals
             mines -= total
             tally.write_risks({total: 1}, beside_clues)
 
     running = _running_totals(varying, budget)
-    weights = _inland_weights(running[-1], mines, inland)
-    everything = inland_mines = 0
+    weights = _interior_weights(running[-1], mines, interior)
+    everything = interior_mines = 0
     for total, ways in running.pop().items():
         weight = ways * weights[total]
         everything += weight
-        inland_mines += weight * (mines - total)
+        interior_mines += weight * (mines - total)
     if not everything:
         return None
 
-    # Going backwards, `weights` covers the inland cells and every later component.
+    # Going backwards, `weights` covers the interior cells and every later component.
     for tally, before in zip(reversed(varying), reversed(running), strict=True):
         own = {
             total: sum([ways * weights[total + so_far] for so_far, ways in before.items()])
@@ -48,7 +48,7 @@ def weigh(tallies: list[Tally], unknown: int, mines: int, budget: Budget) -> Ris
             so_far: sum([ways * weights[total + so_far] for total, ways in tally.totals.items()])
             for so_far in before
         }
-    return Risks(beside_clues, ratio(inland_mines, everything * inland) if inland else 1.0)
+    return Risks(beside_clues, ratio(interior_mines, everything * interior) if interior else 1.0)
 
 
 def _running_totals(tallies: list[Tally], budget: Budget) -> list[dict[int, int]]:
@@ -67,14 +67,14 @@ def _running_totals(tallies: list[Tally], budget: Budget) -> list[dict[int, int]
     return running
 
 
-def _inland_weights(totals: Collection[int], mines: int, inland: int) -> dict[int, int]:
-    """For each total beside the clues, the ways to put the other mines inland, to scale."""
+def _interior_weights(totals: Collection[int], mines: int, interior: int) -> dict[int, int]:
+    """For each total beside the clues, the ways to put the other mines interior, to scale."""
     weights = dict.fromkeys(totals, 0)
-    fewest, most = max(mines - max(totals), 0), min(mines - min(totals), inland)
+    fewest, most = max(mines - max(totals), 0), min(mines - min(totals), interior)
     if fewest <= most:
         # Binomials of thousands of cells are huge. This start is small, yet divides exactly.
         weight = perm(most, most - fewest)
         for placed in range(fewest, most + 1):
             weights[mines - placed] = weight
-            weight = weight * (inland - placed) // (placed + 1)
+            weight = weight * (interior - placed) // (placed + 1)
     return weights

@@ -1,4 +1,4 @@
-"""What a move can be judged to be, and how a game was lost, as plain data."""
+"""The verdicts on moves and the record of a loss, as plain data."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from games.engine.grid import Point
 from games.engine.moves import Action, Move
-from games.solver.grounds import Grounds
+from games.solver.reasons import SafeReason
 
 
 class Verdict(StrEnum):
@@ -34,12 +34,12 @@ class Loss:
     verdict: Verdict
     risk: float
     best_risk: float
-    way_out: Grounds | None = None  # the nearest cell that was provably safe, if there was one
+    way_out: SafeReason | None = None  # the nearest cell that was provably safe, if there was one
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
         """Undoes `dataclasses.asdict` and a trip through JSON."""
         point, action = data["move"]
-        way_out = data["way_out"] and Grounds.from_json(data["way_out"])
+        way_out = data["way_out"] and SafeReason.from_json(data["way_out"])
         move = Move(Point(*point), Action(action))
         return cls(move, Verdict(data["verdict"]), data["risk"], data["best_risk"], way_out)

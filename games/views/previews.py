@@ -25,7 +25,7 @@ def picture(request: HttpRequest, kind: str, key: str) -> HttpResponseBase:
         png = pictures.picture_of(card)
     if png is None:
         headers = {"Cache-Control": "no-store"}
-        return HttpResponse(pictures.stock_picture(), "image/png", headers=headers)
+        return HttpResponse(pictures.fallback_picture(), "image/png", headers=headers)
     etag = f'"{sha256(png).hexdigest()[:20]}"'
     headers = {"Cache-Control": f"public, max-age={SECONDS_FRESH}", "ETag": etag}
     response = HttpResponse(png, "image/png", headers=headers)

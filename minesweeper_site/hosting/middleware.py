@@ -81,7 +81,7 @@ class TimeZoneMiddleware(_Middleware):
     """A process learns the site's day on its first request, before its event loop can need it."""
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        if not days.History.changes or days.History.changes[-1].zone != settings.TIME_ZONE:
+        if not days.ZoneHistory.changes or days.ZoneHistory.changes[-1].zone != settings.TIME_ZONE:
             try:
                 adopt_time_zone()
             except db.Error as error:

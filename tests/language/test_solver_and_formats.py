@@ -20,10 +20,10 @@ from games.formats.replays.reading import replay_in
 from games.formats.replays.signatures import Format
 from games.phrases import ngettext, pieces, reason_of
 from games.solver.errors import NothingToRevealError
-from games.solver.grounds import Grounds
 from games.solver.hints import hint
 from games.solver.inference import Kind
 from games.solver.proofs import prove_safe
+from games.solver.reasons import SafeReason
 from games.solver.review import review
 from games.solver.verdicts import Excuse, Verdict
 from games.solver.wording.losses import explain_loss, explain_way_out
@@ -66,7 +66,7 @@ def test_no_step_of_any_kind_of_hint_is_left_in_english(english_left):
             kinds.update(step.kind for step in advice.steps)
             assert [word for step in advice.steps for word in english_left(step.text)] == []
             if advice.has_proof:
-                grounds = Grounds.of(
+                grounds = SafeReason.of(
                     advice.cell, prove_safe(position, [advice.cell]).last, position
                 )
                 assert english_left(explain_way_out(grounds)) == []

@@ -43,7 +43,7 @@ def painted(monkeypatch):
     return calls
 
 
-@pytest.mark.parametrize("png", [lambda: fetch_picture(HOME).content, pictures.stock_picture])
+@pytest.mark.parametrize("png", [lambda: fetch_picture(HOME).content, pictures.fallback_picture])
 def test_a_picture_is_a_small_png_of_the_size_that_chats_want(db, png):
     image = Image.open(BytesIO(png()))
     assert (image.format, image.size) == ("PNG", (1200, 630))
@@ -139,7 +139,7 @@ def test_past_its_ration_a_worker_serves_what_it_has_and_a_stock_picture(
     assert len(painted) == pictures.MOST_A_MINUTE
     assert guest.get(HOME).content == drawn
     stock = guest.get(HOME + "?language=es")
-    assert (stock.content, stock["Cache-Control"]) == (pictures.stock_picture(), "no-store")
+    assert (stock.content, stock["Cache-Control"]) == (pictures.fallback_picture(), "no-store")
     clock.monotonic = lambda: 60
     assert b"Buscaminas" in guest.get(HOME + "?language=es").content
 
@@ -167,7 +167,7 @@ def test_a_flood_holds_few_threads_and_a_card_is_drawn_once(monkeypatch):
 def test_without_pillow_a_public_subject_gets_the_stock_picture(member, monkeypatch):
     monkeypatch.setitem(sys.modules, "PIL", None)
     monkeypatch.delitem(sys.modules, painting.__name__)
-    assert fetch_picture("/previews/player/member.png").content == pictures.stock_picture()
+    assert fetch_picture("/previews/player/member.png").content == pictures.fallback_picture()
     assert fetch_picture("/previews/player/nobody.png").status_code == 404
 
 

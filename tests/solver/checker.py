@@ -152,13 +152,13 @@ def _differences(rules):
 def _refuted(rules, unknown, left):
     """Cells that cannot be mines."""
     beside = {cell for cells, _ in rules for cell in cells}
-    inland = unknown - beside
+    interior = unknown - beside
 
     def can_be_mine(cell):
         return possible(given(rules, mines={cell}), unknown - {cell}, left - 1)
 
-    if inland and not can_be_mine(min(inland)):
-        return inland
+    if interior and not can_be_mine(min(interior)):
+        return interior
     return next(({cell} for cell in beside if not can_be_mine(cell)), set())
 
 
@@ -170,8 +170,8 @@ def settled_cells(position):
         mines, safe, rules = mines | news[0], safe | news[1], given(rules, *news)
     rules, covered = [rule for rule in rules if rule[0]], covered - safe - mines
     left = position.mine_count - position.cells.count("*") - len(mines)
-    inland = covered.difference(*(cells for cells, _ in rules))
-    for alike in [*({cell} for cell in covered - inland), *([inland] if inland else [])]:
+    interior = covered.difference(*(cells for cells, _ in rules))
+    for alike in [*({cell} for cell in covered - interior), *([interior] if interior else [])]:
         one = {min(alike)}
         if not possible(given(rules, mines=one), covered - one, left - 1):
             safe |= alike

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from games.solver import conflicts
-from games.solver.study import Impossible, study
+from games.solver.position_report import Impossible, report_on
 from tests.solver.checker import brute_force, constraints, covered_cells, possible
 from tests.solver.positions import drawn, small_position
 
@@ -20,7 +20,7 @@ from tests.solver.positions import drawn, small_position
     ],
 )
 def test_an_impossible_position_is_told_by_the_numbers_that_conflict(drawing, mine_count, ending):
-    assert study(drawn(drawing, mine_count)).text.endswith(ending)
+    assert report_on(drawn(drawing, mine_count)).text.endswith(ending)
 
 
 def test_the_numbers_named_cannot_be_met_and_none_of_them_is_spare():
@@ -29,7 +29,7 @@ def test_the_numbers_named_cannot_be_met_and_none_of_them_is_spare():
         position = small_position(random, most_covered=11)
         cell, cells = random.randrange(position.grid.area), position.cells
         position = replace(position, cells=cells[:cell] + random.choice(".123") + cells[cell + 1 :])
-        found = study(position)
+        found = report_on(position)
         assert isinstance(found, Impossible) == (not brute_force(position))
         if not isinstance(found, Impossible):
             continue
@@ -46,4 +46,4 @@ def test_the_numbers_named_cannot_be_met_and_none_of_them_is_spare():
 
 def test_past_the_bound_it_is_still_called_impossible(monkeypatch):
     monkeypatch.setattr(conflicts, "STEPS", 0)
-    assert "impossible" in study(drawn("2## 1## ###", 3)).text
+    assert "impossible" in report_on(drawn("2## 1## ###", 3)).text

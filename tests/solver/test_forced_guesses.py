@@ -125,7 +125,7 @@ def test_only_a_guess_about_as_good_as_the_best_is_not_the_players_fault():
         if why and why.verdict is Verdict.FORCED_GUESS:
             analysis = analyse(position)
             guess = best_guess(position, analysis)
-            reason = guess.rival and guess.rival.reason
+            reason = guess.safer_cell and guess.safer_cell.reason
             is_excused = (
                 1 - why.risk >= 0.95 * (1 - min(analysis.risk.values()))
                 or (why.risk == analysis.risk[guess.cell] and reason is not Reason.FIFTY_FIFTY)

@@ -10,9 +10,8 @@ from games.engine.layout import Layout
 from games.engine.sizes import PRESETS
 from games.solver import generation
 from games.solver.bitboard import Bitboard
-from games.solver.coin_tosses import has_coin_toss
 from games.solver.errors import NoBoardError
-from games.solver.generation import lay, lay_no_guess, most_no_guess_mines
+from games.solver.generation import has_fifty_fifty, lay, lay_no_guess, most_no_guess_mines
 from games.solver.hints import hint
 from games.solver.inference import Kind
 from tests import boards
@@ -52,7 +51,7 @@ def test_a_hidden_coin_toss_is_not_solvable():
     advice = hint(opened(layout, 63).position)
     assert (advice.steps[-1].kind, advice.risk) == (Kind.GUESS, 0.5)
     board = Bitboard(layout.grid)
-    assert has_coin_toss(board, board.of(layout.mines))
+    assert has_fifty_fifty(board, board.of(layout.mines))
 
 
 @pytest.mark.slow
@@ -114,7 +113,7 @@ def test_the_quick_rejection_never_drops_a_solvable_layout():
         grid = Grid(random.randint(2, 7), random.randint(3, 7))
         layout, board = random_layout(grid, grid.area // 4, random), Bitboard(grid)
         blanks = [c for c in range(grid.area) if not layout.mined[c] and not layout.number(c)]
-        if blanks and has_coin_toss(board, board.of(layout.mines)):
+        if blanks and has_fifty_fifty(board, board.of(layout.mines)):
             rejected += 1
             assert not clears(layout, random.choice(blanks))
     assert rejected > 300

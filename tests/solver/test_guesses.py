@@ -11,11 +11,11 @@ from games.solver import probabilities
 from games.solver.budget import Budget
 from games.solver.generation import lay
 from games.solver.guessing import choice
-from games.solver.guessing.choice import Guess, Reason, Rival, best_guess
+from games.solver.guessing.choice import Guess, Reason, SaferCell, best_guess
 from games.solver.guessing.forecast import Forecast
 from games.solver.guessing.undecided import Undecided
 from games.solver.probabilities import analyse
-from games.solver.wording.guesses import advise_guess, why_best
+from games.solver.wording.hints import advise_guess, why_best
 from tests.benchmarks.solver_bot import next_by_hints, winning_turns, wins_by_hints
 from tests.solver.checker import brute_force, covered_cells, neighbourhoods
 from tests.solver.positions import (
@@ -112,11 +112,14 @@ def test_on_small_endgames_the_guess_wins_as_often_as_the_best_of_brute_force(co
         assert wins[guess.cell] == most
         assert guess.win_chance == most / layouts
         assert risk[guess.cell] == min(risk[cell] for cell in wins if wins[cell] == most)
-        assert bool(guess.rival) == (risk[guess.cell] > min(risk.values()))
-        if rival := guess.rival:
+        assert bool(guess.safer_cell) == (risk[guess.cell] > min(risk.values()))
+        if safer_cell := guess.safer_cell:
             beat_the_safest += 1
-            assert (rival.reason, risk[rival.cell]) == (Reason.WINS_MORE, min(risk.values()))
-            assert rival.chances == (most / layouts, wins[rival.cell] / layouts)
+            assert (safer_cell.reason, risk[safer_cell.cell]) == (
+                Reason.WINS_MORE,
+                min(risk.values()),
+            )
+            assert safer_cell.chances == (most / layouts, wins[safer_cell.cell] / layouts)
     assert beat_the_safest >= count // 100
 
 
@@ -126,7 +129,7 @@ def test_a_fifty_fifty_taken_at_once_is_a_best_move(without_search):
     for position in forced_guesses(600, seed=2):
         guess = guess_in(position)
         assert guess.win_chance is None
-        if guess.rival and guess.rival.reason is Reason.FIFTY_FIFTY:
+        if guess.safer_cell and guess.safer_cell.reason is Reason.FIFTY_FIFTY:
             taken += 1
             wins, _ = wins_by_first_cell(position)
             assert wins[guess.cell] == max(wins.values())
@@ -158,23 +161,23 @@ def test_a_forecast_agrees_with_brute_force():
             risks = {other: risk for risk, run in outcome.risks for other in run}
             for other in undecided.cells - {cell}:
                 expected = sum(other in mines for mines in alike) / len(alike)
-                assert risks.get(other, outcome.inland_risk) == pytest.approx(expected, 1e-9, 0)
+                assert risks.get(other, outcome.interior_risk) == pytest.approx(expected, 1e-9, 0)
 
 
 @pytest.mark.slow
-def test_a_guess_names_a_rival_exactly_when_a_cell_is_safer():
+def test_a_guess_names_a_safer_cell_exactly_when_there_is_one():
     reasons = Counter()
 
     def choose(position):
         analysis = analyse(position)
         if lowest := min(analysis.risk.values()):
             guess = best_guess(position, analysis)
-            assert bool(guess.rival) == (analysis.risk[guess.cell] > lowest)
-            if guess.rival:
-                assert analysis.risk[guess.rival.cell] == lowest
-                reasons[guess.rival.reason] += 1
+            assert bool(guess.safer_cell) == (analysis.risk[guess.cell] > lowest)
+            if guess.safer_cell:
+                assert analysis.risk[guess.safer_cell.cell] == lowest
+                reasons[guess.safer_cell.reason] += 1
                 safest, reason, *_ = why_best(position, analysis, guess)
-                assert safest.values["safest"] == position.grid.point(guess.rival.cell)
+                assert safest.values["safest"] == position.grid.point(guess.safer_cell.cell)
                 assert reason.startswith("But ")
             return [guess.cell]
         return next_by_hints(position)
@@ -255,7 +258,7 @@ def test_the_safest_guess_needs_no_defence(without_search):
 @pytest.mark.parametrize("reason", Reason)
 def test_every_reason_is_a_sentence_of_its_own_with_cells_as_points(reason):
     position = drawn("1### #### #### ####", 3)
-    guess = Guess(1, rival=Rival(3, reason, (0.6, 0.5)))
+    guess = Guess(1, safer_cell=SaferCell(3, reason, (0.6, 0.5)))
     safest, why = why_best(position, analyse(position), guess)
     assert safest == "The safest cell is 4 1, with a risk of 17%."
     assert why.endswith(".")

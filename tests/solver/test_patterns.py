@@ -51,7 +51,9 @@ def names(drawing, mine_count):
     for position in (drawn(each, mine_count) for each in orientations(drawing)):
         advice = hint(position)
         assert_proven(position, advice)
-        found.append(advice.sighting and (advice.sighting.pattern, advice.sighting.is_reduced))
+        found.append(
+            advice.pattern_match and (advice.pattern_match.pattern, advice.pattern_match.is_reduced)
+        )
     return found
 
 
@@ -72,5 +74,5 @@ def test_a_near_miss_is_not_named(drawing, mine_count, name):
 
 def test_a_sighting_holds_all_of_the_patterns_numbers_and_a_blunder_has_one_too():
     position = drawn("#### #### 1221 ....", 4)
-    assert hint(position).sighting.clues == (8, 9, 10, 11)
-    assert explain(position, reveal(position.grid, 5)).sighting == hint(position).sighting
+    assert hint(position).pattern_match.clues == (8, 9, 10, 11)
+    assert explain(position, reveal(position.grid, 5)).pattern_match == hint(position).pattern_match

@@ -42,7 +42,10 @@ def test_the_checker_finds_the_same_safe_cells_in_each_of_2025_puzzles(theme):
         assert {cell for cell, shown in enumerate(position.cells) if shown == "m"} <= mines
         assert one_clue_gives_a_safe_cell(position) == (theme is Theme.ONE_NUMBER)
         if theme[0] == "1":
-            assert (solution.sighting.pattern, solution.sighting.is_reduced) == (theme, False)
+            assert (solution.pattern_match.pattern, solution.pattern_match.is_reduced) == (
+                theme,
+                False,
+            )
         for cell in (random.choice(sorted(safe)), random.choice(sorted(covered_cells(position)))):
             why = judge_answer(position, cell)
             assert (why.verdict is Verdict.SAFE) == (cell in safe)

@@ -37,7 +37,9 @@ def test_an_exercise_is_a_real_position_that_takes_what_its_lesson_teaches(slug,
     if LESSONS[slug].theme:
         assert not one_clue_gives_a_safe_cell(position)
     if slug in {*Pattern, Theme.REDUCTION}:
-        found = [explain(position, reveal(grid, c)).sighting for c in exercise.cells_drawn("sx")]
+        found = [
+            explain(position, reveal(grid, c)).pattern_match for c in exercise.cells_drawn("sx")
+        ]
         assert slug in {Theme.REDUCTION if each.is_reduced else each.pattern for each in found}
 
 

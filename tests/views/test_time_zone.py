@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from games.days import History
+from games.days import ZoneHistory
 from games.services import stats
 from tests.admin.pages import table as statistics
 from tests.replays import files
@@ -22,7 +22,7 @@ WEST, EAST = "America/Los_Angeles", "Asia/Tokyo"
 @pytest.fixture
 def restart(settings):
     def restart_in(zone):
-        settings.TIME_ZONE, History.changes = zone, None
+        settings.TIME_ZONE, ZoneHistory.changes = zone, None
         Visitor().get("/healthz")
 
     return restart_in

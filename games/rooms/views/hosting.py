@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
 from games.engine.laying import Start
-from games.nickname_forms import NicknameForm
+from games.forms import NicknameForm
 from games.rooms import access
 from games.rooms.forms import RoomForm
 from games.rooms.models import Room

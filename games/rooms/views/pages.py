@@ -9,7 +9,7 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
 from games.drawing.invitations import Invitation
-from games.nickname_forms import NicknameForm
+from games.forms import NicknameForm
 from games.rooms import selectors
 from games.rooms.forms import CodeForm
 from games.rooms.models import FORMATS, Room

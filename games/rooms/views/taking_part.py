@@ -3,7 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
-from games.nickname_forms import NicknameForm
+from games.forms import NicknameForm
 from games.rooms import access
 from games.rooms.services import members
 from games.rooms.viewers import Viewer

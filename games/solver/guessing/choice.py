@@ -10,7 +10,7 @@ from games.solver.budget import Budget, OutOfBudgetError
 from games.solver.guessing.endgame import Solution, solve
 from games.solver.guessing.fifty_fifties import is_fifty_fifty
 from games.solver.guessing.forecast import Forecast
-from games.solver.guessing.lookahead import Lookahead, Prospect
+from games.solver.guessing.lookahead import Lookahead, ScoredGuess
 from games.solver.guessing.undecided import Undecided
 from games.solver.probabilities import Analysis
 
@@ -25,8 +25,8 @@ class Reason(Enum):
     """Why a guess is better than the safest cell."""
 
     WINS_MORE = auto()  # by exact search
-    FIFTY_FIFTY = auto()  # it is in one that no number can ever settle
-    POCKET = auto()  # it is the best start on cells that nothing outside them can tell about
+    FIFTY_FIFTY = auto()  # it is in a 50/50 that no number can ever settle
+    POCKET = auto()  # it is the best first move in an isolated region
     SAFEST_TELLS_NOTHING = auto()
     PROGRESS = auto()  # it is likelier to lead to a safe cell
     THREAT = auto()  # it does more about the 50/50s that may be forming
@@ -34,8 +34,8 @@ class Reason(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Rival:
-    """The safest cell, where another is the better guess."""
+class SaferCell:
+    """The safest cell, when a riskier one is the better guess, and the reason why."""
 
     cell: int
     reason: Reason
@@ -47,7 +47,7 @@ class Rival:
 class Guess:
     cell: int
     win_chance: float | None = None  # with best play from here, if the search was exact
-    rival: Rival | None = None
+    safer_cell: SaferCell | None = None
 
 
 def best_guess(position: Position, analysis: Analysis) -> Guess:
@@ -62,15 +62,15 @@ def best_guess(position: Position, analysis: Analysis) -> Guess:
 
 
 def safest_cell(position: Position, analysis: Analysis) -> int:
-    """Among equals, the cell with the fewest undecided neighbours, whose number says most."""
+    """Ties go to the cell with the fewest undecided neighbours, whose number says the most."""
     risk = analysis.risk
     lowest = min(risk.values())
 
-    def promise(cell: int) -> tuple[int, bool, int]:
+    def tie_break(cell: int) -> tuple[int, bool, int]:
         undecided = sum(0 < risk.get(other, 0) < 1 for other in position.grid.neighbours(cell))
         return undecided, position.cells[cell] == MARKED, cell
 
-    return min((cell for cell in risk if risk[cell] == lowest), key=promise)
+    return min((cell for cell in risk if risk[cell] == lowest), key=tie_break)
 
 
 class _Chooser:
@@ -108,38 +108,41 @@ class _Chooser:
         layouts = first.layouts * prod(other.layouts for other in others)
         elsewhere = prod(other.wins for other in others)
         chances = first.wins * elsewhere / layouts, first.wins_by_first * elsewhere / layouts
-        rival = self._rival(first.cell, Rival(safest, Reason.WINS_MORE, chances))
-        return Guess(first.cell, chances[0], rival)
+        safer_cell = self._if_safer(first.cell, SaferCell(safest, Reason.WINS_MORE, chances))
+        return Guess(first.cell, chances[0], safer_cell)
 
     def unavoidable(self) -> Guess | None:
-        """A guess that waiting cannot improve. Made now, its number may help with the rest."""
+        """A guess that must be made at some point. Making it now may reveal a useful number."""
         for part in self._two_way:
             if is_fifty_fifty(part, self._whole, self._budget):
                 cell = min(part.cells, key=self._preference)
                 return Guess(
-                    cell, None, self._rival(cell, Rival(self._cells[0], Reason.FIFTY_FIFTY))
+                    cell, None, self._if_safer(cell, SaferCell(self._cells[0], Reason.FIFTY_FIFTY))
                 )
         with suppress(OutOfBudgetError):
             for pocket in self._pockets:
                 cell = self._solve(pocket, self._search_budget).cell
-                return Guess(cell, None, self._rival(cell, Rival(self._cells[0], Reason.POCKET)))
+                return Guess(
+                    cell, None, self._if_safer(cell, SaferCell(self._cells[0], Reason.POCKET))
+                )
         return None
 
     def by_looking_ahead(self) -> Guess | None:
         lookahead = Lookahead(self._whole, self._risk, self._forecast, self._budget)
-        prospects: list[Prospect] = []
+        scored_guesses: list[ScoredGuess] = []
         with suppress(OutOfBudgetError):
-            for prospect in lookahead.prospects(self._cells):
-                prospects.append(prospect)  # those found before the bound still count
-        if not prospects:
+            for scored in lookahead.scored_guesses(self._cells):
+                scored_guesses.append(scored)  # those found before the bound still count
+        if not scored_guesses:
             return None
-        prospects.sort(key=lambda prospect: (-prospect.score, self._preference(prospect.cell)))
-        best, safest = prospects[0], min(prospects, key=lambda prospect: self._risk[prospect.cell])
+        scored_guesses.sort(key=lambda scored: (-scored.score, self._preference(scored.cell)))
+        best = scored_guesses[0]
+        safest = min(scored_guesses, key=lambda scored: self._risk[scored.cell])
         if self._risk[safest.cell] > self._risk[self._cells[0]]:
-            rival = Rival(self._cells[0], Reason.SAFEST_TELLS_NOTHING)
+            safer_cell = SaferCell(self._cells[0], Reason.SAFEST_TELLS_NOTHING)
         else:
-            rival = _compare(best, safest)
-        return Guess(best.cell, None, self._rival(best.cell, rival))
+            safer_cell = _compare(best, safest)
+        return Guess(best.cell, None, self._if_safer(best.cell, safer_cell))
 
     def _preference(self, cell: int) -> tuple[float, bool, int]:
         return self._risk[cell], self._shown[cell] == MARKED, cell
@@ -147,14 +150,14 @@ class _Chooser:
     def _solve(self, game: Undecided, budget: Budget) -> Solution:
         return solve(game, sorted(game.cells, key=self._preference), budget)
 
-    def _rival(self, cell: int, rival: Rival) -> Rival | None:
-        return rival if self._risk[rival.cell] < self._risk[cell] else None
+    def _if_safer(self, cell: int, safer_cell: SaferCell) -> SaferCell | None:
+        return safer_cell if self._risk[safer_cell.cell] < self._risk[cell] else None
 
 
-def _compare(best: Prospect, safest: Prospect) -> Rival:
+def _compare(best: ScoredGuess, safest: ScoredGuess) -> SaferCell:
     from_threats = best.from_threats - safest.from_threats
     if from_threats > best.outlook - safest.outlook:
-        return Rival(safest.cell, Reason.THREAT)
+        return SaferCell(safest.cell, Reason.THREAT)
     if best.progress > safest.progress + 0.01:
-        return Rival(safest.cell, Reason.PROGRESS, (best.progress, safest.progress))
-    return Rival(safest.cell, Reason.NEXT_MOVES)
+        return SaferCell(safest.cell, Reason.PROGRESS, (best.progress, safest.progress))
+    return SaferCell(safest.cell, Reason.NEXT_MOVES)

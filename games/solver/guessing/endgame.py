@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from games.solver.budget import Budget, OutOfBudgetError
-from games.solver.guessing.listing import layouts_by_cell
+from games.solver.guessing.enumeration import layouts_by_cell
 from games.solver.guessing.undecided import Undecided
 
 # The search goes at most one level deeper for each cell, so this bounds its recursion.
@@ -45,7 +45,7 @@ def solve(undecided: Undecided, cells: Sequence[int], budget: Budget) -> Solutio
     tried = [options[0][0]]
     for cell, (safe, numbers) in zip(cells[1:], options[1:], strict=True):
         budget.spend(1 + len(tried) // 8)
-        if safe.bit_count() <= most or _is_outdone(safe, tried):
+        if safe.bit_count() <= most or _is_dominated(safe, tried):
             continue
         tried.append(safe)
         if (wins := search.wins_after(numbers, options, most)) > most:
@@ -64,8 +64,8 @@ def _split(safe: int, neighbours: list[int]) -> _Cell:
     return safe, [layouts for layouts in by_number if layouts]
 
 
-def _is_outdone(safe: int, others: list[int]) -> bool:
-    """Whether another cell is safe whenever this one is. Revealing that first costs nothing."""
+def _is_dominated(safe: int, others: list[int]) -> bool:
+    """Whether another cell is safe in every layout in which this one is, and so dominates it."""
     return safe in map(safe.__and__, others)
 
 
@@ -92,7 +92,7 @@ class _Search:
 
     def _wins(self, layouts: int, cells: list[_Cell], to_beat: int) -> int:
         self._budget.spend(4 + len(cells) * self._price // 16)
-        # A cell that can show only one number is left for last: to assume it safe tells as much.
+        # Skip a cell that can show only one number, since revealing it gives no information.
         free, risky, guesses = [], [], []
         for cell in cells:
             if safe := layouts & cell[0]:
@@ -131,7 +131,7 @@ class _Search:
         for at in sorted(range(len(cells)), key=survivals.__getitem__, reverse=True):
             if survivals[at] <= max(most, to_beat):
                 return max(most, survivals[at])
-            if _is_outdone(guesses[at], tried):
+            if _is_dominated(guesses[at], tried):
                 continue
             tried.append(guesses[at])
             outcomes = [shown for number in cells[at][1] if (shown := guesses[at] & number)]

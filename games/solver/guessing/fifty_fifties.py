@@ -6,8 +6,8 @@ from typing import NamedTuple
 from games.solver.bitboard import Bitboard, places
 from games.solver.budget import Budget
 from games.solver.frontier import Clue
+from games.solver.guessing.enumeration import layouts_by_cell
 from games.solver.guessing.forecast import Forecast
-from games.solver.guessing.listing import layouts_by_cell
 from games.solver.guessing.undecided import Undecided
 from games.solver.sealed import look_alike
 
@@ -27,7 +27,7 @@ def is_fifty_fifty(component: Undecided, whole: Undecided, budget: Budget) -> bo
     """Whether the two placements of a component look the same from every cell outside it."""
     mined = layouts_by_cell(component, budget)
     one = {cell for cell in component.cells if mined[cell] == 1}
-    # No cell is safe here, so one that is not undecided is a mine, or a number that both fit.
+    # No cell is proven safe here, so any other cell is a mine or a number that both fit.
     return look_alike(whole.grid, one, component.cells - one, lambda cell: cell not in whole.cells)
 
 

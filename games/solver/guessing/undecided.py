@@ -21,12 +21,12 @@ class Undecided:
         self.clues = clues
         self.components = components(clues)
         self.clues_at = _by_cell(clues)
-        self.inland = self.cells.difference(self.clues_at)  # the cells that touch no clue
+        self.interior = self.cells.difference(self.clues_at)  # the cells that touch no clue
         self._neighbours: dict[int, frozenset[int]] = {}
 
     @classmethod
     def of(cls, position: Position, analysis: Analysis) -> Self:
-        """The analysis must be complete, and have no safe cell."""
+        """The analysis must be complete and have found no safe cell."""
         frontier, risk = settle(position), analysis.risk
         cells = [cell for cell in frontier.unknown if risk[cell] < 1]
         clues = []
@@ -37,7 +37,7 @@ class Undecided:
         return cls(position.grid, cells, mines, _simplified(clues))
 
     def part(self, cells: Set[int], mines: int) -> "Undecided":
-        """Some of the cells alone. No clue may touch both them and the others."""
+        """A subset of the cells. No clue may touch both it and the other cells."""
         clues = [clue for clue in self.clues if clue.cells[0] in cells]
         return Undecided(self.grid, cells, mines, clues)
 

@@ -25,7 +25,7 @@ def judge_answer(position: Position, cell: int) -> Explanation:
         text=paragraph([why.text, answers.solution(position.grid.point(solution.cell))]),
         steps=_joined(why.steps, solution.steps),
         subject=solution.cell,
-        sighting=solution.sighting,
+        pattern_match=solution.pattern_match,
     )
 
 
@@ -50,7 +50,7 @@ def judge_second_try(mistake: Mistake, cell: int) -> Explanation:
         text=paragraph(said),
         steps=_joined(*proofs),
         subject=cell if is_right else way_out.cell,
-        sighting=why.sighting if was_nearest and not is_blunder else then.sighting,
+        pattern_match=why.pattern_match if was_nearest and not is_blunder else then.pattern_match,
     )
 
 

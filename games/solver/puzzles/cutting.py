@@ -102,7 +102,7 @@ class _Cutter:
         if not _fits(grid, LARGEST_CUTS[0]):
             around = self._around_the_proofs()
             # Such a cell would let the player answer without facing what they missed.
-            is_plain = theme_of(why.steps, why.sighting) is Theme.ONE_NUMBER
+            is_plain = theme_of(why.steps, why.pattern_match) is Theme.ONE_NUMBER
             too_easy = [] if is_plain else settle(self._position).safe
             around.sort(key=lambda window: (window.holds_any(too_easy), -window.grid.area))
             for room in LARGEST_CUTS:
@@ -144,7 +144,7 @@ class _Cutter:
             return None
         missed = why if why.steps else way_out
         answers = self._safe.intersection(cells)
-        return MistakePuzzle(mistake, theme_of(missed.steps, missed.sighting), window, answers)
+        return MistakePuzzle(mistake, theme_of(missed.steps, missed.pattern_match), window, answers)
 
     def _mistake_in(self, part: Position, cells: list[int]) -> Mistake:
         """No mark may give away what the move overlooked."""

@@ -119,8 +119,9 @@ def _position(revealed: int, mines: int) -> Position:
 
 
 def _is_worth_setting(puzzle: Puzzle) -> bool:
-    position, steps, sighting = puzzle.position, puzzle.solution.steps, puzzle.solution.sighting
-    plain_clues = sighting.clues if sighting and not sighting.is_reduced else ()
+    position, steps = puzzle.position, puzzle.solution.steps
+    pattern_match = puzzle.solution.pattern_match
+    plain_clues = pattern_match.clues if pattern_match and not pattern_match.is_reduced else ()
     beside = (cell for clue in plain_clues for cell in position.grid.neighbours(clue))
     # A plain pattern beside a mark is better seen as a reduced one, so it would teach neither.
     is_muddled = any(position.cells[cell] == MARKED for cell in beside)

@@ -9,7 +9,7 @@ from games.engine.position import COVERED, MARKED, UNREVEALED, Position
 from games.solver.deduction import Deduction
 from games.solver.hints import Hint, hint
 from games.solver.inference import Kind
-from games.solver.patterns import Sighting
+from games.solver.patterns import PatternMatch
 from games.solver.proofs import Step
 
 
@@ -37,7 +37,7 @@ def puzzle_from(position: Position) -> Puzzle:
     """For a position with a safe cell."""
     position = with_obvious_marks(position)
     solution = hint(position)
-    return Puzzle(position, theme_of(solution.steps, solution.sighting), solution)
+    return Puzzle(position, theme_of(solution.steps, solution.pattern_match), solution)
 
 
 def with_obvious_marks(position: Position, but: Set[int] = frozenset()) -> Position:
@@ -50,7 +50,7 @@ def with_obvious_marks(position: Position, but: Set[int] = frozenset()) -> Posit
     return replace(position, cells=cells)
 
 
-def theme_of(steps: list[Step], sighting: Sighting | None) -> Theme:
+def theme_of(steps: list[Step], pattern_match: PatternMatch | None) -> Theme:
     beyond_one_clue = [step.kind for step in steps if step.kind is not Kind.ONE_CLUE]
     if not beyond_one_clue:
         return Theme.ONE_NUMBER
@@ -58,6 +58,6 @@ def theme_of(steps: list[Step], sighting: Sighting | None) -> Theme:
         return Theme.MINE_COUNT
     if beyond_one_clue != [Kind.TWO_CLUES]:
         return Theme.CHAINS
-    if sighting is None:
+    if pattern_match is None:
         return Theme.TWO_NUMBERS
-    return Theme.REDUCTION if sighting.is_reduced else Theme(sighting.pattern)
+    return Theme.REDUCTION if pattern_match.is_reduced else Theme(pattern_match.pattern)

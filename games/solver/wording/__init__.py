@@ -1,1 +1,1 @@
-"""The solver's arguments, told in whole sentences that a translator can work on."""
+"""The solver's results as whole sentences, ready for translation."""

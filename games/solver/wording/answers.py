@@ -1,4 +1,4 @@
-"""What is said of a cell that was chosen in a puzzle or a lesson, before it is revealed."""
+"""Feedback on a cell that was chosen in a puzzle or a lesson."""
 
 from collections.abc import Sequence
 
@@ -43,7 +43,7 @@ def move_made(move: Move, marks: Sequence[Point]) -> Phrase:
 
 
 def in_the_game(move: Move, verdict: Verdict) -> Phrase:
-    """For a blunder or a needless guess. No risk is given, because a cut's is not the game's."""
+    """Describe a mistake. It gives no risk, since a cropped puzzle's differs from the game's."""
     cell = move.point
     match verdict is Verdict.BLUNDER, move.action is Action.CHORD:
         case True, False:

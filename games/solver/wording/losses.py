@@ -3,15 +3,15 @@
 from games.engine.moves import Action, Move
 from games.phrases import Phrase, ngettext, paragraph
 from games.phrases import gettext as _
-from games.solver.grounds import Grounds
 from games.solver.inference import Kind
+from games.solver.reasons import SafeReason
 from games.solver.verdicts import Excuse, Loss, Verdict
 from games.solver.wording.mistakes import judged_move, not_your_fault
 from games.solver.wording.terms import cell_list, number_list, percent
 
 
 def explain_loss(loss: Loss, excuse: Excuse | None = None) -> Phrase:
-    """It names the cell that was played first. The excuse is from that move's explanation."""
+    """The text starts with the fatal move. `excuse` comes from that move's `Explanation`."""
     if loss.verdict is Verdict.FORCED_GUESS:
         pardon = [not_your_fault()] if excuse else []
         return paragraph([_hit(loss.move), _forced_guess(loss, excuse), *pardon])
@@ -35,45 +35,45 @@ def _forced_guess(loss: Loss, excuse: Excuse | None) -> Phrase:
             best=best,
             taken=taken,
         )
-    if best == percent(0.5):  # at evens, the figure may be read as the risk or as the chance
+    if best == percent(0.5):  # 50% is both the risk and the chance of being safe
         return _("A forced guess, %(best)s at best.", best=best)
     return _("A forced guess, %(best)s safe at best.", best=best)
 
 
-def explain_way_out(grounds: Grounds) -> Phrase:
-    safe = grounds.safe
-    if grounds.kind is Kind.TOTAL:
+def explain_way_out(reason: SafeReason) -> Phrase:
+    safe = reason.safe
+    if reason.kind is Kind.TOTAL:
         return _(
             "%(safe)s was safe, because the board's total of mines was accounted for elsewhere.",
             safe=safe,
         )
-    if grounds.kind is Kind.CASES_WITH_TOTAL:
+    if reason.kind is Kind.CASES_WITH_TOTAL:
         return _(
             "%(safe)s was safe, because a mine there could not fit both the numbers and the total "
             "of mines.",
             safe=safe,
         )
-    if grounds.kind is Kind.CASES:
+    if reason.kind is Kind.CASES:
         return _(
             "%(safe)s was safe, because a mine there could not fit %(numbers)s.",
             safe=safe,
-            numbers=number_list(grounds.numbers),
+            numbers=number_list(reason.numbers),
         )
-    *others, last = grounds.numbers
-    if not grounds.cells:
+    *others, last = reason.numbers
+    if not reason.cells:
         return _(
             "%(safe)s was safe, because the blank cell at %(clue)s touched no mines.",
             safe=safe,
             clue=last.clue,
         )
-    values = {**last._asdict(), "safe": safe, "cells": cell_list(grounds.cells)}
+    values = {**last._asdict(), "safe": safe, "cells": cell_list(reason.cells)}
     if not others:
         return ngettext(
             "%(safe)s was safe, because the %(number)s at %(clue)s already had its mine, "
             "at %(cells)s.",
             "%(safe)s was safe, because the %(number)s at %(clue)s already had its mines, "
             "at %(cells)s.",
-            grounds.mine_count,
+            reason.mine_count,
             **values,
         )
     return ngettext(
@@ -81,7 +81,7 @@ def explain_way_out(grounds: Grounds) -> Phrase:
         "which left the %(number)s at %(clue)s none for anywhere else.",
         "%(safe)s was safe, because %(numbers)s needed %(count)s mines among %(cells)s, "
         "which left the %(number)s at %(clue)s none for anywhere else.",
-        grounds.mine_count,
+        reason.mine_count,
         **values,
         numbers=number_list(others),
     )

@@ -1,4 +1,4 @@
-"""What is said of a move that the player made."""
+"""Feedback on a move that the player made."""
 
 from collections.abc import Iterable
 

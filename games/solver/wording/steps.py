@@ -1,4 +1,4 @@
-"""The steps of a proof."""
+"""The steps of a proof, in words."""
 
 from collections.abc import Collection, Iterator
 
@@ -6,8 +6,8 @@ from games.engine.position import HIT, Position
 from games.phrases import Phrase, ngettext, paragraph
 from games.phrases import gettext as _
 from games.solver.frontier import Clue
-from games.solver.grounds import Number, hits_around, points
 from games.solver.inference import Inference, Kind, Link
+from games.solver.reasons import Number, hits_around, points
 from games.solver.wording.terms import cell_list, number_list
 
 

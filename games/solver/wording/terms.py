@@ -1,4 +1,4 @@
-"""What goes into the sentences' placeholders."""
+"""Percentages and lists of cells, as values for the sentences' placeholders."""
 
 from collections.abc import Iterable
 
@@ -6,14 +6,14 @@ from games.engine.figures import percentage
 from games.engine.grid import Point
 from games.phrases import Phrase, listing, ngettext
 from games.phrases import gettext as _
-from games.solver.grounds import Number
+from games.solver.reasons import Number
 
 _MOST_LISTED = 8
 _LISTED_OF_MANY = 4
 
 
 def percent(chance: float) -> Phrase:
-    """A whole percentage, except that a doubt is never rounded to a certainty."""
+    """A whole percentage, except that an uncertain chance never shows as 0% or 100%."""
     if 0 < chance < 0.01:
         return _("under %(percent)s%%", percent=1)
     if 0.99 < chance < 1:

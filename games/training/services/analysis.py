@@ -6,10 +6,10 @@ from games.models import Game
 from games.modes import mode_of
 from games.players import Player
 from games.services.solver_calls import solve
-from games.solver.study import Impossible, Study, study
+from games.solver.position_report import Impossible, PositionReport, report_on
 
 
-def study_for(player: Player, position: Position) -> Study | Impossible:
+def report_for(player: Player, position: Position) -> PositionReport | Impossible:
     """It is no way round a game that has no hints, though no site can stop another solver."""
     grid = position.grid
     same_size = Game.objects.filter(
@@ -21,7 +21,7 @@ def study_for(player: Player, position: Position) -> Study | Impossible:
     for game in same_size.unfinished().filter(access.may_forbid_help()).select_related("board"):
         if (mode := mode_of(game)).why_no_help and _is_taken_from(position, game):
             access.require_help(mode)
-    return solve(player, grid, study, position)
+    return solve(player, grid, report_on, position)
 
 
 def _is_taken_from(position: Position, game: Game) -> bool:

@@ -9,11 +9,11 @@ from games.drawing.cells import STATES
 from games.drawing.lighting import Lighting, Role
 from games.drawing.proofs import drawn_hint, hint_as_json
 from games.formats.maps import write_position
-from games.solver.study import Impossible, Study
+from games.solver.position_report import Impossible, PositionReport
 from games.training import script_words
 from games.training.editing import BRUSHES, EMPTY, write_short
 from games.training.forms import SizeForm
-from games.training.services.analysis import study_for
+from games.training.services.analysis import report_for
 from games.training.views.analysis_form import MAX_POSITION_BYTES, Entered, brush_of, entered_in
 from games.training.views.common import board_page
 from games.translation import translate
@@ -38,14 +38,14 @@ def analyse(request: HttpRequest) -> HttpResponse:
     if "only_read" in request.POST:
         return JsonResponse({"text": write_position(entered.position)})
     try:
-        found = study_for(player_of(request), entered.position)
+        found = report_for(player_of(request), entered.position)
     except RefusedError as refusal:
         if not wants_page(request):
             raise
         return _page(request, entered, status=refusal.status, notice=str(refusal))
     if isinstance(found, Impossible):
         return _impossible(request, entered, found)
-    return _studied(request, entered, found)
+    return _report_page(request, entered, found)
 
 
 def _impossible(request: HttpRequest, entered: Entered, found: Impossible) -> HttpResponse:
@@ -57,7 +57,7 @@ def _impossible(request: HttpRequest, entered: Entered, found: Impossible) -> Ht
     return _page(request, entered, lit, status=400, conflict=lit.say(found.text))
 
 
-def _studied(request: HttpRequest, entered: Entered, found: Study) -> HttpResponse:
+def _report_page(request: HttpRequest, entered: Entered, found: PositionReport) -> HttpResponse:
     (analysis, hint), position = found, entered.position
     grid = position.grid
     if wants_json(request):

@@ -1,12 +1,14 @@
-"""What a hint says when no cell is safe."""
+"""A hint's sentences about guesses and wrong marks."""
+
+from collections.abc import Sequence
 
 from games.engine.grid import Point
 from games.engine.position import Position
-from games.phrases import Phrase, paragraph
+from games.phrases import Phrase, ngettext, paragraph
 from games.phrases import gettext as _
-from games.solver.guessing.choice import Guess, Reason, Rival
+from games.solver.guessing.choice import Guess, Reason, SaferCell
 from games.solver.probabilities import Analysis
-from games.solver.wording.terms import percent
+from games.solver.wording.terms import cell_list, percent
 
 
 def advise_guess(position: Position, analysis: Analysis, guess: Guess) -> Phrase:
@@ -31,10 +33,12 @@ def advise_guess(position: Position, analysis: Analysis, guess: Guess) -> Phrase
 def why_best(position: Position, analysis: Analysis, guess: Guess) -> list[Phrase]:
     """Why it beats a safer cell, if there is one, and the chance of winning, if that is known."""
     cell, sentences = position.grid.point(guess.cell), []
-    if rival := guess.rival:
-        safest = position.grid.point(rival.cell)
-        sentences.append(_name_safest(safest, analysis.risk[rival.cell], analysis.risk[guess.cell]))
-        sentences.append(_give_reason(cell, safest, rival))
+    if safer_cell := guess.safer_cell:
+        safest = position.grid.point(safer_cell.cell)
+        sentences.append(
+            _name_safest(safest, analysis.risk[safer_cell.cell], analysis.risk[guess.cell])
+        )
+        sentences.append(_give_reason(cell, safest, safer_cell))
     if guess.win_chance is not None:
         sentences.append(
             _(
@@ -59,9 +63,9 @@ def _name_safest(safest: Point, risk: float, risk_of_guess: float) -> Phrase:
     )
 
 
-def _give_reason(cell: Point, safest: Point, rival: Rival) -> Phrase:
-    chance, lower = map(percent, rival.chances)
-    match rival.reason:
+def _give_reason(cell: Point, safest: Point, safer_cell: SaferCell) -> Phrase:
+    chance, lower = map(percent, safer_cell.chances)
+    match safer_cell.reason:
         case Reason.WINS_MORE if chance == lower:
             return _(
                 "But a search of every way to play on shows that %(cell)s wins slightly more "
@@ -108,3 +112,24 @@ def _give_reason(cell: Point, safest: Point, rival: Rival) -> Phrase:
             )
         case Reason.NEXT_MOVES:
             return _("But %(cell)s is likely to leave better moves to follow.", cell=cell)
+
+
+def wrong_marks(marks: Sequence[Point], target: Point) -> Phrase:
+    values = {"marks": cell_list(marks), "cell": target}
+    if target in marks:
+        return ngettext(
+            "Your mark at %(marks)s is wrong: remove it, then reveal %(cell)s.",
+            "Your marks at %(marks)s are wrong: remove them, then reveal %(cell)s.",
+            len(marks),
+            **values,
+        )
+    return ngettext(
+        "Your mark at %(marks)s is wrong: remove it.",
+        "Your marks at %(marks)s are wrong: remove them.",
+        len(marks),
+        **values,
+    )
+
+
+def unproven_mark(cell: Point) -> Phrase:
+    return _("Nothing proves your mark at %(cell)s: remove it to try that cell.", cell=cell)

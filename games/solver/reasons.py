@@ -1,4 +1,4 @@
-"""Why a cell is safe, in brief and as plain data, so that it can be stored and told later."""
+"""A short reason why a cell is safe, as plain data to store now and put into words later."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -22,13 +22,13 @@ class Number(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Grounds:
+class SafeReason:
     """The last step of the argument for `safe`."""
 
     safe: Point
     kind: Kind
     numbers: tuple[Number, ...] = ()
-    # With one clue, its mines. With two or three, the cells that hold the last clue's mines.
+    # For one clue, its mines. For two or three, the shared cells that hold the last clue's mines.
     cells: tuple[Point, ...] = ()
     mine_count: int = 0  # among those cells
 

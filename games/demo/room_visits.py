@@ -16,13 +16,13 @@ from games.rooms.services import members, rooms, rounds, timekeeping
 from games.services.play import make_moves
 from games.services.step import Batch
 
-# Few, since a round stops waiting for a player whose first move is long in coming.
+# Batches are small, because a round stops waiting for a player whose first move is late.
 _MOVES_IN_A_BATCH = 8
 _BETWEEN_ROUNDS = timedelta(seconds=20)
 
 
 @dataclass
-class Gathering:
+class RoomVisit:
     players: Sequence[tuple[Player, Bot]]  # the first is the host
     now: datetime
     kind: str
@@ -61,7 +61,7 @@ class Gathering:
     def _turns(
         self, round: Round, random: Random
     ) -> Iterator[tuple[datetime, Player, Game, Batch]]:
-        """Those who share a game take turns at it, at the pace of the first of them."""
+        """Every batch of the round. Teammates take turns, at the pace of the first of them."""
         crews: dict[Game, list[tuple[Player, Bot]]] = {}
         for entry, entrant in zip(round.entries.order_by("member"), self.players, strict=True):
             assert entry.game is not None

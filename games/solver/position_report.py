@@ -1,4 +1,4 @@
-"""All that can be said of a position that someone has set up, which may be impossible."""
+"""The analysis board's results for a position that a player has set up, which may be impossible."""
 
 from contextlib import suppress
 from typing import NamedTuple
@@ -8,13 +8,13 @@ from games.phrases import Phrase, ngettext
 from games.phrases import gettext as _
 from games.solver.conflicts import Conflict, conflict_in
 from games.solver.errors import ContradictionError, NothingToRevealError
-from games.solver.grounds import Number
 from games.solver.hints import Hint, hint
 from games.solver.probabilities import Analysis, analyse
+from games.solver.reasons import Number
 from games.solver.wording.terms import number_list
 
 
-class Study(NamedTuple):
+class PositionReport(NamedTuple):
     analysis: Analysis
     hint: Hint | None  # None if there is nothing to reveal
 
@@ -24,20 +24,20 @@ class Impossible(NamedTuple):
     clues: list[int]
 
 
-def study(position: Position) -> Study | Impossible:
+def report_on(position: Position) -> PositionReport | Impossible:
     try:
         analysis = analyse(position)
     except ContradictionError as error:
         conflict = conflict_in(position)
         if conflict and conflict.clues:
-            return Impossible(_told(conflict, position), conflict.clues)
+            return Impossible(_in_words(conflict, position), conflict.clues)
         return Impossible(error.args[0], [])
     with suppress(NothingToRevealError):
-        return Study(analysis, hint(position, analysis))
-    return Study(analysis, None)
+        return PositionReport(analysis, hint(position, analysis))
+    return PositionReport(analysis, None)
 
 
-def _told(conflict: Conflict, position: Position) -> Phrase:
+def _in_words(conflict: Conflict, position: Position) -> Phrase:
     numbers = number_list(Number.at(cell, position) for cell in conflict.clues)
     if conflict.needs_total:
         return ngettext(

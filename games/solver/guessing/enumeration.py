@@ -18,7 +18,7 @@ def layouts_by_cell(undecided: Undecided, budget: Budget) -> dict[int, int]:
     budget.spend(len(cells) * (1 + len(cells) // 100))
     layouts = _layouts(undecided, {cell: 1 << at for at, cell in enumerate(cells)}, budget)
     budget.spend(len(layouts) * (1 + len(cells) // 50))
-    # Written as rows of digits, the table is turned on its side by slicing.
+    # Write the layouts as rows of binary digits, then transpose that table by slicing.
     row = f"0{len(cells)}b"
     digits = "".join([format(layout, row) for layout in layouts])
     return {cell: int(digits[at :: len(cells)], 2) for at, cell in enumerate(reversed(cells))}
@@ -26,9 +26,9 @@ def layouts_by_cell(undecided: Undecided, budget: Budget) -> dict[int, int]:
 
 def _layouts(undecided: Undecided, bit_of: dict[int, int], budget: Budget) -> list[int]:
     parts = [_placements(component, bit_of, budget) for component in undecided.components]
-    inland = [bit_of[cell] for cell in sorted(undecided.inland)]
+    interior = [bit_of[cell] for cell in sorted(undecided.interior)]
     # Going backwards, the totals from which the later parts can still reach the right one.
-    useful = [set(range(max(undecided.mines - len(inland), 0), undecided.mines + 1))]
+    useful = [set(range(max(undecided.mines - len(interior), 0), undecided.mines + 1))]
     for part in reversed(parts):
         budget.spend(len(useful[-1]) * len(part))
         useful.append({total - own for total in useful[-1] for own in part})
@@ -45,13 +45,13 @@ def _layouts(undecided: Undecided, bit_of: dict[int, int], budget: Budget) -> li
 
     layouts = []
     for total, earlier in so_far.items():
-        budget.spend(comb(len(inland), undecided.mines - total))
-        layouts += _joined(earlier, _choices(inland, undecided.mines - total), budget)
+        budget.spend(comb(len(interior), undecided.mines - total))
+        layouts += _joined(earlier, _choices(interior, undecided.mines - total), budget)
     return layouts
 
 
 def _placements(component: Component, bit_of: dict[int, int], budget: Budget) -> Placements:
-    """The walk of a `Tally`, keeping the placements where that keeps their number."""
+    """Walk the groups as `Tally` does, but keep the placements instead of their count."""
     layer = {0: [0]}
     for group in component.groups:
         bits = [bit_of[cell] for cell in group.cells]

@@ -19,15 +19,15 @@ from games.training.services.puzzles import answer, next_puzzle
 from games.uploads.services import upload_all
 
 _PUZZLES = 3
-_THOUGHT = timedelta(seconds=20)
+_TIME_FOR_A_PUZZLE = timedelta(seconds=20)
 _UPLOADS = 12
 
 
-def study(player: Player, bot: Bot, now: datetime, random: Random) -> None:
+def train(player: Player, bot: Bot, now: datetime, random: Random) -> None:
     with clock_at(now):
         _finish_a_lesson(player)
     for number in range(1, _PUZZLES + 1):
-        with clock_at(now + number * _THOUGHT):
+        with clock_at(now + number * _TIME_FOR_A_PUZZLE):
             _answer_a_puzzle(player, random.random() > 0.2 + 4 * bot.slip_chance, random)
 
 
