@@ -1,24 +1,40 @@
+import gc
 import operator
+import os
 from datetime import UTC, date, datetime, timedelta
 from itertools import cycle
 from types import SimpleNamespace
 
 import pytest
 from django.core.cache import cache
+from django.test.utils import setup_databases, teardown_databases
 from django.utils import timezone, translation
 
 from games.solver import timing
+from minesweeper_site.accounts.hashers import LeanArgon2PasswordHasher
+from minesweeper_site.hosting.cores import usable_cores
 from tests import seeding
 from tests.language import pseudo
 from tests.visitors import Visitor
 
 SLOW_FIXTURES = {"browser", "model_site"}
+MOST_SPARE_WORKERS = 4
+
+gc.set_threshold(20_000, 20)  # at Python's own, collecting takes a tenth of a test's time
 
 
 def pytest_addoption(parser):
     parser.addoption("--quick", action="store_true", help="leave out the tests marked slow")
     parser.addoption(
         "--races", type=int, default=10, help="how often each write races a sign-in or a deletion"
+    )
+
+
+def pytest_xdist_auto_num_workers():
+    """More than there are cores, because tests often wait for a browser, a server or a clock."""
+    cores = usable_cores()
+    return int(
+        os.environ.get("PYTEST_XDIST_AUTO_NUM_WORKERS", cores + min(cores, MOST_SPARE_WORKERS))
     )
 
 
@@ -31,10 +47,42 @@ def pytest_collection_modifyitems(config, items):
         items[:] = [item for item in items if not item.get_closest_marker("slow")]
 
 
+def pytest_collection_finish():
+    gc.collect()
+    gc.freeze()  # the modules and the tests last to the end, so no collection need visit them
+
+
 def pytest_fixture_setup(fixturedef):
     """A shared fixture gets the same boards whichever test asks for it first."""
     if fixturedef.scope != "function":
         seeding.seed(fixturedef.argname)
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_blocker, django_db_keepdb, django_db_modify_db_settings):
+    """pytest-django's own makes no database for tests that ask for their fixtures by name."""
+    options = {"verbosity": 0, "keepdb": django_db_keepdb}
+    with django_db_blocker.unblock():
+        databases = setup_databases(interactive=False, serialized_aliases=(), **options)
+    yield
+    with django_db_blocker.unblock():
+        teardown_databases(databases, **options)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shared_folder(tmp_path_factory, worker_id):
+    """One folder for all the workers of a run."""
+    own = tmp_path_factory.getbasetemp()
+    os.environ["TESTS_SHARED_FOLDER"] = str(own if worker_id == "master" else own.parent)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def cheap_password_hashes():
+    """Argon2 at its lowest cost, in this process. Real servers pay the full one."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(LeanArgon2PasswordHasher, "memory_cost", 8)
+        patch.setattr(LeanArgon2PasswordHasher, "time_cost", 1)
+        yield
 
 
 @pytest.fixture(autouse=True)

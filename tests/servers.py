@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import signal
 import socket
 import subprocess
@@ -16,6 +17,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlencode
 
+from django.core.files import locks
 from websockets.sync.client import connect
 
 from tests.boards import rows
@@ -24,6 +26,11 @@ from tests.visitors import cell_states
 ROOT = Path(__file__).resolve().parents[1]
 MANAGE = (sys.executable, str(ROOT / "manage.py"))
 SEEDED = {"DJANGO_SETTINGS_MODULE": "tests.seeding.settings"}
+PREPARE = """
+from minesweeper_site.hosting import preparation
+preparation.migrate()
+preparation.collect_static_files()
+"""
 
 
 def manage_of(checkout):
@@ -118,11 +125,31 @@ class Server:
         self.stop()
 
 
+def prepared_site():
+    """A site on SQLite, for copying only. The first of pytest's workers to ask prepares it."""
+    site = Server(Path(os.environ["TESTS_SHARED_FOLDER"], "prepared"))
+    with (site.folder / "lock").open("a") as lock:
+        locks.lock(lock, locks.LOCK_EX)
+        if not (done := site.folder / "done").exists():
+            site.command("shell", "--command", PREPARE, check=True)
+            done.touch()
+    return site
+
+
+def copy_data(site, folder):
+    """Copies all but the secret key. Static files are only ever replaced, so they are linked."""
+    source, target = site.folder / "data", Path(folder, "data")
+    shutil.copytree(source, target, ignore=shutil.ignore_patterns("secret_key", "static"))
+    shutil.copytree(source / "static", target / "static", copy_function=os.link)
+
+
 class SeededServer(Server):
-    """Lays the same boards for a test on every run."""
+    """Starts from a prepared site, and lays the same boards for a test on every run."""
 
     def __init__(self, folder, **options):
-        super().__init__(folder, **{**SEEDED, **options})
+        copy_data(prepared_site(), folder)
+        # No test cuts the power, so commits need not wait for the disk.
+        super().__init__(folder, **{**SEEDED, "MINESWEEPER_DURABILITY": "normal", **options})
 
 
 class Reply(NamedTuple):

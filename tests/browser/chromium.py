@@ -23,6 +23,28 @@ _FEATURES_OFF = (
     "WebUIOmniboxAimPopup",
     "AvoidUnnecessaryBeforeUnloadCheckSync",
     "PaintHolding",
+    # With these three, each navigation would set up a new frame, and often a new process.
+    "RenderDocument",
+    "ProactivelySwapBrowsingInstance",
+    "BackForwardCache",
+    "SpareRendererForSitePerProcess",
+)
+_V8_FLAGS = (
+    "--max-opt=1",  # a page is gone before optimised code would repay its compiling
+    "--no-lazy-feedback-allocation",
+    "--no-flush-bytecode",
+    "--min-semi-space-size=16",  # with the next two, fewer and cheaper garbage collections
+    "--initial-old-space-size=512",
+    "--single-threaded-gc",
+)
+# These save CPU when pages live for a second or two. Benchmarks go without, as players do.
+FOR_SHORT_VISITS = (
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+    "--in-process-gpu",
+    "--enable-features=NetworkServiceInProcess2",
+    "--disable-site-isolation-trials",
+    f"--js-flags={' '.join(_V8_FLAGS)}",
 )
 
 
@@ -32,8 +54,8 @@ def find_chromium(playwright):
     return on_path or (own if Path(own).exists() else None)
 
 
-def launch(playwright):
+def launch(playwright, *flags):
     return playwright.chromium.launch(
         executable_path=find_chromium(playwright),
-        args=[f"--disable-features={','.join(_FEATURES_OFF)}"],
+        args=[f"--disable-features={','.join(_FEATURES_OFF)}", *flags],
     )

@@ -3,7 +3,7 @@ import os
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.chromium import HOW_TO_GET_ONE, find_chromium, launch
+from tests.browser.chromium import FOR_SHORT_VISITS, HOW_TO_GET_ONE, find_chromium, launch
 from tests.browser.network import BROKEN_REQUESTS, BadNetwork
 from tests.browser.tabs import DESKTOP, PHONE, Tab
 from tests.servers import SeededServer
@@ -21,7 +21,7 @@ def browser():
     with sync_playwright() as playwright:
         if find_chromium(playwright) is None:
             (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(HOW_TO_GET_ONE)
-        yield launch(playwright)
+        yield launch(playwright, *FOR_SHORT_VISITS)
 
 
 @pytest.fixture(scope="package")

@@ -1,4 +1,3 @@
-import shutil
 import sys
 from contextlib import ExitStack, contextmanager
 from itertools import count
@@ -6,13 +5,7 @@ from itertools import count
 import pytest
 
 from tests.hosting.databases import POSTGRESQL_URL, create_database, drop_database
-from tests.servers import SEEDED, Server
-
-_PREPARE = """
-from minesweeper_site.hosting import preparation
-preparation.migrate()
-preparation.collect_static_files()
-"""
+from tests.servers import PREPARE, SEEDED, Server, copy_data, prepared_site
 
 collect_ignore_glob = ["test_*.py"] if sys.platform == "win32" else []  # they send POSIX signals
 
@@ -53,9 +46,7 @@ class Sites:
         return self.folder / f"site-{next(self.numbers)}"
 
     def _prepared_folder(self):
-        folder = self._new_folder()
-        keep_out = shutil.ignore_patterns("secret_key")
-        shutil.copytree(self.model.folder / "data", folder / "data", ignore=keep_out)
+        copy_data(self.model, folder := self._new_folder())
         return folder
 
     def _database(self, like=None):
@@ -79,9 +70,12 @@ def _sites(folder, model=None):
 
 @pytest.fixture(scope="session")
 def model_site(tmp_path_factory):
+    if not POSTGRESQL_URL:
+        yield prepared_site()
+        return
     with _sites(tmp_path_factory.mktemp("model")) as sites:
         server = sites.empty()
-        server.command("shell", "--command", _PREPARE, check=True)
+        server.command("shell", "--command", PREPARE, check=True)
         yield server
 
 
