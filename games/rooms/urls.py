@@ -1,6 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from games.rooms.views import data, hosting, pages, replays, taking_part
+from minesweeper_site.common.lanes import heavy
 
 member_routes = [
     path("", hosting.member, name="room_member"),
@@ -22,9 +23,9 @@ room_routes: list[URLPattern | URLResolver] = [
     path("list/", hosting.set_listed, name="room_list"),
     path("terms/", hosting.terms, name="room_terms"),
     path("players/<int:number>/", include(member_routes)),
-    path("rounds/<int:number>/", replays.round, name="room_round"),
+    path("rounds/<int:number>/", heavy(replays.round), name="room_round"),
     path("state.json", data.state_json, name="room_state"),
-    path("results.csv", data.results_csv, name="room_results"),
+    path("results.csv", heavy(data.results_csv), name="room_results"),
     path("news/", data.latest_news, name="room_news"),
 ]
 

@@ -1,4 +1,9 @@
-"""The one way from the site to the solver: it runs in a process of its own, and is paid for."""
+"""The one way from the site to the solver: it runs in a child process, and counts against a limit.
+
+A call cannot be interrupted, and one on a huge board takes seconds. So each worker has two
+children. One is kept for play, such as laying a no-guess board of a usual size. The other, of low
+priority, takes the calls of heavy views and all calls on larger boards.
+"""
 
 import copyreg
 import math
@@ -13,22 +18,33 @@ from games.engine.grid import Grid
 from games.engine.laying import Start
 from games.engine.layout import Layout
 from games.players import Player
+from games.processes import BusyError, ChildProcess, DiedError
 from games.solver.errors import NoBoardError
 from games.solver.generation import lay
 from games.solver.timing import timed
 from minesweeper_site.common import limits
-from minesweeper_site.common.processes import BusyError, ChildProcess
 from minesweeper_site.common.refusals import TooManyError, UnavailableError
-from minesweeper_site.common.threads import release_connection
+from minesweeper_site.common.threads import is_heavy_thread, release_connection
 
 T = TypeVar("T")
 
-MOST_WAITING = 12  # each holds a thread, so this must leave some for everyone else
 CELLS_IN_ONE_CALL = 30 * 24
 USUAL_MS = 10  # nearly every call on an expert board takes less
 CALLS_FOR_A_FURTHER_MS = 2
 
-SOLVER = ChildProcess(MOST_WAITING)
+
+class _Solver(ChildProcess):
+    """Outside `serve`, as in a command or under WSGI, a call runs in the caller's own thread."""
+
+    is_in_use = False
+
+    def run(self, work: Callable[[], T]) -> T:
+        return super().run(work) if _Solver.is_in_use else work()
+
+
+# A request thread that waits is lost to play, so together these must leave some free.
+SOLVER = _Solver(most_waiting=8, low_priority=False)
+HEAVY_SOLVER = _Solver(most_waiting=4)
 
 # It has no state to send, and pickle takes that for a fault.
 copyreg.pickle(SystemRandom, lambda _: (SystemRandom, ()))
@@ -41,10 +57,20 @@ class SolverBusyError(UnavailableError):
 SOLVER_REFUSALS = (SolverBusyError, TooManyError)
 
 
+def start_solvers() -> None:
+    _Solver.is_in_use = True
+    SOLVER.run(partial(callable, lay))  # the child imports it now, and not while a player waits
+
+
+def stop_solvers() -> None:
+    SOLVER.stop()
+    HEAVY_SOLVER.stop()
+
+
 def solve(player: Player, grid: Grid, function: Callable[..., T], *arguments: Any) -> T:
     """Call outside any transaction. A large board, or a long search, counts as several calls."""
     limits.SOLVER_CALLS.spend(player.client, _cost(grid))
-    answer, seconds = _run(partial(timed, function, *arguments))
+    answer, seconds = _run(grid, partial(timed, function, *arguments))
     further_ms = max(int(1000 * seconds) - USUAL_MS, 0)
     limits.SOLVER_CALLS.add_cost(player.client, CALLS_FOR_A_FURTHER_MS * further_ms)
     if isinstance(answer, NoBoardError):
@@ -55,7 +81,7 @@ def solve(player: Player, grid: Grid, function: Callable[..., T], *arguments: An
 def reserve_call(player: Player, grid: Grid) -> None:
     """Charge and refuse as `solve` would, for a call that the player's next page will make."""
     limits.SOLVER_CALLS.reserve(player.client, _cost(grid))
-    _run(int)  # no work, but it is refused if the solver is busy
+    _run(grid, int)  # no work, but it is refused if the solver is busy
 
 
 def release_call(player: Player, grid: Grid) -> None:
@@ -67,11 +93,13 @@ def _cost(grid: Grid) -> int:
     return math.ceil(grid.area / CELLS_IN_ONE_CALL)
 
 
-def _run(work: Callable[[], T]) -> T:
+def _run(grid: Grid, work: Callable[[], T]) -> T:
     release_connection()
     try:
-        return SOLVER.run(work)
-    except BusyError:
+        if is_heavy_thread():  # there are few of these, and play does not need them
+            return HEAVY_SOLVER.wait_and_run(work)
+        return (SOLVER if grid.area <= CELLS_IN_ONE_CALL else HEAVY_SOLVER).run(work)
+    except (BusyError, DiedError):
         message = _("The solver is busy with other players. Try again in a moment.")
         raise SolverBusyError(message, retry_after=1) from None
 
@@ -87,5 +115,5 @@ def solve_for_the_site(function: Callable[..., T], *arguments: Any) -> T:
     work = partial(function, *arguments)
     try:
         return SOLVER.run(work)
-    except BusyError:
+    except (BusyError, DiedError):
         return work()

@@ -1,8 +1,9 @@
 from django.urls import path
 
 from games.uploads import views
+from minesweeper_site.common.lanes import heavy
 
 urlpatterns = [
-    path("", views.uploads, name="uploads"),
-    path("delete/", views.delete_many, name="delete_uploads"),
+    path("", heavy(views.uploads), name="uploads"),
+    path("delete/", heavy(views.delete_many, only="POST"), name="delete_uploads"),
 ]

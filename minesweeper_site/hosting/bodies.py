@@ -5,12 +5,13 @@ the first half of a form whose sender hung up as if it were the whole.
 """
 
 import asyncio
-import binascii
 import codecs
+import math
 import re
 from contextlib import ExitStack, suppress
 from tempfile import SpooledTemporaryFile
 from typing import IO, BinaryIO, cast
+from urllib.parse import unquote_to_bytes
 
 from django.conf import settings
 from django.http import HttpRequest, QueryDict
@@ -21,40 +22,58 @@ from django.utils.translation import gettext as _
 from games.formats.boards import TOO_LARGE
 from games.formats.errors import MAX_FILE_BYTES
 from games.translation import translate
+from minesweeper_site.common.addresses import client_address
+from minesweeper_site.common.lanes import Quota
 from minesweeper_site.common.refusals import RefusedError, TimedOutError, TooLargeError
 from minesweeper_site.common.sockets import Receive, SocketClosedError
 
 MAX_BODY_BYTES = 128 * 1024
-SECONDS_OF_SILENCE = 10
+BYTES_IN_MEMORY = 64 * 1024  # a larger body goes to the temporary folder
+TEMPORARY_BYTES = Quota(for_an_address=64 << 20, in_all=256 << 20)
+# The least rate. It holds for each stretch, or a fast start would pay for hours of trickling.
+LEAST_BYTES, SECONDS_FOR_LEAST_BYTES = 20 * 1024, 10
 
 _FORM = "application/x-www-form-urlencoded"
 _CHARSETS = ("utf-8", "ascii", "iso8859-1")
 _SECONDS_TO_DISCARD = 1
-_BROKEN_ESCAPE = re.compile(rb"%(?![0-9A-Fa-f]{2})")
+_TAKEN_IN = "minesweeper.body_taken_in"  # in `request.META`
 _FIELD = re.compile(rb"(?=[^&])([^&=]*)=?([^&]*)")
-_PIECE = re.compile(rb".{1,65536}(?<!%)(?<!%.)", re.DOTALL)  # it never ends inside an escape
+_PIECE = re.compile(rb".{1,65536}[^%]*", re.DOTALL)  # it never ends inside an escape
 
 
-async def take_in(request: HttpRequest, receive: Receive, body: IO[bytes]) -> None:
-    """On the event loop, before the request is given a thread."""
-    has_more = True
+async def take_in(request: HttpRequest, receive: Receive, cleanup: ExitStack) -> None:
+    """On the event loop, before the request is given a thread. `cleanup` frees the body."""
+    body = cleanup.enter_context(SpooledTemporaryFile(BYTES_IN_MEMORY))  # noqa: SIM115
+    address, length = client_address(request), _declared_length(request)
+    now, has_more = asyncio.get_running_loop().time, True
+    size = held = timed_from = 0
     try:
-        _check_size(request, _declared_length(request))
-        while has_more:
-            async with asyncio.timeout(SECONDS_OF_SILENCE):
+        _check_size(request, length)
+        if length > BYTES_IN_MEMORY:
+            TEMPORARY_BYTES.require_capacity(address, length)
+        async with asyncio.timeout(SECONDS_FOR_LEAST_BYTES) as deadline:
+            while has_more:
                 event = await receive()
-            if event["type"] == "http.disconnect":
-                raise SocketClosedError
-            has_more = event.get("more_body", False)
-            body.write(event.get("body", b""))
-            _check_size(request, body.tell())
+                if event["type"] == "http.disconnect":
+                    raise SocketClosedError
+                piece, has_more = event.get("body", b""), event.get("more_body", False)
+                size += len(piece)
+                _check_size(request, size)
+                if size > max(held, BYTES_IN_MEMORY):  # counted in steps, however small the pieces
+                    step = math.ceil((size - held) / BYTES_IN_MEMORY) * BYTES_IN_MEMORY
+                    cleanup.enter_context(TEMPORARY_BYTES.hold(address, step))
+                    held += step
+                body.write(piece)
+                if size - timed_from >= LEAST_BYTES:
+                    timed_from = size
+                    deadline.reschedule(now() + SECONDS_FOR_LEAST_BYTES)
     except TimeoutError:
         raise TimedOutError(_("The request stopped arriving, so nothing was changed.")) from None
-    except TooLargeError:
+    except RefusedError:
         if has_more and "HTTP_EXPECT" not in request.META:
             await _discard(receive)
         raise
-    body.seek(0)
+    _attach(request, body)
 
 
 async def _discard(receive: Receive) -> None:
@@ -70,24 +89,33 @@ def receive_body(request: HttpRequest, cleanup: ExitStack) -> None:
     # Django would decode with any codec that is named, and some yield text that cannot be stored.
     if request.encoding and codecs.lookup(request.encoding).name not in _CHARSETS:
         raise RefusedError(_("Send forms as UTF-8."))
+    if _TAKEN_IN not in request.META:
+        _take_in_from_wsgi(request, cleanup)
+    if _declared_length(request) > MAX_BODY_BYTES and request.content_type == _FORM:
+        # With either of these missing, Django would parse the form again.
+        request._post, request._files = _large_form(request.read()), MultiValueDict()  # type: ignore[attr-defined]
+
+
+def _take_in_from_wsgi(request: HttpRequest, cleanup: ExitStack) -> None:
     is_chunked, length = "HTTP_TRANSFER_ENCODING" in request.META, _declared_length(request)
     if not (is_chunked or length):
         return
     _check_size(request, length)
-    body = cleanup.enter_context(SpooledTemporaryFile(MAX_BODY_BYTES))  # noqa: SIM115
+    body = cleanup.enter_context(SpooledTemporaryFile(BYTES_IN_MEMORY))  # noqa: SIM115
     is_whole = _copy(
         request.META["wsgi.input"], body, _limit(request) + 1 if is_chunked else length
     )
     if not is_whole or body.tell() < length:
         raise RefusedError(_("The request was cut short, so nothing was changed."))
-    size = request.META["CONTENT_LENGTH"] = body.tell()
-    _check_size(request, size)
+    _check_size(request, body.tell())
+    _attach(request, body)
+
+
+def _attach(request: HttpRequest, body: IO[bytes]) -> None:
+    """Make the file, which has just been written, the request's body."""
+    request.META.update({"CONTENT_LENGTH": str(body.tell()), _TAKEN_IN: True})
     body.seek(0)
-    if size > MAX_BODY_BYTES and request.content_type == _FORM:
-        # With either of these missing, Django would parse the form again.
-        request._post, request._files = _large_form(body.read()), MultiValueDict()  # type: ignore[attr-defined]
-    else:
-        request._stream = cast(BinaryIO, body)
+    request._stream = cast(BinaryIO, body)
 
 
 def _copy(source: IO[bytes], body: IO[bytes], most: int) -> bool:
@@ -116,9 +144,10 @@ def _limit_on_files(request: HttpRequest) -> int | None:
     if request.content_type != "multipart/form-data":
         return None
     try:
-        return getattr(resolve(request.path_info).func, "most_file_bytes", None)
+        match = request.resolver_match or resolve(request.path_info)
     except Resolver404:
         return None
+    return getattr(match.func, "most_file_bytes", None)
 
 
 def _limit(request: HttpRequest) -> int:
@@ -143,9 +172,8 @@ def _check_size(request: HttpRequest, size: int) -> None:
 
 
 def _large_form(body: bytes) -> QueryDict:
-    """For megabytes of escapes, urllib would take seconds and a gigabyte."""
-    most_fields = settings.DATA_UPLOAD_MAX_NUMBER_FIELDS
-    if body.count(b"&") >= most_fields or _BROKEN_ESCAPE.search(body):
+    """Decoded in pieces, because for megabytes of escapes urllib would take a gigabyte."""
+    if body.count(b"&") >= settings.DATA_UPLOAD_MAX_NUMBER_FIELDS:
         raise RefusedError(_("The site could not read that form."))
     form = QueryDict(mutable=True)
     for field in _FIELD.finditer(body):
@@ -154,9 +182,5 @@ def _large_form(body: bytes) -> QueryDict:
 
 
 def _unquoted(body: bytes, start: int, end: int) -> str:
-    # Quoted-printable is the same code with = in place of %, and its decoder is written in C.
-    pieces = (
-        binascii.a2b_qp(piece[0].replace(b"+", b" ").replace(b"=", b"=3D").replace(b"%", b"="))
-        for piece in _PIECE.finditer(body, start, end)
-    )
-    return b"".join(pieces).decode(errors="replace")
+    pieces = (piece[0].replace(b"+", b" ") for piece in _PIECE.finditer(body, start, end))
+    return b"".join(map(unquote_to_bytes, pieces)).decode(errors="replace")

@@ -1,9 +1,11 @@
 """One serving process, from its start to its end."""
 
 import gc
+import multiprocessing
 import os
 import signal
 import sys
+import threading
 import time
 from pathlib import Path
 from typing import Any
@@ -14,8 +16,7 @@ from django.urls import reverse
 
 from games.formats.replays.reading import READER
 from games.modes import MODES
-from games.services.solver_calls import SOLVER
-from minesweeper_site.common.processes import when_parent_dies
+from games.services.solver_calls import start_solvers, stop_solvers
 from minesweeper_site.common.sockets import Receive, Send
 from minesweeper_site.hosting import locks
 from minesweeper_site.hosting.handler import Handler
@@ -42,16 +43,16 @@ class Worker:
             _start()
             await send({"type": "lifespan.startup.complete"})
             await receive()
-        SOLVER.stop()
+        stop_solvers()
         READER.stop()
         return await send({"type": "lifespan.shutdown.complete"})
 
 
 def _start() -> None:
-    when_parent_dies(_stop)
+    threading.Thread(target=_stop_with_parent, name="parent", daemon=True).start()
     if sys.platform != "win32":
         signal.signal(signal.SIGHUP, signal.SIG_IGN)  # the parent decides what a hang-up means
-    SOLVER.start()
+    start_solvers()
     # Import every view and compile the game's templates now, not while players wait.
     reverse("home")
     (folder,) = engines["django"].dirs
@@ -63,8 +64,10 @@ def _start() -> None:
     sys.setswitchinterval(_SECONDS_BETWEEN_THREAD_SWITCHES)
 
 
-def _stop() -> None:
+def _stop_with_parent() -> None:
     """The workers of a killed server would otherwise keep its port for ever."""
-    os.kill(os.getpid(), signal.SIGTERM)
-    time.sleep(SECONDS_TO_FINISH)
-    os._exit(1)
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os.kill(os.getpid(), signal.SIGTERM)
+        time.sleep(SECONDS_TO_FINISH)
+        os._exit(1)

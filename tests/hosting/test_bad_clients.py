@@ -1,16 +1,25 @@
 """No client, however slow or careless, holds up the others."""
 
+import asyncio
 import json
+import multiprocessing.connection
 import socket
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from urllib.parse import urlencode
 
 import pytest
 
+from minesweeper_site.common.lanes import HEAVY_LANE
+from minesweeper_site.common.refusals import TimedOutError, TooManyError
 from minesweeper_site.common.threads import THREADS_FOR_REQUESTS
+from minesweeper_site.hosting import bodies
 from minesweeper_site.hosting.server import allow_many_sockets
 from tests.boards import A, layout, winning_moves
-from tests.hosting.playing import WIDE, SlowPost, score, send, signed_up
+from tests.hosting.databases import query
+from tests.hosting.playing import WIDE, SlowPost, eventually, score, send, signed_up
+from tests.hosting.test_solver_process import CALLS, needs_linux, solvers_of, stopped
 from tests.servers import Caller
+from tests.visitors import JSON
 
 CROWD = 200
 
@@ -67,6 +76,97 @@ def test_200_stalled_uploads_and_200_sockets_that_never_read_trouble_nobody(site
 
         assert {post.reply().status for post in posts} == {408}
     assert "m" not in rude.get(large + "map.txt").text.split()[1]
+    assert server.log.read_text().splitlines()[1:] == []
+
+
+def unfinished_upload(caller, address, megabytes):
+    """All of it but the last byte."""
+    headers = {"Content-Type": "multipart/form-data; boundary=edge", "X-Forwarded-For": address}
+    post = SlowPost(caller, "/replays/", megabytes << 20, **headers)
+    with suppress(ConnectionError):
+        post.socket.sendall(bytes((megabytes << 20) - 1))
+    return post
+
+
+def test_bodies_take_only_so_much_of_the_temporary_folder(sites):
+    server = sites.prepared(MINESWEEPER_TRUSTED_PROXY="127.0.0.1").start()
+    caller, quota = Caller(server), bodies.TEMPORARY_BYTES
+    game, size = caller.imported(A), quota.for_an_address >> 21
+
+    def status_of_another(address):
+        headers = {"X-Forwarded-For": address, "Expect": "100-continue"}
+        post = SlowPost(caller, "/games/import/", 1 << 20, **headers)
+        with post.socket:
+            return int(post.socket.recv(12)[-3:])
+
+    with ExitStack() as stack:
+
+        def fill_share(address):
+            for _ in range(2):
+                stack.enter_context(unfinished_upload(caller, address, size).socket)
+            eventually(lambda: status_of_another(address) == 429)
+
+        fill_share("192.0.2.0")
+        assert status_of_another("192.0.2.99") == 100
+        for number in range(1, quota.in_all // quota.for_an_address):
+            fill_share(f"192.0.2.{number}")
+        eventually(lambda: status_of_another("192.0.2.99") == 503)
+        assert (
+            caller.post(game + "moves/", {"X-Forwarded-For": "192.0.2.0"}, moves="1 1 m")[0] == 302
+        )
+    eventually(lambda: status_of_another("192.0.2.0") == 100)
+
+
+def taking_in(rf, pieces):
+    """The body that is read, if its pieces come 10 ms apart."""
+    request = rf.post("/games/import/", b"", "text/plain")
+    pieces = iter(pieces)
+
+    async def receive():
+        await asyncio.sleep(0.01)
+        piece = next(pieces, b"")
+        return {"type": "http.request", "body": piece, "more_body": bool(piece)}
+
+    with ExitStack() as cleanup:
+        asyncio.run(bodies.take_in(request, receive, cleanup))
+        return request.read()
+
+
+def test_a_fast_start_does_not_pay_for_trickling(rf, monkeypatch):
+    monkeypatch.setattr(bodies, "SECONDS_FOR_LEAST_BYTES", 0.2)
+    with pytest.raises(TimedOutError):
+        taking_in(rf, [bytes(1 << 20), *[b"x"] * 1000])
+
+
+def test_a_body_of_no_declared_length_is_counted_as_it_comes(rf, monkeypatch):
+    monkeypatch.setattr(bodies.TEMPORARY_BYTES, "for_an_address", 1 << 20)
+    with pytest.raises(TooManyError):
+        taking_in(rf, [bytes(300_000)] * 4)
+    assert taking_in(rf, [bytes(300_000)] * 3) == bytes(900_000)
+
+
+@needs_linux
+def test_heavy_requests_wait_in_a_bounded_line_and_one_whose_client_left_is_dropped(sites):
+    allow_many_sockets()
+    server = sites.prepared().start()
+    caller, most = Caller(server), HEAVY_LANE.requests.for_an_address
+    game = caller.imported(A)
+    send(caller, game, "8 1 r")
+    caller.post(game + "hint/", JSON)
+    analysis = "/analyse/?" + urlencode({"text": caller.get(game + "map.txt").text})
+    with ExitStack() as stack, stopped(solvers_of(server)[1]):
+        before = query(server, CALLS)
+        stuck = stack.enter_context(deaf_connection(caller, analysis, []))
+        eventually(lambda: query(server, CALLS) > before)
+        waiting = [stack.enter_context(deaf_connection(caller, analysis, [])) for _ in range(most)]
+        (refused,) = multiprocessing.connection.wait(waiting, timeout=60)
+        assert refused.recv(12) == b"HTTP/1.1 429"
+        assert send(caller, game, "3 3 m").status == 200
+        for connection in (stuck, *waiting):
+            connection.close()
+        assert caller.get("/healthz").status == 200  # by now the server has seen them go
+    eventually(lambda: caller.get(game + "print/").status == 200)
+    assert query(server, CALLS) < [(before[0][0] + most // 2,)]
     assert server.log.read_text().splitlines()[1:] == []
 
 

@@ -19,7 +19,9 @@ from games.uploads import services as uploads
 from games.uploads.limits import MAX_REPLAYS_BYTES
 from minesweeper_site import environment
 from minesweeper_site.common import limits
+from minesweeper_site.common.lanes import HEAVY_LANE, MAIN_LANE
 from minesweeper_site.common.sockets import MAX_MESSAGE_BYTES
+from minesweeper_site.common.threads import THREADS_FOR_HEAVY_WORK, THREADS_FOR_REQUESTS
 from minesweeper_site.hosting import bodies, listening, server
 from minesweeper_site.hosting.sqlite.base import WAL_LIMIT_BYTES
 from tests.servers import ROOT
@@ -36,6 +38,18 @@ def first_table(text):
 def rate(most, window):
     minutes = int(window.total_seconds() / 60)
     return [f"{most:,} in {minutes} minute{'s' * (minutes > 1)}", "429"]
+
+
+def quota(of, unit="{:,}".format):
+    return f"{unit(of.for_an_address)} for an address; {unit(of.in_all)} in all"
+
+
+def test_the_lanes_are_the_documented_ones():
+    lanes = first_table(HOSTING.split("## Heavy work")[1])
+    assert {name: list(map(int, rest[1:])) for name, rest in lanes.items()} == {
+        "Heavy": [HEAVY_LANE.for_a_browser, HEAVY_LANE.for_an_address, THREADS_FOR_HEAVY_WORK],
+        "Main": [MAIN_LANE.for_a_browser, MAIN_LANE.for_an_address, THREADS_FOR_REQUESTS],
+    }
 
 
 def test_every_setting_is_listed():
@@ -67,8 +81,16 @@ def test_the_limits_are_the_documented_ones():
             f"{settings.DATA_UPLOAD_MAX_NUMBER_FILES} files, {MAX_REPLAYS_BYTES >> 20} MB",
             "413",
         ],
-        "Files waiting for the replay reader, in each worker": [f"{READER.most_waiting}", "503"],
-        "Silence during an upload": [f"{bodies.SECONDS_OF_SILENCE} seconds", "408"],
+        f"Bodies of over {bodies.BYTES_IN_MEMORY >> 10} kB at once, in each worker": [
+            quota(bodies.TEMPORARY_BYTES, lambda size: f"{size >> 20} MB"),
+            "429; 503",
+        ],
+        f"Time for a body's next {bodies.LEAST_BYTES >> 10} kB": [
+            f"{bodies.SECONDS_FOR_LEAST_BYTES} seconds",
+            "408",
+        ],
+        "Heavy requests at once, in each worker": [quota(HEAVY_LANE.requests), "429; 503"],
+        "Other requests at once, in each worker": [quota(MAIN_LANE.requests), "429; 503"],
         "Time to send a request's headers, or to begin the next": [
             f"{server.SECONDS_FOR_HEADERS} seconds",
             "The connection ends",
@@ -87,7 +109,11 @@ def test_the_limits_are_the_documented_ones():
         ],
         "Open sockets, in each worker": [f"{guards.MOST_SOCKETS:,}", "429"],
         "Watchers of one room, in each worker": [f"{MOST_WATCHERS:,}", "429"],
-        "Calls waiting for the solver, in each worker": [f"{solver_calls.MOST_WAITING}", "503"],
+        "Other requests that wait for the solver, in each worker": [
+            f"{solver_calls.SOLVER.most_waiting}, and {solver_calls.HEAVY_SOLVER.most_waiting} "
+            f"on boards of over {solver_calls.CELLS_IN_ONE_CALL} cells",
+            "503",
+        ],
         "Moves in a request or message": [f"{MAX_MOVES:,}", "400"],
         "Moves in a game": [f"{MAX_MOVES_IN_A_GAME:,}", "400"],
         **{limit.name.capitalize(): rate(limit.most, limit.window) for limit in rates},

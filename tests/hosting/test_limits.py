@@ -150,8 +150,9 @@ def test_an_import_takes_four_megabytes(guest, way, extra, status):
 
 def test_a_large_form_is_read_as_django_would_in_little_memory(rf):
     body = urlencode({"text": "é*\n +&=" * 40_000, "rules": "classic"}) + "&odd=%c3%a9=_ \n=\r\n"
+    body += "&broken=%zz%%4%"
     with pytest.raises(RefusedError, match="could not read"), ExitStack() as cleanup:
-        bodies.receive_body(rf.post("/games/import/", body + "%zz", FORM), cleanup)
+        bodies.receive_body(rf.post("/games/import/", body + "&a" * 1000, FORM), cleanup)
     request = rf.post("/games/import/", body, FORM)
     tracemalloc.start()
     try:

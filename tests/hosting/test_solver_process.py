@@ -1,29 +1,45 @@
-"""The solver has a process of its own, with a bounded queue and a limit by cost."""
+"""The solver has processes of its own, with bounded queues and a limit by cost."""
 
 import os
 import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
+from games.processes import BusyError
 from games.services import solver_calls
 from minesweeper_site.common import limits
+from minesweeper_site.common.lanes import MAIN_LANE
 from minesweeper_site.common.limits import Usage
-from minesweeper_site.common.processes import BusyError
+from minesweeper_site.common.threads import THREADS_FOR_REQUESTS
 from tests.boards import A
-from tests.hosting.playing import eventually, score, send
+from tests.hosting.databases import query
+from tests.hosting.playing import answer, eventually, score, send
 from tests.servers import Caller, children_of
 from tests.views.reading import words
 from tests.visitors import BROWSER, HTMX, JSON
 
+CALLS = "SELECT used FROM hosting_usage WHERE key = 'solver calls:127.0.0.1'"
+
 needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="it finds processes in /proc")
 
 
-def solver_of(server):
-    (solver,) = (pid for worker in children_of(server.process.pid) for pid in children_of(worker))
-    return solver
+def solvers_of(server):
+    """The one for play, and the heavy one if it has started."""
+    solvers = (pid for worker in children_of(server.process.pid) for pid in children_of(worker))
+    return sorted(solvers, key=lambda pid: os.getpriority(os.PRIO_PROCESS, pid))
+
+
+@contextmanager
+def stopped(pid):
+    os.kill(pid, signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        os.kill(pid, signal.SIGCONT)
 
 
 def is_running(pid):
@@ -34,40 +50,67 @@ def is_running(pid):
 
 
 @needs_linux
-def test_moves_go_on_while_the_solver_is_stuck_and_a_full_queue_is_a_503(sites):
+def test_play_goes_on_while_heavy_work_is_stuck_and_none_of_that_is_refused(sites):
     server = sites.prepared().start()
     caller = Caller(server)
     game, other = caller.imported(A), caller.imported(A)
-    no_guess = caller.begin("/games/new/", size="small", start="no-guess")
     send(caller, game, "8 1 r")
-    os.kill(solver := solver_of(server), signal.SIGSTOP)
-    with ThreadPoolExecutor(solver_calls.MOST_WAITING + 1) as pool, caller.socket() as line:
-        try:
-            asked = range(solver_calls.MOST_WAITING + 1)
-            hints = [pool.submit(caller.post, game + "hint/", JSON) for _ in asked]
-            refused = next(as_completed(hints)).result()
-            assert (refused.status, refused.headers["Retry-After"]) == (503, "1")
-            assert "solver is busy" in refused.json()["error"]
-            assert line.ask(no_guess, moves="4 4 r")["refused"] == "503"
-            assert line.ask(other, moves="8 1 r")["ack"] == "1"
+    caller.post(game + "hint/", JSON)
+    before = query(server, CALLS)
+    with ThreadPoolExecutor(40) as pool, caller.socket() as line, stopped(solvers_of(server)[1]):
+        hints = [pool.submit(caller.post, game + "hint/", JSON) for _ in range(40)]
+        eventually(lambda: query(server, CALLS) > before)
+        for _ in range(5):
+            no_guess = caller.begin("/games/new/", size="small", start="no-guess")
+            assert line.ask(no_guess, moves="4 4 r")["ack"] == "1"
             assert send(caller, other, "3 3 m").status == 200
-        finally:
-            os.kill(solver, signal.SIGCONT)
-        assert [hint.result().status for hint in hints].count(200) == solver_calls.MOST_WAITING
-        assert line.ask(no_guess, moves="4 4 r")["ack"] == "1"
+        assert not any(hint.done() for hint in hints)
+    assert [hint.result().status for hint in hints] == [200] * 40
+
+
+@needs_linux
+def test_large_boards_hold_few_request_threads_and_not_the_solver_of_play(sites):
+    server = sites.prepared().start()
+    caller, most = Caller(server), solver_calls.HEAVY_SOLVER.most_waiting
+    large = {"size": "square", "side": 30, "mines": 90, "start": "no-guess"}
+    send(caller, caller.begin("/games/new/", **large), "4 4 r")
+    players = [Caller(server) for _ in range(most + 1)]
+    games = [player.begin("/games/new/", **large) for player in players]
+    with ThreadPoolExecutor(most + 1) as pool, stopped(solvers_of(server)[1]):
+        starts = [pool.submit(send, *each, "4 4 r") for each in zip(players, games, strict=True)]
+        refused = next(as_completed(starts)).result()
+        assert (refused.status, refused.headers["Retry-After"]) == (503, "1")
+        assert "solver is busy" in refused.text
+        usual = caller.begin("/games/new/", size="expert", start="no-guess")
+        assert send(caller, usual, "4 4 r").status == 200
+    assert [start.result().status for start in starts].count(200) == most
+
+
+def test_waiting_for_the_solvers_leaves_threads_free_and_one_address_cannot_fill_the_line():
+    solvers = (solver_calls.SOLVER, solver_calls.HEAVY_SOLVER)
+    assert sum(solver.most_waiting for solver in solvers) < THREADS_FOR_REQUESTS
+    assert MAIN_LANE.for_an_address < solver_calls.SOLVER.most_waiting
+
+
+def test_a_class_that_answers_puzzles_at_once_is_not_refused(sites):
+    server = sites.prepared().start()
+    pupils = [Caller(server) for _ in range(40)]
+    puzzles = [pupil.begin("/puzzles/next/") for pupil in pupils]
+    with ThreadPoolExecutor(40) as pool:
+        assert all(verdict["correct"] for verdict in pool.map(answer, pupils, puzzles))
 
 
 @needs_linux
 def test_a_solver_that_dies_is_replaced_and_none_outlives_its_worker(sites):
     server = sites.prepared().start()
     caller = Caller(server)
-    game = caller.imported(A)
-    send(caller, game, "8 1 r")
-    os.kill(solver_of(server), signal.SIGKILL)
-    assert [caller.post(game + "hint/", JSON).status for _ in range(2)] == [503, 200]
-    solver = solver_of(server)
+    game = caller.begin("/games/new/", size="expert", start="no-guess")
+    os.kill(dead := solvers_of(server)[0], signal.SIGKILL)
+    eventually(lambda: not is_running(dead))
+    assert send(caller, game, "8 1 r").status == caller.post(game + "hint/", JSON).status == 200
+    for_play, heavy = solvers_of(server)
     os.kill(children_of(server.process.pid)[-1], signal.SIGKILL)
-    eventually(lambda: not is_running(solver))
+    eventually(lambda: not (is_running(for_play) or is_running(heavy)))
     assert score(caller, game)["status"] == "playing"
 
 

@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from games.formats.errors import FormatError
-from games.formats.replays.reading import READER, read_replay, replay_in
+from games.formats.replays.reading import read_replay, replay_in
 from games.formats.replays.signatures import Format, format_of
 from tests.formats.fuzzing import BYTES, PIECES, fuzz
 from tests.replays import files
@@ -36,12 +36,10 @@ def test_rawvf():
 
 
 @pytest.mark.parametrize("name", ["AVF", "EVF", "EVF 4", "RMV 1", "RMV 2"])
-def test_no_fault_ends_the_readers_process(name, capfd):
-    READER.stop()  # so that the next child writes where this test can see
+def test_the_readers_process_meets_no_fault(name, caplog):
     fuzz(read_replay, WRITERS[name](WON), BYTES, rounds=600)
     fuzz(read_replay, files.evfs(files.evf_4(WON)), BYTES, rounds=150)
-    READER.stop()
-    assert "Traceback" not in capfd.readouterr().err
+    assert not caplog.records
 
 
 @pytest.mark.parametrize("name", [*WRITERS, "MVF 0.96"])

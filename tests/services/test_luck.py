@@ -7,11 +7,11 @@ from games.engine.minefield import Minefield
 from games.engine.rules import Rules
 from games.engine.sizes import PRESETS
 from games.models import Board
+from games.processes import BusyError
 from games.services import play, results, solver_calls
 from games.solver.luck import TOO_MANY_NEEDLESS_GUESSES, Luck, luck_of
 from games.solver.probabilities import analyse
 from minesweeper_site.common import limits
-from minesweeper_site.common.processes import BusyError
 from tests.admin.pages import page_of
 from tests.boards import careful_moves
 from tests.solver.positions import reveal

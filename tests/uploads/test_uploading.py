@@ -7,8 +7,8 @@ import pytest
 
 from games.formats.errors import MAX_FILE_BYTES
 from games.formats.replays.reading import READER
-from games.formats.replays.sandbox import BusyError
 from games.models import Board, Game, StoredMove
+from games.processes import BusyError
 from games.uploads import limits, services
 from tests.boards import SAMPLES, needs_samples, winning_moves
 from tests.replays import files

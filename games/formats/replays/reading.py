@@ -1,6 +1,8 @@
 """Replay files in. The format is recognised from the content, and read in a child process."""
 
+import logging
 from collections.abc import Callable
+from functools import partial
 from itertools import islice
 from typing import TypeVar
 
@@ -14,15 +16,17 @@ from games.formats.replays.playing import Replay, played
 from games.formats.replays.rawvf_reading import read_rawvf_replay
 from games.formats.replays.recording import DAMAGED, Recording
 from games.formats.replays.rmv import read_rmv
-from games.formats.replays.sandbox import BusyError, DiedError, Sandbox
 from games.formats.replays.signatures import Format, format_of
 from games.phrases import gettext as _
 from games.phrases import reason_of
+from games.processes import BusyError, ChildProcess
 
 T = TypeVar("T")
 
-READER = Sandbox(seconds=10, megabytes=1024, most_waiting=8)
+READER = ChildProcess(most_waiting=8, seconds=10, megabytes=1024, idle_seconds=30)
 TOO_LARGE = _("the file is over %(size)s MB.", size=MAX_FILE_BYTES >> 20)
+
+logger = logging.getLogger(__name__)
 
 
 def _read_set_of_one(data: bytes) -> Recording:
@@ -79,18 +83,19 @@ def _board_in(file_format: Format, data: bytes) -> Layout:
 
 def _in_child(read: Callable[[Format, bytes], T], file_format: Format, data: bytes) -> T:
     try:
-        return READER.run(read, file_format, data)
+        return READER.run(partial(read, file_format, data))
     except BusyError:
         message = _("The replay reader is busy with other files. Try again in a moment.")
         raise ReaderBusyError(message) from None
     except FormatError as error:
         reason = reason_of(error)
-    except DiedError:
-        reason = DAMAGED
     except TimeoutError:
         reason = _("reading it took over %(count)s seconds.", count=READER.seconds)
     except MemoryError:
         reason = _("reading it took over %(size)s MB of memory.", size=READER.megabytes)
+    except Exception:  # a reader met something that it was not written for
+        logger.exception("Reading a replay failed.")
+        reason = DAMAGED
     raise FormatError(naming_format(file_format, reason))
 
 

@@ -1,0 +1,131 @@
+"""Shares a worker's threads among its clients, so that none can take what play needs.
+
+A request waits for its turn on the event loop, where waiting costs no thread. It passes three
+first-come, first-served queues: its browser's, its address's, and that of the lane's threads. The
+first two let only a few through at a time. So however much one client asks for, another has only
+those few ahead of it.
+
+Clients are told apart without the database, by address and cookie. Anyone can make up cookies, so
+the address is the real bound. The cookie keeps one pupil from holding up a school.
+
+There are two lanes. Views that can compute or wait for long are marked `heavy` in the URL
+configuration, and have a few threads of their own. Everything else, and so all of play, is in the
+other lane.
+"""
+
+from asyncio import Semaphore
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple, TypeVar
+from weakref import WeakValueDictionary
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.urls import ResolverMatch
+from django.utils.translation import gettext as _
+
+from minesweeper_site.common.addresses import client_address
+from minesweeper_site.common.failures import Outages, outage
+from minesweeper_site.common.limits import too_many
+from minesweeper_site.common.refusals import UnavailableError
+from minesweeper_site.common.threads import HEAVY_THREADS, REQUEST_THREADS, Threads
+
+T = TypeVar("T")
+V = TypeVar("V", bound=Callable[..., Any])
+
+_SECONDS_BEFORE_RETRY = 2
+
+
+class Client(NamedTuple):
+    address: str
+    browser: str  # an unchecked cookie, or empty
+
+    @classmethod
+    def of(cls, request: HttpRequest) -> "Client":
+        cookies = request.COOKIES
+        browser = cookies.get(settings.SESSION_COOKIE_NAME) or cookies.get("guest", "")
+        return cls(client_address(request), browser)
+
+
+class Quota:
+    """How much of something each address, and all together, may hold at once in this worker."""
+
+    def __init__(self, *, for_an_address: int, in_all: int) -> None:
+        self.for_an_address, self.in_all = for_an_address, in_all
+        self._held: Counter[str] = Counter()
+        self._total = 0
+
+    def require_capacity(self, address: str, amount: int) -> None:
+        if settings.RATE_LIMITS and self._held[address] + amount > self.for_an_address:
+            raise too_many(_("Too many requests at once."), _SECONDS_BEFORE_RETRY)
+        if self._total + amount > self.in_all:
+            message = _("The site is busy with other requests. Try again in a moment.")
+            raise UnavailableError(message, retry_after=_SECONDS_BEFORE_RETRY)
+
+    @contextmanager
+    def hold(self, address: str, amount: int = 1) -> Iterator[None]:
+        self.require_capacity(address, amount)
+        self._held[address] += amount
+        self._total += amount
+        try:
+            yield
+        finally:
+            self._total -= amount
+            self._held[address] -= amount
+            if not self._held[address]:
+                del self._held[address]
+
+
+class Lane:
+    def __init__(
+        self, threads: Threads, *, for_a_browser: int, for_an_address: int, requests: Quota
+    ) -> None:
+        """The numbers say how many run at once. `requests` also counts those that wait."""
+        self.threads, self.requests = threads, requests
+        self.for_a_browser, self.for_an_address = for_a_browser, for_an_address
+        self._queues: WeakValueDictionary[Client | str, Semaphore] = WeakValueDictionary()
+
+    async def run(self, client: Client, work: Callable[..., T], *arguments: Any) -> T:
+        """As `Threads.run`, once it is this client's turn."""
+        outages = Outages.count
+        async with (
+            self._queue(client, self.for_a_browser),
+            self._queue(client.address, self.for_an_address),
+        ):
+            if Outages.count != outages:
+                raise outage()
+            return await self.threads.run(work, *arguments)
+
+    def _queue(self, key: Client | str, at_once: int) -> Semaphore:
+        if (queue := self._queues.get(key)) is None:
+            queue = self._queues[key] = Semaphore(at_once)
+        return queue
+
+
+MAIN_LANE = Lane(
+    REQUEST_THREADS,
+    for_a_browser=2,
+    for_an_address=6,
+    requests=Quota(for_an_address=2000, in_all=10_000),
+)
+HEAVY_LANE = Lane(
+    HEAVY_THREADS,
+    for_a_browser=1,
+    for_an_address=2,
+    requests=Quota(for_an_address=400, in_all=1000),
+)
+
+
+def heavy(view: V, *, only: str | None = None) -> V:
+    """Put a view in the heavy lane, for all methods or `only` for one."""
+    view.heavy_method = only or "*"  # type: ignore[attr-defined]
+    return view
+
+
+def lane_for(method: str | None, match: ResolverMatch | None) -> Lane:
+    """All of the admin is heavy, because any of its lists or actions can be."""
+    is_heavy = match is not None and (
+        getattr(match.func, "heavy_method", "") in ("*", method) or match.route.startswith("admin/")
+    )
+    return HEAVY_LANE if is_heavy else MAIN_LANE
