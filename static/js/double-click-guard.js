@@ -1,17 +1,18 @@
-// The second press of a double click often lands on something that the first one put there: a cell
-// where a button was, a button where a cell was, a flipped switch, or the button that confirms a
-// loss. Nobody means that press, so it does nothing. Nor does a second Enter, when the first has
-// moved the focus.
+// Drops the second press of a double click when it would land on something that the first press put
+// there: a cell where a button was, a button where a cell was, a flipped switch, or the button that
+// confirms giving up. It also drops a second Enter when the first has moved the focus to the board.
+// The last press is kept in session storage, so both also work across a page load.
 
 import { recall, remember } from "./memory.js";
 
 const SOON_MS = 700;
 const LONGEST_PAGE_LOAD_MS = 5000;
+const DOUBLE_CLICK_MS = 400;
 const NEAR_PX = { mouse: 6, pen: 12, touch: 24 };
 
 const isCell = (element) => element.matches("[role=gridcell]");
 
-// By name, because a panel can be replaced by one that looks just the same.
+// Controls are compared by name, because a panel can be replaced by an identical one.
 function nameOf(element) {
   const control = element?.closest("button, a, summary, label, input");
   return control?.id || control?.textContent;
@@ -27,12 +28,12 @@ let isSwallowing = false;
 let shownAt = Infinity;
 requestAnimationFrame(() => (shownAt = performance.now()));
 
-function isEcho({ clientX, clientY, pointerType, target, timeStamp }) {
+function isAccidentalRepeat({ clientX, clientY, pointerType, target, timeStamp }) {
   // A press from before the first frame was meant for the old page, wherever it seems to be.
   if (cameByPointer && timeStamp < shownAt && isCell(target)) return true;
   if (!last || Date.now() - last.at > SOON_MS) return false;
   if (Math.hypot(clientX - last.x, clientY - last.y) > NEAR_PX[pointerType]) return false;
-  // Under a mouse, one cell gives way to another only when the player scrolls.
+  // With a mouse, the cell under the pointer changes only if the player scrolled on purpose.
   const isOnSameBoard = last.name && last.wasCell && isCell(target);
   if (isOnSameBoard && pointerType === "mouse") return false;
   // The finger that ended a game may come down again just below the board.
@@ -48,30 +49,30 @@ function swallow(event) {
   event.stopImmediatePropagation();
 }
 
-function hearPress(event) {
+function onPress(event) {
   const { clientX: x, clientY: y, target } = event;
-  isSwallowing = isEcho(event);
-  // A board's arrow goes at the end of its way, and a run of taps on it may well go on.
+  isSwallowing = isAccidentalRepeat(event);
+  // A pan arrow disappears at the board's edge, so keep dropping the taps that were meant for it.
   if (isSwallowing && last?.wasArrow) last.at = Date.now();
   if (isSwallowing) return swallow(event);
   const [wasCell, wasArrow] = [isCell(target), target.matches("[data-pan]")];
   last = { x, y, at: Date.now(), name: nameOf(target), wasCell, wasArrow };
 }
 
-function hearKey(event) {
+function onKey(event) {
   const isSoon = Date.now() - keyedAt < SOON_MS;
   if (isSoon && ["Enter", " "].includes(event.key) && isCell(event.target)) swallow(event);
   else keyedAt = 0;
 }
 
-// A click that has no count comes from a key, unless a script made it.
-function hearClick({ detail, isTrusted, target }) {
+// A click with a `detail` of 0 comes from a key, unless a script made it.
+function onClick({ detail, isTrusted, target }) {
   if (!detail && isTrusted && !isCell(target)) keyedAt = Date.now();
 }
 
-addEventListener("keydown", hearKey, true);
-addEventListener("click", hearClick, true);
-addEventListener("pointerdown", hearPress, true);
+addEventListener("keydown", onKey, true);
+addEventListener("click", onClick, true);
+addEventListener("pointerdown", onPress, true);
 for (const type of ["mousedown", "click"]) {
   addEventListener(type, (event) => isSwallowing && event.detail && swallow(event), true);
 }
@@ -82,3 +83,14 @@ addEventListener("pagehide", () => {
   remember("press", last);
   remember("key", keyedAt);
 });
+
+// For a toggle button, which a double click or tap would switch twice. Some browsers do not count
+// taps in `detail`, so the time is checked too.
+export function onSinglePress(button, action) {
+  let pressedAt = -Infinity;
+  button.addEventListener("click", ({ detail, timeStamp }) => {
+    if (detail === 2 || (detail && timeStamp - pressedAt < DOUBLE_CLICK_MS)) return;
+    pressedAt = timeStamp;
+    action();
+  });
+}

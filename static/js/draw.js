@@ -2,8 +2,8 @@
 
 const textOf = (state) => (state === "question" ? "?" : state > 0 ? state : "");
 
-// Returns whether the cell changed. It runs for each cell of a flood, where `dataset` is several
-// times as slow as attributes.
+// Returns whether the cell changed. This runs for every cell of an opening, so it avoids `dataset`,
+// which is several times as slow as attributes.
 export function drawCell(cell, state) {
   const before = cell.getAttribute("data-state");
   if (before === state) return false;

@@ -1,5 +1,5 @@
-// Keeps a page that shows games without playing them up to date. Each element with `data-follows`
-// is fetched again when its game changes, and goes when the page no longer has it.
+// Keeps lists of games up to date. When the socket reports a change to a game, the page is fetched
+// again, and the game's element (marked `data-follows`) is replaced, or removed if it is gone.
 
 import { focusInPlace } from "./elements.js";
 import { socketFor } from "./socket.js";
@@ -10,7 +10,7 @@ const BETWEEN_FETCHES_MS = 1000;
 const followed = () => [...document.querySelectorAll("[data-follows]")];
 const inside = (page, game) => page.querySelector(`[data-follows="${game}"]`);
 const changed = new Set();
-const refused = new Set(); // not followed again until the page is known still to have them
+const refused = new Set(); // games that the socket refused, until the next fetch of the page
 let isFetching = false;
 
 function replace(old, fresh) {

@@ -1,4 +1,6 @@
-import { takeDrops } from "./dropping.js";
+// The import form: takes a board that is dropped or pasted anywhere on the page.
+
+import { onFileDrop } from "./file-drop.js";
 
 const form = document.querySelector("[data-takes-drops]");
 const { file, text } = form.elements;
@@ -12,7 +14,7 @@ function replaceText(replacement) {
 }
 
 // The form takes a file or text, so whichever comes last replaces the other.
-takeDrops(form, ({ files }) => {
+onFileDrop(form, ({ files }) => {
   file.files = files;
   replaceText("");
 });

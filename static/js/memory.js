@@ -1,15 +1,18 @@
-// What a tab remembers from one page to the next. Storage can be turned off, and then it forgets.
+// JSON values in the browser's storage. If storage is turned off, nothing is remembered.
+// The store is given by name, because even reading `window.localStorage` can throw.
 
-export function recall(key) {
+export function recall(key, store = "sessionStorage") {
   try {
-    return JSON.parse(sessionStorage.getItem(key));
+    return JSON.parse(window[store].getItem(key));
   } catch {
     return null;
   }
 }
 
-export function remember(key, value) {
+// A value of null removes the key.
+export function remember(key, value, store = "sessionStorage") {
   try {
-    sessionStorage.setItem(key, JSON.stringify(value));
+    if (value === null) window[store].removeItem(key);
+    else window[store].setItem(key, JSON.stringify(value));
   } catch {}
 }

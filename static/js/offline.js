@@ -1,5 +1,6 @@
-// This page stands in for the one that was asked for, at that one's address. Only after a form has
-// it an address of its own, and then the way on is back to the form.
+// The offline page's Retry button. The page normally shows at the URL that failed, so it reloads.
+// After a failed form it is at /offline/, so it goes back to the form. This script imports nothing,
+// because the service worker caches only the files that the page names.
 
 function retry() {
   if (location.pathname !== "/offline/") location.reload();

@@ -1,14 +1,14 @@
-// For every page but a game's, which sends its forms itself and has no bytes to spare.
+// Loaded by every page except the game's, which sends its forms itself.
 
 import { byId } from "./elements.js";
-import "./once.js";
+import "./submit-once.js";
 
-// Only a site on HTTPS, or on this machine, can have a worker.
+// Service workers exist only on HTTPS and localhost.
 const { worker, edition } = document.querySelector("[data-worker]").dataset;
 navigator.serviceWorker?.register(worker, { scope: "/" }).catch(() => {});
 navigator.serviceWorker?.ready.then(({ active }) => active.postMessage(edition));
 
-// Only Apple's browsers have this, and only they give the installed app cookies of its own.
+// `standalone` exists only in Apple's browsers, where an installed app has separate cookies.
 if ("standalone" in navigator) {
   const advice = byId(navigator.standalone ? "in-app" : "before-installing");
   advice?.removeAttribute("hidden");

@@ -1,12 +1,12 @@
 // Plays back the frames that the server worked out. It knows no rules: a frame lists its cells.
 
+import { onSinglePress } from "./double-click-guard.js";
 import { drawCell } from "./draw.js";
 import { byId } from "./elements.js";
 import { clockText } from "./game/clock.js";
 import { bringIntoView, watchEdges } from "./game/panning.js";
 import { listenToNamedCells } from "./game/points.js";
-import { onSinglePress } from "./single-press.js";
-import { explain } from "./turning-point.js";
+import { explain } from "./move-explanation.js";
 import { fill, words } from "./words.js";
 
 const frames = JSON.parse(byId("frames").textContent);
@@ -16,7 +16,7 @@ const pane = document.querySelector(".window");
 const show = (cell) => bringIntoView(pane, [cell], 3 * cell.offsetWidth);
 
 let shown = 0;
-let isAhead = false; // whether the move that is pointed out is still to be made
+let isAhead = false; // whether the highlighted move is the next one, not the last one
 let timer = null;
 
 function seek(move, { pointAhead = false } = {}) {
@@ -53,7 +53,7 @@ function setPlaying(playing) {
   byId("caption").setAttribute("aria-live", playing ? "off" : "polite");
 }
 
-// Each move is due at a time counted from the start, so that late timers do not add up.
+// Each move is scheduled from the start of playback, so that timers' delays do not add up.
 function playFrom(due) {
   if (shown === frames.length) return jump(shown);
   const gap = frames[shown].at - (frames[shown - 1]?.at ?? 0);
@@ -88,7 +88,7 @@ document.addEventListener("click", (event) => {
   if (!link) return;
   event.preventDefault();
   jump(Number(link.dataset.seek), { pointAhead: true });
-  scrubber.focus(); // first, so that any scrolling of its own is undone
+  scrubber.focus(); // focus can scroll the page, so do it before scrolling
   byId("replay").scrollIntoView();
 });
 
@@ -102,7 +102,7 @@ document.addEventListener("keydown", (event) => {
   if (step && !event.target.closest("input, select, .window")) jump(shown + step);
 });
 
-// So that Back from practice returns to the same move.
+// Put the move in the URL, so that Back from practice returns to it.
 byId("from-move")?.form.addEventListener("submit", () => {
   setPlaying(false);
   history.replaceState(null, "", `?move=${shown}${isAhead ? "&ahead=on" : ""}`);

@@ -1,5 +1,5 @@
-// Shows the offline page in place of the browser's error, or a proxy's. That page and its files are
-// all that it keeps: a game's page is never cached, because only the server knows how it stands.
+// Shows the offline page instead of the browser's or a proxy's error. Only that page and its files
+// are cached. A game's page never is, because only the server knows its state.
 
 const PAGE = "/offline/";
 
@@ -16,7 +16,7 @@ async function keepOfflinePage(edition) {
   }
 }
 
-// What a proxy answers when it cannot reach the site. The site's own 503 says when to try again.
+// A proxy's error when it cannot reach the site. The site's own 503 always has Retry-After.
 const isFromProxy = ({ status, headers }) => status >= 502 && !headers.has("Retry-After");
 
 async function navigate({ request, preloadResponse }) {
@@ -36,7 +36,7 @@ async function keptFile(request) {
 
 addEventListener("message", (event) => event.waitUntil(keepOfflinePage(event.data)));
 
-// With this, a page's request does not wait for the worker to wake up.
+// Navigation preload starts a page's request without waiting for this worker to start.
 addEventListener("activate", (event) => event.waitUntil(registration.navigationPreload?.enable()));
 
 addEventListener("fetch", (event) => {

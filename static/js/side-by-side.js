@@ -1,9 +1,9 @@
 // Plays several boards back by one clock. It knows no rules: each change lists its cells.
 
+import { onSinglePress } from "./double-click-guard.js";
 import { byId } from "./elements.js";
 import { clockText } from "./game/clock.js";
 import { recall } from "./memory.js";
-import { onSinglePress } from "./single-press.js";
 import { drawBoard, dressCrew, fitBoards } from "./watched-boards.js";
 import { setText, words } from "./words.js";
 

@@ -1,4 +1,4 @@
-// Small comforts for every page. Each page works without them.
+// Small enhancements for every page. Each page works without them.
 
 import { csrfToken } from "./csrf.js";
 import { byId } from "./elements.js";
@@ -8,7 +8,7 @@ import { recall, remember } from "./memory.js";
 document.addEventListener("submit", ({ target }) => {
   const field = target.elements.csrfmiddlewaretoken;
   if (field && csrfToken()) field.value = csrfToken();
-  // Whoever saves a cell size wants to see it, and not the zoom that they had before.
+  // Saving a cell size in the preferences resets the zoom, which would otherwise override it.
   if (target.elements.cell_size) remember("zooms", null);
 });
 
@@ -43,8 +43,8 @@ if (document.querySelector("time")) {
   import("./times.js").then(({ localiseTimes }) => localiseTimes(document));
 }
 
-// A page that is older than its player's joining has no call yet. Another tab tells it to listen,
-// or it finds out when the Back button brings it.
+// A page that was loaded before its player joined a room lacks the script for calls. Load it when
+// another tab announces a joining, or when the Back button returns to this page.
 const listenForCalls = () => import("./call/main.js");
 new BroadcastChannel("calls").onmessage = listenForCalls;
 addEventListener("pageshow", ({ persisted }) => {

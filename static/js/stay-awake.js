@@ -1,4 +1,4 @@
-// Asks the device to keep its screen on. Only a site on HTTPS, or on this machine, can ask.
+// Asks the device to keep its screen on. This works only on HTTPS and localhost.
 
 // The browser lets the lock go whenever the page is hidden, and may refuse it on a low battery.
 const ask = () => document.hidden || navigator.wakeLock?.request("screen").catch(() => {});

@@ -1,7 +1,7 @@
-// The server writes moments in the site's time zone. The browser knows the reader's own.
+// Rewrites <time> elements from the site's time zone into the reader's.
 export function localiseTimes(within) {
   const { lang } = document.documentElement;
-  // The reader's own country's way, if they have named one for the page's language.
+  // Prefer the reader's regional variant of the page's language, such as en-GB.
   const locale = navigator.languages.find((each) => each.startsWith(`${lang}-`)) ?? lang;
   for (const time of within.querySelectorAll("time[datetime]")) {
     const format = { dateStyle: "medium", timeStyle: "short" };

@@ -1,4 +1,4 @@
-// What the scripts say. The page hands it over in the player's language, so they hold no words.
+// The scripts' messages. The page provides them, translated, so the scripts contain no text.
 
 import { byId } from "./elements.js";
 

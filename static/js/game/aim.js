@@ -1,5 +1,5 @@
-// The cell that keys act on: the one under the pointer or the ringed one, whichever moved last.
-// The ring shows only while it is the one, so a key never acts on a cell that nothing points at.
+// Tracks the cell that keys act on: the one under the mouse or the one with the focus ring,
+// whichever moved last. The ring shows only in the second case, so the target is always visible.
 
 import { cameByPointer } from "../double-click-guard.js";
 import { byId, focusInPlace } from "../elements.js";
@@ -20,7 +20,7 @@ class Aim {
     document.addEventListener("keydown", ({ key }) => key === "Tab" && this.#showRing(true), true);
     // A link can get the focus without Tab, as from the browser's Find. Enter then follows it.
     document.addEventListener("focusin", ({ target }) => target.href && this.#showRing(true));
-    // The wheel can take the ring out of sight.
+    // Scrolling with the wheel can move the ring out of sight.
     this.board.addEventListener("wheel", () => this.#showRing(false), { passive: true });
     this.board.addEventListener("focusin", ({ target }) => {
       if (target === this.tabStop) return; // as when the window gets the focus back
@@ -44,7 +44,7 @@ class Aim {
     focusInPlace(cell);
   }
 
-  // Browsers also report a move when the page changes under a mouse that lies still.
+  // Browsers also fire pointermove when the page changes under a mouse that has not moved.
   #follow({ pointerType, clientX: x, clientY: y, target }) {
     if (pointerType === "touch" || `${this.#pointer}` === `${[x, y]}`) return;
     this.#pointer = [x, y];
@@ -62,7 +62,7 @@ class Aim {
   }
 }
 
-// The tab takes the player back to where they were on the board, after a pause or a reload.
+// Creates the `Aim`, and restores the focused cell and scroll position from before a reload.
 export function returnToPlace(game, board, viewport, { takesFocus = true } = {}) {
   const key = `place ${board.width} ${board.height}`;
   const place = recall(key);

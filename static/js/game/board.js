@@ -1,18 +1,18 @@
-// The cells on screen: what the server last said, with the moves still on their way drawn over it.
+// The cells on screen: the server's last state, with unconfirmed moves drawn over it.
 
 import { drawCell } from "../draw.js";
 import { byId, create, keepChildren } from "../elements.js";
 import { fill, words } from "../words.js";
 import { around, isNumber, isOpenable, isUnrevealed } from "./cells.js";
 
-const STATES = words.states; // for each `data-state`, what is said of it
+const STATES = words.states; // the screen reader's label for each `data-state`
 const NOTES = { s: "marked", u: "covered", q: "question" };
 const NOTED = "[data-state=marked], [data-state=covered], [data-state=question]";
 const COUNTS_AS_MARK = ["marked", "hit", "wrong"];
 
 export const spoken = (cell) => STATES[cell.dataset.state];
 
-// These two run for each cell of a flood, where `dataset` is several times as slow as attributes.
+// `label` and `draw` run for every cell of an opening, so they avoid the slower `dataset`.
 function label(cell, state, risk) {
   const [, x, y] = cell.id.split("-");
   const text = fill(words.cell, { state: STATES[state], x, y });
@@ -38,7 +38,7 @@ function coveredCell(x, y) {
   const cell = create("button", {
     id: `c-${x}-${y}`,
     "data-state": "covered",
-    type: "button", // a form takes seconds to gain thousands of buttons that submit it
+    type: "button", // adding thousands of submit buttons to a form takes seconds
     role: "gridcell",
     tabindex: -1,
     value: `${x} ${y}`,
@@ -60,10 +60,10 @@ export class Board {
   #notedAt = new Map(); // when a partner or another tab last changed each cell's mark
   #pending = [];
   #pressed = [];
-  #redrawn = null; // if numbers are dimmed: the cells that have changed since that was last done
+  #redrawn = null; // cells changed since numbers were last dimmed; null if dimming is off
 
   constructor(element, { dimNumbers, width, height }) {
-    if (!element.children.length) resizeCells(element, width, height); // it is paused
+    if (!element.children.length) resizeCells(element, width, height); // a paused game has no cells
     this.element = element;
     this.width = element.firstElementChild.children.length;
     this.height = element.children.length;
@@ -85,7 +85,7 @@ export class Board {
     for (const cell of this.#uncovered) this.#draw(cell, "covered");
   }
 
-  // Call it before `patch`. This page's own marks are on screen before the server tells of them.
+  // Records marks made by others. Call it before `patch`, when only our own are on screen already.
   noticeOthersMarks(cells) {
     for (const patch of cells.querySelectorAll(NOTED)) {
       const cell = byId(patch.id);
@@ -144,7 +144,7 @@ export class Board {
     for (const cell of this.#pending.splice(0)) delete cell.dataset.pending;
   }
 
-  // The look of cells under a finger or a held button.
+  // Shows these cells as pressed, under a finger or a held button.
   press(cells) {
     for (const cell of this.#pressed) cell.classList.remove("pressed");
     this.#pressed = cells.filter(Boolean).filter(isOpenable);

@@ -1,4 +1,4 @@
-// The server's help on the board.
+// Coordinates the help on the board: hints, risks and the explanation of a loss.
 
 import { byId } from "../elements.js";
 import { Hints } from "./hints.js";
@@ -12,7 +12,7 @@ export class Coach {
     this.risks = new Risks({ game, ...parts });
     this.showHint();
     document.addEventListener("htmx:beforeRequest", ({ target }) => {
-      if (target.matches("#ask, #why-button")) notify("refusal", ""); // of the last try
+      if (target.matches("#ask, #why-button")) notify("refusal", ""); // clear the last error
     });
     htmx.onLoad((element) => {
       const loss = byId("outcome").querySelector(".why");
@@ -20,7 +20,7 @@ export class Coach {
       lightCells(loss.dataset.cells);
       centreFigure(loss);
     });
-    // On a phone the picture waits among the result's details.
+    // On a phone the picture is hidden until the result's details are opened.
     game.addEventListener("toggle", () => centreFigure(byId("outcome")), true);
     this.followBoard();
   }

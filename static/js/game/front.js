@@ -1,5 +1,5 @@
-// The front page is the game's page with a blank board, and a welcome in place of the side. The
-// first reveal makes a game, and the page goes on as that game's. The board stays where it is.
+// The front page is the game's page with a blank board and a welcome panel. The first reveal
+// creates a game, and the same document becomes that game's page, without moving the board.
 
 import { byId } from "../elements.js";
 
@@ -7,7 +7,7 @@ const welcome = byId("welcome");
 
 export const isAtFront = () => Boolean(welcome?.isConnected);
 
-// The fields of the game to be made. With the same key, a repeated request makes no second game.
+// The new game's settings. The random key stops a repeated request from creating a second game.
 export function chosenTerms() {
   const key = crypto.getRandomValues(new Uint32Array(3)).join("-");
   return { ...Object.fromEntries(new FormData(byId("play"))), key };
@@ -29,7 +29,7 @@ function keepSwitchInLinks({ target }) {
 }
 
 export function leaveFront() {
-  // Without the page's lower part, the browser would scroll back to the top, board and all.
+  // Removing the welcome shortens the page, which would scroll it and so move the board.
   if (scrollY > 0) keepScrollUntilTop();
   welcome.remove();
   document.documentElement.classList.remove("at-front");
@@ -43,7 +43,7 @@ export function listenToHistory(game) {
     if (location.pathname !== (isAtFront() ? front : game.dataset.url)) location.reload();
   };
   addEventListener("popstate", check);
-  if (isAtFront()) check(); // Forward may have been pressed before this script came
+  if (isAtFront()) check(); // Forward may have been pressed before this script loaded
 }
 
 function keepScrollUntilTop() {

@@ -1,10 +1,10 @@
-// What each gesture asks of the server, whichever device made it.
+// Turns gestures from the mouse, touch and keyboard into moves.
 
 import { around, cellOf, isNumber, isOpenable, isUnrevealed } from "./cells.js";
 
 const SAME_GESTURE_MS = 60;
 const REACTION_MS = 500; // a gesture that begins this soon after a change was decided before it
-// Set and clear say what the player meant, so that two tabs never cancel each other's mark.
+// Each state's next action. Set and clear are used, not a toggle, so two tabs never cancel out.
 const PLAIN_MARKS = { covered: "s", marked: "u", question: "s" };
 const WITH_QUESTION_MARKS = { covered: "s", marked: "q", question: "u" };
 
@@ -13,7 +13,7 @@ export function makeGestures(game, { board, aim }, queue) {
 
   const marking = () => document.querySelector("#mode :checked").value === "mark";
 
-  // There is nothing to mark on a board with no mines yet, and the ringed cell is there to open.
+  // The first tap reveals even in mark mode, if no mines are laid yet or it is on the start cell.
   function beginsGame(cell) {
     const { status, laid } = game.dataset;
     const isFirst = status === "ready" && !queue.isRevealing && isOpenable(cell);

@@ -1,4 +1,4 @@
-// Draws a hint on the board stage by stage, or why a mine was hit.
+// Shows a hint on the board one stage at a time, or the explanation of a mine that was hit.
 
 import { byId } from "../elements.js";
 import { hasNoKeys } from "./aim.js";
@@ -18,11 +18,11 @@ export class Hints {
 
   constructor({ game, board, aim, viewport }) {
     Object.assign(this, { game, board, aim, viewport });
-    // This hears a click before htmx does, which would ask for another hint.
-    document.addEventListener("click", (event) => this.#hearClick(event), true);
+    // Capture the click before htmx gets it, or Hint would request another hint.
+    document.addEventListener("click", (event) => this.#onClick(event), true);
   }
 
-  #hearClick(event) {
+  #onClick(event) {
     const { id, dataset } = event.target.closest("button") ?? {};
     if (id === "close-hint") {
       this.clear();
@@ -31,7 +31,7 @@ export class Hints {
       this.#goOn(Number(dataset.step));
     } else if (id === "hint-button" && stages()[this.#stage + 1] && !this.#hasMovedOn) {
       event.preventDefault();
-      if (this.#stage || event.detail < 2) this.#goOn(1); // a double click still gets its nudge
+      if (this.#stage || event.detail < 2) this.#goOn(1); // a double click must not skip stage 0
     }
   }
 
@@ -64,31 +64,31 @@ export class Hints {
       stage.classList.toggle("shown", place === number);
     const stage = stages()[number];
     const lit = lightCells(stage.dataset.cells);
-    // Why? has a picture of its own, and leaves the board where it is.
+    // The answer to "Why?" has its own picture, so the board is not scrolled.
     if (stage.matches(".why")) return centreFigure(stage);
     this.#showStage(stage, lit);
     const cell = document.querySelector("#board :is([data-hint=safe], [data-hint=guess])");
     if (cell) this.aim.focus(cell, { showsRing: this.aim.showsRing || !hasNoKeys });
   }
 
-  // The whole argument if it fits, so that the board need not move between steps.
+  // Scrolls to the whole argument if it fits, so that the board need not move between steps.
   #showStage(stage, lit) {
     const named = [...stage.querySelectorAll("[data-cell]")].map((name) => byId(name.dataset.cell));
     const last = named.slice(-1);
     this.viewport.show(this.#whole, lit, named, last);
-    this.viewport.show(last); // an argument that only just fits can have it under an arrow
+    this.viewport.show(last); // in a tight fit, the last cell can be under a pan arrow
     // A long step grows at its end, so that is the part to show.
     const hasGrown = stage.textContent.startsWith(stage.previousElementSibling?.textContent);
     stage.parentElement.scrollTop = hasGrown ? stage.offsetHeight : 0;
   }
 
-  // A proof holds until its cell is revealed. Anything else holds only until any cell is.
+  // Clears an outdated hint. A proof lasts until its cell is revealed, and a guess until any is.
   check() {
     if (byId("hint").hidden) return;
     const proven = byId(byId("hint").dataset.proven);
     const isOutdated = proven ? !isUnrevealed(proven) : this.#hasMovedOn;
     const { health, status } = this.game.dataset;
-    // After a mine, the hint would stand in front of the offer to say why.
+    // After a mine is hit, the hint would cover the "Why?" button.
     if (isOutdated || health !== this.#healthAtHint || ENDED.includes(status)) this.clear();
   }
 

@@ -1,11 +1,12 @@
-// The keys that play: the board is an ARIA grid with one tab stop, and also follows the pointer.
+// Playing by keyboard. The board is an ARIA grid with one tab stop; aim.js picks the target cell.
 
 import { fill, words } from "../words.js";
 import { spoken } from "./board.js";
-import { around, cellOf, isNumber } from "./cells.js";
-import { destination } from "./walking.js";
+import { around, cellAt, cellOf, isNumber, pointOf } from "./cells.js";
 
-// A layout without Latin letters, such as the Russian one, goes by where its keys are.
+const PAGE_ROWS = 5;
+
+// On a layout without Latin letters, such as Russian, the physical key is used instead.
 export function keyOf({ key = "", code, ctrlKey, metaKey, altKey }) {
   if (ctrlKey || metaKey || altKey) return "";
   const isForeignLetter = /^\p{L}$/u.test(key) && !/\p{Script=Latin}/u.test(key);
@@ -22,7 +23,29 @@ function describeAround(cell) {
     .toLowerCase();
 }
 
-// While `needsFocus()`, keys are the page's unless a cell has the focus.
+function step(event, [x, y], [width, height]) {
+  const wholeBoard = event.ctrlKey || event.metaKey;
+  if (event.key === "Home") return [1, wholeBoard ? 1 : y];
+  if (event.key === "End") return [width, wholeBoard ? height : y];
+  if (wholeBoard || event.altKey) return undefined;
+  return {
+    ArrowLeft: [x - 1, y],
+    ArrowRight: [x + 1, y],
+    ArrowUp: [x, y - 1],
+    ArrowDown: [x, y + 1],
+    PageUp: [x, Math.max(y - PAGE_ROWS, 1)],
+    PageDown: [x, Math.min(y + PAGE_ROWS, height)],
+  }[event.key];
+}
+
+// The cell that a navigation key leads to, or undefined. On a turned board, keys follow the screen.
+function destination(event, cell, { width, height, isTurned }) {
+  const asSeen = (pair) => (isTurned ? pair.reverse() : pair);
+  const point = step(event, asSeen(pointOf(cell)), asSeen([width, height]));
+  return point && (cellAt(...asSeen(point)) ?? cell);
+}
+
+// While `needsFocus()` is true, keys act on the board only if a cell has the focus.
 export function listenToGridKeys(
   { board, aim, viewport },
   gestures,

@@ -1,5 +1,5 @@
-// The page's forms and links. Each waits for the moves before it, and one that cannot reach the
-// server leaves the game on the screen.
+// Handles the game page's forms and links. Each waits until the pending moves are confirmed. Forms
+// are sent with fetch, so one that cannot reach the server leaves the game on the screen.
 
 import { csrfToken } from "../csrf.js";
 import { byId } from "../elements.js";
@@ -10,11 +10,11 @@ const LONGEST_REQUEST_MS = 8000;
 const NAVIGATION_MS = 5000;
 const IN_PLACE = ["pause", "resume"]; // the forms that are answered with a patch, and not a page
 
-// The page may have gone on to the next game meanwhile, whose controls have the same ids.
+// The element's current version: Next game may have replaced it with one of the same id.
 const current = (element) => byId(element.id) ?? element;
 
 export class Menu {
-  #chosen = null; // what the player asked for, until it is done, has failed or is called off
+  #chosen = null; // the pending action, until it is done, fails or is cancelled
   #navigatedAt = -Infinity;
   #reloadLater = null;
 
@@ -22,8 +22,8 @@ export class Menu {
   // page does in place of sending it.
   constructor(queue, page) {
     Object.assign(this, { queue, page });
-    document.addEventListener("submit", (event) => this.#hearSubmit(event), true);
-    document.addEventListener("click", (event) => this.#hearClick(event));
+    document.addEventListener("submit", (event) => this.#onSubmit(event), true);
+    document.addEventListener("click", (event) => this.#onClick(event));
     addEventListener("pageshow", (event) => event.persisted && this.#finish());
     addEventListener("beforeunload", () => (this.#navigatedAt = performance.now()));
   }
@@ -32,7 +32,7 @@ export class Menu {
     return Boolean(this.#chosen?.isSent);
   }
 
-  // Loading would cancel a navigation that is under way, so it waits to see whether that succeeds.
+  // Reloading would cancel a navigation in progress, so first wait to see whether that succeeds.
   reload(url) {
     clearTimeout(this.#reloadLater);
     if (this.#isLeaving || performance.now() - this.#navigatedAt < NAVIGATION_MS) {
@@ -40,7 +40,7 @@ export class Menu {
     } else location.replace(url);
   }
 
-  // False if it is too late for that.
+  // Cancels the pending action. Returns false if it has already been sent.
   callOff() {
     if (!this.#isLeaving) this.#finish();
     return !this.#chosen;
@@ -53,14 +53,14 @@ export class Menu {
     chosen.action(chosen);
   }
 
-  // Whoever plays on no longer wants what they were seen to be waiting for.
+  // A new move cancels a pending action, if the player has been shown that it is waiting.
   playedOn() {
     if (!this.#chosen?.isShown) return;
     this.#finish();
     this.page.say(words.calledOff);
   }
 
-  #hearSubmit(event) {
+  #onSubmit(event) {
     const { target: form, submitter } = event;
     if (!form.closest("#game") || form.closest("#welcome")) return;
     const isSwapped = form.hasAttribute("hx-post");
@@ -75,7 +75,7 @@ export class Menu {
     });
   }
 
-  #hearClick(event) {
+  #onClick(event) {
     const link = event.target.closest("a[href^='/']");
     if (!link || !this.queue.busy || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
@@ -113,7 +113,7 @@ export class Menu {
       if (next) {
         clearTimeout(chosen.timer);
         chosen.isShown = false;
-        chosen.timer = setTimeout(() => this.#finish(), LONGEST_REQUEST_MS); // if it is stopped
+        chosen.timer = setTimeout(() => this.#finish(), LONGEST_REQUEST_MS); // if loading stops
         return location.assign(next);
       }
       if (reply.ok && body.has("in_place")) {
@@ -128,7 +128,7 @@ export class Menu {
       this.#finish();
       this.page.failed(reason);
     }
-    this.queue.resync(); // it may have arrived all the same
+    this.queue.resync(); // the request may have arrived despite the error
   }
 
   #finish() {

@@ -1,4 +1,4 @@
-// The mouse, as desktop Minesweepers have it: reveal on release, mark on press, chord with both.
+// Mouse input, as in desktop Minesweeper: reveal on release, mark on press, chord with both.
 
 import { around, cellOf, isNumber } from "./cells.js";
 

@@ -1,4 +1,4 @@
-// The line under the board that tells of trouble. Each source has its own message, and clears it.
+// The error line under the board. Each source sets and clears its own message.
 
 import { byId } from "../elements.js";
 

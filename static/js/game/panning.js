@@ -1,6 +1,6 @@
 // Scrolling a board inside its pane, and the arrows on the sides where there is more of it.
 
-const STRIDE = 0.6; // of the pane, for a press on an arrow
+const STRIDE = 0.6; // the share of the pane that one press of an arrow scrolls
 const TOWARDS = { left: [-1, 0], right: [1, 0], up: [0, -1], down: [0, 1] };
 
 const edgesOf = (pane) => pane.nextElementSibling;
@@ -51,7 +51,7 @@ export function bringIntoView(pane, cells, margin) {
 }
 
 export function watchEdges(pane) {
-  const SLACK_PX = 6; // the frame's own padding is not worth a cue
+  const SLACK_PX = 6; // hidden padding alone does not get an arrow
   const update = () => {
     const hidden = {
       left: pane.scrollLeft,

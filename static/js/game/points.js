@@ -1,4 +1,4 @@
-// Ties words to the board: the cells of a proof, and the one whose name is pointed at or tapped.
+// Highlights cells: those of a proof, and one whose name in the text is hovered or tapped.
 
 import { byId } from "../elements.js";
 
@@ -19,7 +19,7 @@ export function lightCells(list = "") {
   });
 }
 
-// A large picture scrolls, and begins at the cell that its explanation is about.
+// Scrolls an explanation's picture to the cell that it is about.
 export function centreFigure(explanation) {
   const figure = explanation.querySelector("figure");
   const cell = figure?.querySelector("[data-letter=A]");
@@ -30,7 +30,7 @@ export function centreFigure(explanation) {
 
 export function listenToNamedCells(show) {
   const named = ({ target }) => byId(target.closest("[data-cell]")?.dataset.cell);
-  // A finger points only as it comes down, so the cell stays lit until the next touch.
+  // A touch fires pointerover only as it lands, so the cell stays highlighted until the next one.
   document.addEventListener("pointerover", (event) => {
     const cell = named(event);
     const inFigures = cell?.dataset.letter ? all(`[data-letter=${cell.dataset.letter}]`) : [];

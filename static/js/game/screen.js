@@ -1,17 +1,16 @@
-// Changes the page in place: by the server's replies, and ahead of them for the next game.
+// Updates the game's page in place: from the server's replies, and at once for Next game.
 
 import { byId } from "../elements.js";
-import { celebrate } from "./celebration.js";
 import { showCounters } from "./counters.js";
-import { playTune } from "./sound.js";
+import { celebrate, playTune } from "./effects.js";
 
-const UNLESS_EQUAL = ["heading", "standing", "session", "who"];
+const REPLACED_ONLY_IF_CHANGED = ["heading", "standing", "session", "who"];
 
-// A result keeps its open details and its loss's reason, until staff or a sign-in change it.
+// An open result is replaced only if moderation or a sign-in changed it, so its details stay open.
 const isSameResult = (old, panel) =>
   !old.hidden && ["moderation", "owner"].every((key) => old.dataset[key] === panel.dataset[key]);
 
-// A new node each time, so that a screen reader also says the same words twice.
+// Announces text to a screen reader. It makes a new node, so that a repeat is announced too.
 export const say = (text) => byId("said").replaceChildren(text);
 
 export class Screen {
@@ -40,7 +39,7 @@ export class Screen {
     else this.aim.focus();
   }
 
-  // The next game has the same terms, so this is what the server will send.
+  // Shows a fresh board for Next game at once. It has the same settings, so the reply will match.
   blank() {
     const { game, board, coach } = this;
     const fresh = { status: "ready", ms: 0, left: game.dataset.mines, laid: 0, startCell: "" };
@@ -82,7 +81,7 @@ export class Screen {
     if (panel.id === "if-pause-changed") return this.#followPause([...panel.children]);
     const old = byId(panel.id);
     if (!old || (panel.id === "outcome" && isSameResult(old, panel))) return;
-    if (UNLESS_EQUAL.includes(panel.id) && old.isEqualNode(panel)) return;
+    if (REPLACED_ONLY_IF_CHANGED.includes(panel.id) && old.isEqualNode(panel)) return;
     const focused = old.contains(document.activeElement) && document.activeElement.id;
     old.replaceWith(panel);
     htmx.process(panel);

@@ -1,4 +1,4 @@
-// The game's menu, which the bar's last button opens as a sheet.
+// Opens and closes the game's menu, which is a bottom sheet on a phone.
 
 import { byId } from "../elements.js";
 
@@ -25,7 +25,7 @@ export function closeSheet() {
   return wasOpen || Boolean(question);
 }
 
-// On a phone the sheet lies over the side, where a result or a refusal appears.
+// Closes the sheet if it covers the side panel, where results and errors appear, as on a phone.
 export function uncoverSide() {
   if (byId("backdrop").getClientRects().length) closeSheet();
 }

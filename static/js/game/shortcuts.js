@@ -1,4 +1,4 @@
-// The keys that stand for a control of the page.
+// Keyboard shortcuts for the page's controls.
 
 import { byId } from "../elements.js";
 import { isTyping, keyOf } from "./keyboard.js";
@@ -19,7 +19,7 @@ export function listenToShortcuts(page) {
   const nextGame = () => byId("again")?.requestSubmit();
   const shortcuts = {
     p: () => press(byId("resume") ? "#resume button" : "#pause-button"),
-    // N is next to M, so it asks before it costs a game.
+    // N is next to M, which marks, so it asks before giving up a game.
     n: () => (page.isUnderWay() ? byId("leaving")?.showModal() : nextGame()),
     t() {
       openSheet();
@@ -27,7 +27,7 @@ export function listenToShortcuts(page) {
     },
     "?": () => byId("keys").showModal(),
   };
-  // These cost a game or its ranking, so one slip of a finger must not be enough.
+  // These need Shift, because they cost a game or its ranking.
   const shifted = { r: startOver, h: () => press("#hint-button") };
   const evenWhileTyping = {
     f2: nextGame,

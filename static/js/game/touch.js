@@ -1,4 +1,4 @@
-// Fingers and pens: a tap plays, a long press marks or chords, and anything that travels is not a move.
+// Touch and pen input: a tap plays, a long press marks or chords, and a drag is not a move.
 
 import { around, cellOf, isNumber } from "./cells.js";
 
@@ -21,7 +21,7 @@ export function listenToTouch({ board, viewport }, gestures, holdMs) {
     else gestures.chord(cell);
     navigator.vibrate?.(25);
     if (wasNumber) return;
-    // The mark swells out from under the finger that hides it.
+    // Enlarge the mark for a moment, since the finger hides it.
     cell.classList.add("held");
     setTimeout(() => cell.classList.remove("held"), 300);
   }
@@ -33,7 +33,7 @@ export function listenToTouch({ board, viewport }, gestures, holdMs) {
     if (!cell) return;
     event.preventDefault(); // no mouse events will follow
     const { clientX: x, clientY: y } = event;
-    // A phone hands a touch to the nearest button, even from a ruler, an arrow or a panel.
+    // Phones redirect a touch to the nearest button, so check that it really landed on a cell.
     if (!cellOf(document.elementFromPoint(x, y))) return;
     if (!event.isPrimary || viewport.isSlidingAt(event.timeStamp) || !gestures.canPlay()) return;
     if (event.button !== PEN_TIP || event.buttons > 1) return gestures.mark(cell);
@@ -57,6 +57,6 @@ export function listenToTouch({ board, viewport }, gestures, holdMs) {
   });
 
   document.addEventListener("pointercancel", cancel);
-  const hearScroll = ({ timeStamp }) => viewport.isSlidingAt(timeStamp) && cancel();
-  document.addEventListener("scroll", hearScroll, true);
+  const onScroll = ({ timeStamp }) => viewport.isSlidingAt(timeStamp) && cancel();
+  document.addEventListener("scroll", onScroll, true);
 }

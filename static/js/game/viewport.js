@@ -1,4 +1,4 @@
-// How the board sits in its pane: its zoom, pan and turn. The tab remembers each as it was left.
+// The board's zoom, scroll position and rotation in its pane. The tab remembers each of them.
 
 import { byId } from "../elements.js";
 import { recall, remember } from "../memory.js";
@@ -9,10 +9,10 @@ const STEP = 1.2;
 const ARROW_PX = 32; // how far an edge's arrow reaches over the board
 const SCROLL_SETTLES_MS = 100;
 
-const onItsSide = matchMedia("(orientation: landscape)");
+const landscape = matchMedia("(orientation: landscape)");
 
 export class Viewport {
-  #knownPan = "0,0"; // a scroll event that finds the board here is not the player's doing
+  #knownPan = "0,0"; // the last known position, to tell our own scrolling from the player's
   #scrolledAt = -Infinity;
 
   constructor(field, { width, height }) {
@@ -26,13 +26,13 @@ export class Viewport {
     turn?.addEventListener("click", () => this.#turn(turn, !this.isTurned));
     if (turn) this.#turn(turn, recall("turned") ?? false);
     else this.restoreZoom();
-    onItsSide.addEventListener("change", () => this.restoreZoom());
+    landscape.addEventListener("change", () => this.restoreZoom());
     for (const button of document.querySelectorAll("[data-zoom]")) {
       const factor = button.dataset.zoom === "in" ? STEP : 1 / STEP;
       button.addEventListener("click", () => this.#step(factor));
     }
     this.#listenToPinch();
-    document.addEventListener("scroll", (event) => this.#hearScroll(event), true);
+    document.addEventListener("scroll", (event) => this.#onScroll(event), true);
     watchEdges(this.pane);
   }
 
@@ -49,7 +49,7 @@ export class Viewport {
     this.#knownPan = `${this.pan}`;
   }
 
-  // A touch at such a time is meant to stop the board, not to play.
+  // Whether the board is still scrolling. A touch then is meant to stop it, not to play.
   isSlidingAt(timeStamp) {
     return timeStamp - this.#scrolledAt < SCROLL_SETTLES_MS;
   }
@@ -71,7 +71,7 @@ export class Viewport {
 
   get #zoomKey() {
     const { cellSize, cellPx } = this.field.dataset;
-    return `${this.shape} ${cellSize} ${cellPx} ${onItsSide.matches} ${this.isTurned}`;
+    return `${this.shape} ${cellSize} ${cellPx} ${landscape.matches} ${this.isTurned}`;
   }
 
   get #cellSize() {
@@ -84,20 +84,20 @@ export class Viewport {
     this.field.style.setProperty("--cell", size ? `${Number(size)}px` : "");
   }
 
-  // The steps stop at the size that the board began with, so that there is a way back to it.
+  // Zooms by one step. Steps snap to the default size, so that the player can get back to it.
   #step(factor) {
     const [now, pan] = [this.#cellSize, this.pan];
     this.#setSize();
     const usual = this.#cellSize;
     this.#setSize(now);
     this.pan = pan;
-    // A step that would end just short of it goes on to it.
+    // Snap also when the step would end just short of the default size.
     const meetsUsual = (now - usual) * (now * factor ** 1.25 - usual) < 0;
     this.#zoom(meetsUsual ? usual : now * factor);
     if (meetsUsual) this.#keepZoom(undefined);
   }
 
-  // The point (x, y) of the pane keeps the cell that it had.
+  // Zooms around the point (x, y) of the pane.
   #zoom(wanted, x = this.pane.clientWidth / 2, y = this.pane.clientHeight / 2) {
     const size = Math.round(Math.max(SMALLEST_PX, Math.min(wanted, LARGEST_PX)));
     const [scale, [left, top]] = [size / this.#cellSize, this.pan];
@@ -119,7 +119,7 @@ export class Viewport {
     this.pan = [top, left].map((distance) => (distance * this.#cellSize) / before);
   }
 
-  #hearScroll({ target, timeStamp }) {
+  #onScroll({ target, timeStamp }) {
     const isByPlayer = target === this.pane && `${this.pan}` !== this.#knownPan;
     if (target !== document && !isByPlayer) return;
     this.#knownPan = `${this.pan}`;

@@ -1,8 +1,8 @@
 // The analysis board. Every action makes a new state, and the board, the fields and the address
-// follow from that. The server analyses the position when the hand rests.
+// follow from that. The server analyses the position after a short pause in the input.
 
-import { takeDrops } from "../dropping.js";
 import { byId } from "../elements.js";
+import { onFileDrop } from "../file-drop.js";
 import { pointOf } from "../game/cells.js";
 import { keyOf, listenToGridKeys } from "../game/keyboard.js";
 import { say } from "../game/screen.js";
@@ -17,9 +17,9 @@ import * as states from "./analysis/state.js";
 import { listenToStrokes } from "./analysis/strokes.js";
 import { Timeline } from "./analysis/timeline.js";
 import { fill, setText, words } from "./analysis/words.js";
-import { parts, table } from "./table.js";
+import { exercise, parts } from "./exercise.js";
 
-const RESTS_MS = 300;
+const IDLE_MS = 300;
 const LONGEST_TEXT = 200_000; // past what the server takes, so that it gives the refusal
 const OTHER_KEYS = { 0: ".", Backspace: "#", Delete: "#" };
 const HISTORY_BUTTONS = { undo: -1, redo: 1 };
@@ -32,10 +32,10 @@ const beingRead = new Map(); // promises, by the content that they are for
 
 let timeline = new Timeline({ steps: [states.fresh(served)], at: 0 });
 let timer = null;
-let typingIn = null; // the field whose own undo is the one that the player means
-let owesOutcome = false; // whether to scroll to the result of an action, once it is known
-let unsentFile = null; // a file whose refusal on the page says that it did not reach the server
-let replacesBox = false; // whether the box's latest input took the place of all its text
+let typingIn = null; // the field being typed in, where Ctrl+Z is left to the browser
+let mustScrollToOutcome = false; // whether to scroll to the result of an action, once it is known
+let unsentFile = null; // a file that did not reach the server, to be sent again
+let replacesBox = false; // whether the latest input replaced all of the text box
 
 function show() {
   const state = timeline.now;
@@ -46,15 +46,15 @@ function show() {
   for (const [id, by] of Object.entries(HISTORY_BUTTONS)) {
     byId(id).setAttribute("aria-disabled", !timeline.canGo(by));
   }
-  if (owesOutcome && !state.incoming) {
-    owesOutcome = false;
+  if (mustScrollToOutcome && !state.incoming) {
+    mustScrollToOutcome = false;
     scrollToOutcome();
   }
   clearTimeout(timer);
-  timer = setTimeout(rest, RESTS_MS);
+  timer = setTimeout(onIdle, IDLE_MS);
 }
 
-function rest() {
+function onIdle() {
   const { position, incoming } = timeline.now;
   if (incoming) readIncoming();
   else coach.analyse();
@@ -108,10 +108,10 @@ function change(state, { run = null, field = null, mayBeRefused = false } = {}) 
   show();
 }
 
-// For a paste or a file, which is read without waiting for a rest.
+// Applies a paste or a file, which is read at once and not after a pause.
 function enter(state, { field = null } = {}) {
   coach.pansToHint = true;
-  owesOutcome = !field;
+  mustScrollToOutcome = !field;
   change(state, { field, mayBeRefused: Boolean(state.incoming) });
   if (timeline.now.incoming) readIncoming();
 }
@@ -134,7 +134,7 @@ function resume() {
   else show();
 }
 
-// Typing in a size field has made the step, so setting it makes no other.
+// Applies the typed size. Typing it already made an undo step, so this adds none.
 function setSize() {
   timeline.replace(states.withSizeSet(timeline.now));
   timeline.endRun();
@@ -143,7 +143,7 @@ function setSize() {
 }
 
 function draw(points, run, sign = form.elements.brush.value) {
-  coach.pansToHint = owesOutcome = false;
+  coach.pansToHint = mustScrollToOutcome = false;
   change(states.edited(timeline.now, { points, sign }), { run });
 }
 
@@ -174,13 +174,13 @@ async function openFile([chosen]) {
   }
 }
 
-// It waits for what is being read, which a wrong file must not take the place of.
+// Waits for any read in progress, so that a bad file cannot replace its result.
 async function enterFile(file) {
   while (timeline.now.incoming) await readIncoming();
   enter(states.withFile(timeline.now, file));
 }
 
-// The tab's own work goes on, and a position that a link brings is one more step of it.
+// Restores the tab's undo history, and adds a position from the link as a new step.
 function arrive(text, isPosted = false) {
   const saved = recall("analysis");
   if (saved) timeline = new Timeline(saved);
@@ -247,14 +247,14 @@ form.addEventListener("submit", (event) => {
   const isUnread = now.typed && !now.typed.isOnBoard && !now.incoming;
   if (action === "clear") change(states.edited(now, { clears: true }));
   else if (action !== "resize" && isUnread) enter(states.withRetry(now));
-  coach.pansToHint = owesOutcome = true;
+  coach.pansToHint = mustScrollToOutcome = true;
   forgetFile();
   setSize();
   if (!timeline.now.incoming) coach.analyse({ again: true });
 });
 
 byId("position-file").addEventListener("change", ({ target }) => openFile(target.files));
-takeDrops(table, ({ files }) => openFile(files));
+onFileDrop(exercise, ({ files }) => openFile(files));
 document.addEventListener("paste", (event) => {
   const text = event.clipboardData.getData("text/plain");
   if (event.defaultPrevented || !text.trim()) return;
@@ -276,6 +276,6 @@ addEventListener("hashchange", () => {
 });
 
 arrive(fragmentText() ?? box.defaultValue, "posted" in byId("drawn").dataset);
-byId("drawn").remove(); // it is for the form, and would make each request larger
+byId("drawn").remove(); // only the no-script form needs it, and it enlarges each request
 returnToLatest();
-table.dataset.ready = "";
+exercise.dataset.ready = "";

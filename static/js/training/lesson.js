@@ -1,14 +1,14 @@
-// A lesson's moves go to the server one at a time, each with the cells that the last one led to.
+// Sends a lesson's moves one at a time, since each request carries the state from the last reply.
 
 import { byId } from "../elements.js";
+import { ask, exercise, followCoach } from "./exercise.js";
 import { listenToMoves } from "./playing.js";
-import { ask, followCoach, table } from "./table.js";
 
 let sending = Promise.resolve();
 
 function send(values) {
   sending = sending.then(async () => {
-    if (table.dataset.status === "playing" && (await ask(values))) followCoach();
+    if (exercise.dataset.status === "playing" && (await ask(values))) followCoach();
   });
 }
 

@@ -5,13 +5,13 @@ import { listenToGridKeys } from "../game/keyboard.js";
 import { listenToMouse } from "../game/mouse.js";
 import { say } from "../game/screen.js";
 import { listenToTouch } from "../game/touch.js";
-import { parts, table } from "./table.js";
+import { exercise, parts } from "./exercise.js";
 
 // `add` is handed each move, as the game's queue would be.
 export function listenToMoves(add) {
-  const gestures = makeGestures(table, parts, { add });
+  const gestures = makeGestures(exercise, parts, { add });
   listenToMouse(parts.board, gestures);
-  listenToTouch(parts, gestures, Number(table.dataset.holdMs));
+  listenToTouch(parts, gestures, Number(exercise.dataset.holdMs));
   listenToGridKeys(parts, gestures, say);
-  table.dataset.ready = "";
+  exercise.dataset.ready = "";
 }

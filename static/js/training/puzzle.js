@@ -2,8 +2,8 @@
 
 import { byId } from "../elements.js";
 import { isOpenable } from "../game/cells.js";
+import { ask, exercise, followCoach, parts } from "./exercise.js";
 import { listenToMoves } from "./playing.js";
-import { ask, followCoach, parts, table } from "./table.js";
 
 const minesLeft = Number(byId("left").textContent);
 const notes = [];
@@ -13,14 +13,14 @@ function showNotes(...more) {
 }
 
 async function answer(move) {
-  table.dataset.status = "waiting"; // so a second tap is not a second answer
+  exercise.dataset.status = "waiting"; // so a second tap is not a second answer
   showNotes(move);
   if (await ask({ moves: move.text })) {
     // The page of puzzles would show another one after a reload.
     history.replaceState(null, "", new URL("..", byId("play").action));
     return followCoach();
   }
-  table.dataset.status = "playing";
+  exercise.dataset.status = "playing";
   showNotes();
 }
 

@@ -1,4 +1,6 @@
-// Systems leave hidden files in folders. The folder that the player chose may be hidden itself.
+// Lists the files in a chosen or dropped folder, skipping hidden ones such as .DS_Store.
+
+// The chosen folder's own name may start with a dot, so only the names below it are checked.
 export function filesInChosen({ files }) {
   return [...files].filter((file) => !file.webkitRelativePath.includes("/."));
 }
@@ -16,7 +18,7 @@ async function within(entry) {
   const reader = entry.createReader();
   const files = [];
   for (;;) {
-    // Each call gives only some of them.
+    // `readEntries` returns the entries in batches, and then an empty one.
     const entries = await new Promise((found) => reader.readEntries(found, () => found([])));
     if (!entries.length) return files.flat();
     const shown = entries.filter(({ name }) => !name.startsWith("."));

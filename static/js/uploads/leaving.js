@@ -1,29 +1,17 @@
-// An upload stops when its page is left, and iOS never fires `beforeunload`. So the page's own links
-// and forms ask first, and the progress is kept in storage for the next visit to tell of a stop.
+// Leaving the page stops an upload, and iOS never fires `beforeunload`. So the page's own links and
+// forms ask first, and the progress is stored so that the next visit can report an interruption.
 
+import { recall, remember } from "../memory.js";
 import { words } from "../words.js";
 
 const KEY = "unfinished-upload";
 const OTHER_TABS_ANSWER_WITHIN_MS = 500;
 
 let isSending = false;
-let hasAgreed = false; // to leave, so that the browser need not ask again
+let hasAgreed = false; // the player confirmed leaving, so the browser need not ask again
 
-// Storage can be turned off, and then nothing is told.
-function store(progress) {
-  try {
-    if (progress) localStorage.setItem(KEY, JSON.stringify(progress));
-    else localStorage.removeItem(KEY);
-  } catch {}
-}
-
-function stored() {
-  try {
-    return JSON.parse(localStorage.getItem(KEY));
-  } catch {
-    return null;
-  }
-}
+const store = (progress) => remember(KEY, progress, "localStorage");
+const stored = () => recall(KEY, "localStorage");
 
 // `progress` has `done` and `total`, and is null once the upload has ended.
 export function noteProgress(progress) {

@@ -1,7 +1,7 @@
 // Uploads whatever is chosen or dropped, with progress and a result for each file.
 
-import { takeDrops } from "../dropping.js";
-import { byId } from "../elements.js";
+import { byId, create } from "../elements.js";
+import { onFileDrop } from "../file-drop.js";
 import { fill, setText, words } from "../words.js";
 import { filesIn, filesInChosen } from "./folders.js";
 import { noteProgress, watchForStops } from "./leaving.js";
@@ -37,14 +37,15 @@ function count(name, more = 1) {
 }
 
 function report({ name, number, game, error, summary, repeat }) {
-  const make = (tag, textContent, more) =>
-    Object.assign(document.createElement(tag), { textContent, ...more });
-  const item = make("li");
-  item.append(make("b", number ? fill(words.inSet, { name, number }) : name));
-  // In a tab of its own, so that looking at one game does not stop the upload.
+  const item = create(
+    "li",
+    {},
+    create("b", {}, number ? fill(words.inSet, { name, number }) : name),
+  );
+  // The link opens a new tab, so that looking at one game does not stop the upload.
   const link = { href: `${game}replay/`, target: "_blank" };
-  item.append(game ? make("a", summary, link) : make("span", error));
-  if (repeat) item.append(make("span", words.repeat, { className: "badge" }));
+  item.append(game ? create("a", link, summary) : create("span", {}, error));
+  if (repeat) item.append(create("span", { class: "badge" }, words.repeat));
   byId(game ? "taken" : "refused").append(item);
   byId("results").hidden = false;
   count(repeat ? "repeats" : game ? "added" : "refused");
@@ -62,7 +63,7 @@ async function showLibrary() {
 
 function takeChosen() {
   const files = [...form.elements.file.files];
-  form.elements.file.value = ""; // or choosing the same files again would be no change
+  form.elements.file.value = ""; // so that choosing the same files again fires "change"
   if (files.length) add(files);
 }
 
@@ -74,10 +75,10 @@ function takeFolder() {
 
 form.elements.file.addEventListener("change", takeChosen);
 folder.addEventListener("change", takeFolder);
-// Chromium tells of an empty folder just as it does when the chooser is closed.
+// Chromium fires "cancel" both for an empty folder and for a closed chooser.
 folder.addEventListener("cancel", () => tally || setText(byId("status"), words.noneChosen));
 byId("choose-folder").addEventListener("click", () => folder.click());
 byId("choose-folder").hidden = !("webkitdirectory" in folder);
-takeDrops(form, async (transfer) => add(await filesIn(transfer)));
+onFileDrop(form, async (transfer) => add(await filesIn(transfer)));
 watchForStops((stopped) => setText(byId("status"), fill(words.stopped, stopped)));
-takeChosen(); // any that were chosen before this script came
+takeChosen(); // files that were chosen before this script loaded

@@ -1,5 +1,5 @@
-// Sends files a few at a time, and keeps at it through a lost connection or a busy server.
-// Sending one twice is harmless, because the same replay is one game.
+// Sends files a few at a time, and retries after a lost connection or a busy server. Sending one
+// twice is harmless, because the server recognises a replay that it already has.
 
 import { csrfToken } from "../csrf.js";
 import { words } from "../words.js";
@@ -20,7 +20,7 @@ export async function sendAll(form, queue, { report, done, say }) {
   while (queue.length) {
     let waiting = await nextBatch(form, queue, refuse);
     while (waiting.length) {
-      // Only a request's first file can be taken up in the middle.
+      // The server can resume a partly read set only if it is the request's first file.
       const next = waiting.findIndex(({ skip }, place) => place && skip);
       const batch = next < 0 ? waiting : waiting.slice(0, next);
       const results = await send(form, batch);
@@ -67,7 +67,7 @@ async function send(form, batch) {
   const forAll = (error, seconds) =>
     batch.map((_, place) => ({ name: `${place}`, error, retry_after: seconds }));
   const body = new FormData();
-  // By number, because the server drops a file whose name it cannot use.
+  // Files are named by number, because the server drops one whose name it cannot use.
   for (const [place, { content }] of batch.entries()) body.append("file", content, `${place}`);
   body.append("skip", batch[0].skip);
   const headers = { Accept: "application/json", "X-CSRFToken": csrfToken() };

@@ -6,15 +6,15 @@ export const fragmentText = () => new URLSearchParams(location.hash.slice(1)).ge
 export const addressText = () => fragmentText() ?? new URLSearchParams(location.search).get("text");
 
 export function keepInAddress(text) {
-  const short = text.replaceAll("#", "H"); // a # takes three characters there
+  const short = text.replaceAll("#", "H"); // H also means covered, and # would become %23
   if (short === addressText()) return;
   const query = `${new URLSearchParams({ text: short })}`;
   const sign = query.length < LONGEST_QUERY ? "?" : "#";
   history.replaceState(null, "", location.pathname + sign + query);
 }
 
-// Signing in and the preferences would lead back to the position that the page was loaded with.
-// The bare address leads back to the latest.
+// Drop the position from the masthead's `next` links. They would lead back to the position that the
+// page was loaded with, whereas the bare URL restores the latest one.
 export function returnToLatest() {
   for (const link of document.querySelectorAll(".masthead a[href*='?next=']")) {
     link.search = new URLSearchParams({ next: location.pathname });

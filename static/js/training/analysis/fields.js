@@ -1,4 +1,4 @@
-// Makes the size fields, the text box and their messages show a state.
+// Renders a state into the size fields, the text box and their error messages.
 
 import { byId } from "../../elements.js";
 import { setText } from "./words.js";
@@ -11,7 +11,7 @@ function setValue(field, value) {
   if (field.value !== value) field.value = value;
 }
 
-// `text` is the position's own.
+// `text` is the position written out, which the box shows unless the player has typed in it.
 export function showFields({ position, size, sizeFault, typed }, text) {
   for (const field of sizeFields) setValue(field, size[field.name] ?? `${position[field.name]}`);
   setText(byId("size-fault"), sizeFault);

@@ -6,7 +6,7 @@ import { fill, words } from "./words.js";
 
 export const bytesOf = ({ base64 }) => Uint8Array.from(atob(base64), (each) => each.charCodeAt(0));
 
-// Resolves to `{ position }` for the site's own spelling, and otherwise to `{ file }` or `{ fault }`.
+// Resolves to `{ position }` for the site's own format, and otherwise to `{ file }` or `{ fault }`.
 export async function load(chosen) {
   const most = Number(byId("position-file").dataset.mostBytes);
   if (chosen.size > most) return { fault: fill(words.tooLarge, { size: most / 1024 }) };

@@ -3,7 +3,7 @@
 import { byId, create, keepChildren } from "../../elements.js";
 import { resizeCells } from "../../game/board.js";
 import { cellAt } from "../../game/cells.js";
-import { parts, table } from "../table.js";
+import { exercise, parts } from "../exercise.js";
 import { shownRows } from "./positions.js";
 import { fill, words } from "./words.js";
 
@@ -25,7 +25,7 @@ function resize(width, height) {
   keepChildren(field.querySelector(".across"), width, (x) => create("i", {}, x));
   keepChildren(field.querySelector(".down"), height, (y) => create("i", {}, y));
   Object.assign(board, { width, height });
-  table.classList.toggle("large", Math.max(width, height) > LARGEST_WHOLE_SIDE);
+  exercise.classList.toggle("large", Math.max(width, height) > LARGEST_WHOLE_SIDE);
   for (const [name, side] of Object.entries({ columns: width, rows: height })) {
     field.dataset[name] = SIDE_STEPS.find((step) => side <= step);
     field.style.setProperty(`--${name}`, side);

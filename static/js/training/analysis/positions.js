@@ -64,7 +64,7 @@ export function cutOffRows({ width, height, rows }) {
   });
 }
 
-// Puts such rows behind a position that was read from a text.
+// Adds rows from `cutOffRows` back to a position that was read from text.
 export function withCutOff(position, cutOff) {
   const rows = position.rows.map((row, y) => row + (cutOff[y] ?? "").slice(position.width));
   return { ...position, rows: [...rows, ...cutOff.slice(position.height)] };

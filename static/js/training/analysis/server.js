@@ -4,7 +4,7 @@ import { csrfToken } from "../../csrf.js";
 import { byId } from "../../elements.js";
 import { lightCells } from "../../game/points.js";
 import { drawRisks } from "../../game/risks.js";
-import { ask, parts } from "../table.js";
+import { ask, parts } from "../exercise.js";
 import { bytesOf } from "./files.js";
 import { readPlain } from "./positions.js";
 import { words } from "./words.js";
@@ -37,20 +37,20 @@ export async function read(incoming) {
   }
 }
 
-// Keeps the coach, the lit cells and the risks true of the board, with one request at a time.
+// Keeps the analysis, highlights and risks in step with the board, with one request at a time.
 export class Coach {
   #text; // the position on the board
   #asked; // the one that was last asked about, unless the board has changed since
   #isAsking = false;
   pansToHint = true;
 
-  // The page comes with all that there is to say of `text`.
+  // The page arrives with the analysis of `text`, so it need not be requested.
   constructor(text) {
     this.#text = this.#asked = text;
     this.#drawRisks();
   }
 
-  // What was said of the position before would now be wrong.
+  // Marks the analysis as stale when the position has changed.
   follow(text) {
     if (text === this.#text) return;
     [this.#text, this.#asked] = [text, null];

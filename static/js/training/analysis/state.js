@@ -70,13 +70,13 @@ function newerFields(size, olderSize) {
   return Object.fromEntries(Object.entries(size).filter(isNewer));
 }
 
-// A whole position brings its own size, in place of one that was typed before it.
+// A pasted position has its own size, which replaces any size that was typed before it.
 export function withPasted(state, text, { isInBox = false } = {}) {
   const position = !isInBox && readPlain(text);
   return position ? fresh(position) : withTyped(state, text, state.size);
 }
 
-// For a text that the box holds and the board does not show.
+// Reads the box's text again, after it failed to reach the board.
 export function withRetry(state) {
   const next = withTyped(state, state.typed.text, state.typed.olderSize);
   return { ...next, incoming: next.incoming && { ...next.incoming, isRetry: true } };

@@ -1,4 +1,4 @@
-// Drawing with a pointer. A mouse or a pen draws a stroke. A finger taps, and pans if it travels.
+// Drawing with a pointer. A mouse or a pen draws a stroke. A finger taps, and pans if it drags.
 
 import { cellAt, cellOf, pointOf } from "../../game/cells.js";
 
@@ -62,7 +62,7 @@ export function listenToStrokes({ board, viewport, aim }, { draw, lift }) {
   for (const type of ["pointermove", "pointerup", "pointercancel"]) {
     document.addEventListener(type, (event) => {
       if (event.pointerId !== stroke?.pointerId) return;
-      // The button can come up unheard, and a text that was being read can resize the board.
+      // The release event can be missed, and a reply from the server can resize the board.
       const isHeld = type === "pointermove" && event.buttons & 1;
       if ((isHeld || type === "pointerup") && stroke.shape === viewport.shape) extend(event);
       if (!isHeld) end();
@@ -75,7 +75,7 @@ export function listenToStrokes({ board, viewport, aim }, { draw, lift }) {
     lift();
   });
 
-  // A pen would pan as a finger does. Some systems decide that before it lands, and others after.
+  // Stop a pen from panning. Some systems decide that before it lands, and others after.
   board.element.addEventListener("pointerover", ({ pointerType }) => {
     board.element.classList.toggle("under-pen", pointerType === "pen");
   });

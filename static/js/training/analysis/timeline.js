@@ -25,7 +25,7 @@ export class Timeline {
     this.#run = run;
   }
 
-  // For a step that may yet be refused: it leaves Redo the steps that were ahead.
+  // Adds a step that the server may still refuse, and so keeps the steps that Redo leads to.
   insert(state) {
     if (areAlike(state, this.now)) return;
     this.steps.splice(++this.at, 0, state);

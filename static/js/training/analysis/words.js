@@ -1,4 +1,4 @@
-// What any board's scripts say, and what only the analysis board's do.
+// The shared messages, together with those of the analysis board.
 
 import { byId } from "../../elements.js";
 import * as shared from "../../words.js";

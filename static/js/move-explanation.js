@@ -4,7 +4,7 @@ import { byId } from "./elements.js";
 import { lightCells } from "./game/points.js";
 import { words } from "./words.js";
 
-const SETTLES_MS = 120; // dragging the scrubber past a move does not ask about it
+const DEBOUNCE_MS = 120; // so that dragging the scrubber past a move fetches nothing
 
 const card = byId("turning-point");
 const fetched = new Map();
@@ -35,5 +35,5 @@ export function explain(number, isBeforeMove) {
   card.classList.toggle("on-board", Boolean(isBeforeMove));
   clearTimeout(timer);
   show((number && fetched.get(number)) || "");
-  if (number && !fetched.has(number)) timer = setTimeout(fetchAndShow, SETTLES_MS, number);
+  if (number && !fetched.has(number)) timer = setTimeout(fetchAndShow, DEBOUNCE_MS, number);
 }

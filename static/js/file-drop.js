@@ -1,7 +1,7 @@
-// Takes files that are dropped or pasted anywhere on the page. `zone` lights up meanwhile.
-// A paste that is meant as text is left alone, for the page or the browser to take.
-export function takeDrops(zone, take) {
-  function hear(event, transfer) {
+// Calls `take` with files that are dropped or pasted anywhere on the page, and highlights `zone`
+// during a drag. Pasted text is left to the page or the browser.
+export function onFileDrop(zone, take) {
+  function handle(event, transfer) {
     zone.classList.remove("dropping");
     if (!transfer.files.length) return;
     event.preventDefault();
@@ -13,9 +13,9 @@ export function takeDrops(zone, take) {
     zone.classList.add("dropping");
   });
   document.addEventListener("dragleave", () => zone.classList.remove("dropping"));
-  document.addEventListener("drop", (event) => hear(event, event.dataTransfer));
+  document.addEventListener("drop", (event) => handle(event, event.dataTransfer));
   document.addEventListener("paste", (event) => {
-    if (!isTextWithItsPicture(event.clipboardData)) hear(event, event.clipboardData);
+    if (!isTextWithItsPicture(event.clipboardData)) handle(event, event.clipboardData);
   });
 }
 

@@ -1,4 +1,4 @@
-// What lessons, puzzles and the analysis board share: the game's own board, and a coach beside it.
+// Shared by lessons, puzzles and the analysis board: the board, and the coach's panel beside it.
 
 import { csrfToken } from "../csrf.js";
 import { byId } from "../elements.js";
@@ -9,16 +9,16 @@ import { lightCells, listenToNamedCells } from "../game/points.js";
 import { Viewport } from "../game/viewport.js";
 import { words } from "../words.js";
 
-export const table = byId("exercise");
+export const exercise = byId("exercise");
 
-const viewport = new Viewport(byId("field"), table.dataset);
+const viewport = new Viewport(byId("field"), exercise.dataset);
 const board = new Board(byId("board"), {});
-export const parts = { board, viewport, aim: returnToPlace(table, board, viewport) };
+export const parts = { board, viewport, aim: returnToPlace(exercise, board, viewport) };
 
-// The coach holds the state of the board that it speaks of.
+// Redraws the board from the coach's panel, which carries its state in a <template>.
 export function followCoach() {
   const { content, dataset } = byId("coach").querySelector("template");
-  table.dataset.status = dataset.status;
+  exercise.dataset.status = dataset.status;
   byId("left").textContent = dataset.left;
   board.patch(content);
   const lit = lightCells(dataset.cells);
@@ -26,13 +26,13 @@ export function followCoach() {
   viewport.show(lit, named, lit.slice(0, 1));
 }
 
-// Sends the board's form with these fields, and resolves to whether a new coach came of it.
+// Posts the board's form with these extra fields. Resolves to whether the panel was replaced.
 export async function ask(more) {
   const [form, before] = [byId("play"), byId("coach")];
-  // Reading the form itself, htmx would add the cell that has the focus, as if it were clicked.
+  // Read the form here, because htmx would add the focused cell as if it had been clicked.
   const fields = Object.fromEntries(new FormData(form));
   const values = { ...fields, csrfmiddlewaretoken: csrfToken(), ...more };
-  const request = { source: table, target: before, swap: "outerHTML settle:0", values };
+  const request = { source: exercise, target: before, swap: "outerHTML settle:0", values };
   notify("refusal", "");
   await htmx.ajax("POST", form.getAttribute("action"), request).catch(() => {});
   return byId("coach") !== before;
