@@ -1,6 +1,6 @@
 """What the core keeps about a player: their games, and the records that follow from them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from django.db.models import Q
 from django.utils.translation import gettext as _
@@ -55,8 +55,8 @@ class GameData(registry.PlayerData):
     def prune(self) -> Iterable[str]:
         return [f"Stale guest games removed: {pruning.prune_guest_games()}."]
 
-    def void(self, game_id: int) -> None:
-        results.strike_result(game_id)
+    def void(self, game_ids: Collection[int]) -> None:
+        results.strike_results(game_ids)
 
 
 @registry.register

@@ -1,3 +1,5 @@
+from collections import defaultdict
+from collections.abc import Callable
 from typing import Any
 
 from django.contrib import admin, messages
@@ -22,6 +24,15 @@ from minesweeper_site.common.english import counted
 
 MOVES_ON_A_PAGE = 500
 MOST_VOIDED_AT_ONCE = 200
+
+
+def _judged(games: list[Game], judge: Callable[..., list[int]]) -> list[Game]:
+    """Those that `judge` changed. Each player gets one transaction, and so one recount."""
+    by_player = defaultdict(list)
+    for game in games:
+        by_player[game.user_id, game.guest_key].append(game.pk)
+    changed = {pk for game_ids in by_player.values() for pk in judge(*game_ids)}
+    return [game for game in games if game.pk in changed]
 
 
 @admin.register(Game)
@@ -102,7 +113,7 @@ class GameAdmin(ReadOnlyListAdmin[Game]):
     @admin.action(description="Pass selected held results", permissions=["moderate"])
     def pass_results(self, request: HttpRequest, games: GameQuerySet) -> None:
         if self._may_judge_all(request, results := list(games.held())):
-            passed = [game for game in results if pass_result(game.pk)]
+            passed = _judged(results, pass_result)
             self._report(request, passed, "Passed", "None of those results is held.")
 
     @admin.action(description="Void selected results", permissions=["moderate"])
@@ -118,7 +129,7 @@ class GameAdmin(ReadOnlyListAdmin[Game]):
             title = f"Void {counted(len(results), 'result')}?"
             context = {**self.admin_site.each_context(request), "title": title, "games": results}
             return TemplateResponse(request, "admin/games/game/void.html", context)
-        voided = [game for game in results if void_result(game.pk)]
+        voided = _judged(results, void_result)
         self._report(request, voided, "Voided", "None of those games has a result that counts.")
         return None
 
@@ -130,8 +141,7 @@ class GameAdmin(ReadOnlyListAdmin[Game]):
         return may
 
     def _report(self, request: HttpRequest, games: list[Game], verb: str, if_none: str) -> None:
-        for game in games:
-            self.log_change(request, game, f"{verb} the result.")
+        self.log_changes(request, games, f"{verb} the result.")
         if games:
             self.message_user(request, f"{verb} {counted(len(games), 'result')}.", messages.SUCCESS)
         else:

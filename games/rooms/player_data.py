@@ -1,6 +1,6 @@
 """What rooms keep about a player: their names and results in each."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from django.db.models import Q
 
@@ -35,5 +35,5 @@ class RoomData(registry.PlayerData):
         closed = pruning.prune_rooms()
         return [f"Idle rooms closed: {closed}."] if closed else []
 
-    def void(self, game_id: int) -> None:
-        results.void_entry(game_id)
+    def void(self, game_ids: Collection[int]) -> None:
+        results.void_entries(game_ids)

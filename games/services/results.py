@@ -1,16 +1,16 @@
 """Ending games, and passing or voiding their results."""
 
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Collection, Mapping
 from datetime import datetime
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 
 from games.days import day_of
 from games.engine.figures import bbbv
-from games.models import Game, Moderation, Status
+from games.models import Game, GameQuerySet, Moderation, Status
 from games.modes import mode_of
 from games.selectors.spoilers import spoilt
 from games.services import stats
@@ -78,35 +78,30 @@ def _is_too_fast(game: Game) -> bool:
     return 1000 * (game.bbbv or 0) > settings.SPEED_LIMITS[game.size] * game.elapsed_ms
 
 
-def pass_result(game_id: int) -> bool:
-    """Let a held result onto the tables. Returns whether it was held."""
-    with transaction.atomic():
-        game = Game.objects.select_for_update().filter(pk=game_id).held().first()
-        if game is None:
-            return False
-        _moderate(game, Moderation.PASSED)
-    return True
+@transaction.atomic
+def pass_result(*game_ids: int) -> list[int]:
+    """Let held results onto the tables. Returns the ids of those that were held."""
+    return _moderate(Game.objects.filter(pk__in=game_ids).held(), moderation=Moderation.PASSED)
 
 
-def void_result(game_id: int) -> bool:
-    """Strike a result from every app's figures and tables. Returns whether there was one."""
-    with suppress(Game.DoesNotExist), transaction.atomic():  # it may go with its account
-        if Game.objects.get(pk=game_id).is_counted:
-            registry.void(game_id)
-            return True
-    return False
+@transaction.atomic
+def void_result(*game_ids: int) -> list[int]:
+    """Strike results from every app's figures and tables. Returns the ids of those that counted."""
+    counted = Game.objects.filter(pk__in=game_ids).counted().values_list("pk", flat=True)
+    if found := list(counted):
+        registry.void(found)
+    return found
 
 
-def strike_result(game_id: int) -> None:
-    """The part of `void_result` that concerns the game itself and its player's statistics."""
-    game = Game.objects.select_for_update().get(pk=game_id)
-    game.counted_on, game.ranked, game.daily_entry = None, False, False
-    _moderate(game, Moderation.VOID)
+def strike_results(game_ids: Collection[int]) -> None:
+    """The part of `void_result` that concerns the games and their players' statistics."""
+    off_the_tables = {"counted_on": None, "ranked": False, "daily_entry": False}
+    _moderate(Game.objects.filter(pk__in=game_ids), moderation=Moderation.VOID, **off_the_tables)
 
 
-def _moderate(game: Game, moderation: Moderation) -> None:
-    game.moderation = moderation
-    game.version += 1
-    game.save()
-    if game.user_id:
-        stats.rebuild(game.user_id)
+def _moderate(games: GameQuerySet, **changes: object) -> list[int]:
+    owners = dict(games.select_for_update().order_by("pk").values_list("pk", "user"))
+    Game.objects.filter(pk__in=owners).update(version=F("version") + 1, **changes)
+    for user_id in sorted(set(filter(None, owners.values()))):
+        stats.rebuild(user_id)
+    return list(owners)

@@ -1,10 +1,11 @@
 """A player's win counts and best times. New results and rebuilds are counted by the same code."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import date
+from functools import lru_cache
 from itertools import product
 from operator import attrgetter
-from typing import cast
+from typing import Any, cast
 
 from django.db import connection, transaction
 from django.db.models import Model, Q
@@ -38,17 +39,19 @@ _TALLIED_FIELDS = (
 )
 
 _table_of = attrgetter("size", "no_guess", "no_flag", "span")
+_totals_of, _time_of = attrgetter(*_FIGURES[PlayerStats]), attrgetter(*_FIGURES[BestTime])
+
+# The `_FIGURES` of each of a player's rows, by its `_UNIQUE_FIELDS` after the user.
+Figures = dict[tuple[Any, ...], tuple[Any, ...]]
 
 
 class Record:
     """One player's rows, in memory. Add their results in the order in which they ended."""
 
-    def __init__(
-        self, user_id: int, stats: Iterable[PlayerStats] = (), times: Iterable[BestTime] = ()
-    ) -> None:
+    def __init__(self, user_id: int) -> None:
         self.user_id = user_id
-        self.stats = {row.size: row for row in stats}
-        self.times = {_table_of(row): row for row in times}
+        self.stats: dict[str, PlayerStats] = {}
+        self.times: dict[tuple[str, bool, bool, str], BestTime] = {}
 
     def add(self, game: Game) -> list[Model]:
         """Count a result, and return the rows that it changed."""
@@ -74,8 +77,9 @@ class Record:
 
     def _add_time(self, game: Game, day: date) -> list[Model]:
         changed: list[Model] = []
-        for no_flag, span in product((False,) if game.ever_marked else (False, True), Span):
-            key, since = (game.size, game.no_guess, no_flag, span.value), span.first_day(day)
+        no_flags = (False,) if game.ever_marked else (False, True)
+        for no_flag, (span, since) in product(no_flags, _periods(day)):
+            key = game.size, game.no_guess, no_flag, span
             row = self.times.get(key)
             if row is None:
                 row = self.times[key] = BestTime(
@@ -83,7 +87,7 @@ class Record:
                     size=game.size,
                     no_guess=game.no_guess,
                     no_flag=no_flag,
-                    span=span.value,
+                    span=span,
                 )
             elif row.since == since and row.elapsed_ms <= game.elapsed_ms:
                 continue
@@ -91,17 +95,17 @@ class Record:
             changed.append(row)
         return changed
 
-    def figures(self) -> dict[str, object]:
-        """Every figure under a readable name, for comparing two records."""
-        rows: dict[str, Model] = {**self.stats}
-        for (size, no_guess, no_flag, span), time in self.times.items():
-            table = size + ", no-guess" * no_guess + ", no-flag" * no_flag
-            rows[f"best time ({table}, {span})"] = time
+    def figures(self) -> Figures:
         return {
-            f"{label} {name}": getattr(row, name)
-            for label, row in rows.items()
-            for name in _FIGURES[type(row)]
+            **{(size,): _totals_of(row) for size, row in self.stats.items()},
+            **{table: _time_of(row) for table, row in self.times.items()},
         }
+
+
+@lru_cache(maxsize=4096)
+def _periods(day: date) -> list[tuple[str, date]]:
+    """Each span of the leaderboards, with the first day of its period that holds this day."""
+    return [(span.value, span.first_day(day)) for span in Span]
 
 
 def lock_records(user_ids: Iterable[int]) -> None:
@@ -112,14 +116,6 @@ def lock_records(user_ids: Iterable[int]) -> None:
     if connection.features.has_select_for_update and (ids := list(user_ids)):
         users = User.objects.select_for_update(no_key=True).filter(pk__in=ids)
         list(users.order_by("pk").values_list("pk"))
-
-
-def _stored_record(user_id: int) -> Record:
-    return Record(
-        user_id,
-        PlayerStats.objects.filter(user_id=user_id),
-        BestTime.objects.filter(user_id=user_id),
-    )
 
 
 def count_results(games: Iterable[Game]) -> None:
@@ -143,24 +139,61 @@ def count_results(games: Iterable[Game]) -> None:
 def rebuild(user_id: int, *, dry_run: bool = False) -> list[str]:
     """Work a player's figures out again from their games, and describe each that was wrong."""
     lock_records([user_id])
-    record = Record(user_id)
-    results = Game.objects.filter(user_id=user_id).counted()
-    held = {"is_held": Q(moderation=Moderation.HELD)}
-    results = results.annotate(**held).order_by("ended_at", "pk")
-    # Named tuples load several times faster than games do, and the record is locked meanwhile.
-    for row in results.values_list(*_TALLIED_FIELDS, named=True).iterator():
-        record.add(cast(Game, row))
-    stored, right = _stored_record(user_id).figures(), record.figures()
-    differences = [
-        f"{name}: {stored.get(name, 'nothing')} stored, {right.get(name, 'nothing')} by the games"
-        for name in sorted(stored.keys() | right.keys())
-        if stored.get(name) != right.get(name)
-    ]
+    record = _recounted([user_id])[user_id]
+    differences = _differences(_stored_figures([user_id])[user_id], record.figures())
     if differences and User.objects.filter(pk=user_id, pending_deletion__isnull=False).exists():
         return []  # an account that is being deleted loses its games before its figures
     if differences and not dry_run:
         PlayerStats.objects.filter(user_id=user_id).delete()
         BestTime.objects.filter(user_id=user_id).delete()
-        PlayerStats.objects.bulk_create(record.stats.values())
-        BestTime.objects.bulk_create(record.times.values())
+        prepared.bulk_insert(list(record.stats.values()))
+        prepared.bulk_insert(list(record.times.values()))
     return differences
+
+
+def in_doubt(user_ids: Collection[int]) -> list[int]:
+    """Those whose stored figures differ from their games, in three queries for them all.
+
+    It takes no lock, so it can also list someone who ends a game meanwhile. `rebuild` decides.
+    """
+    records, stored = _recounted(user_ids), _stored_figures(user_ids)
+    return [user_id for user_id in user_ids if records[user_id].figures() != stored[user_id]]
+
+
+def _recounted(user_ids: Collection[int]) -> dict[int, Record]:
+    records = {user_id: Record(user_id) for user_id in user_ids}
+    results = Game.objects.filter(user__in=user_ids).counted().order_by("user", "ended_at", "pk")
+    results = results.annotate(is_held=Q(moderation=Moderation.HELD))
+    # Named tuples load several times faster than games do.
+    for row in results.values_list("user_id", *_TALLIED_FIELDS, named=True).iterator():
+        records[row.user_id].add(cast(Game, row))
+    return records
+
+
+def _stored_figures(user_ids: Collection[int]) -> dict[int, Figures]:
+    found: dict[int, Figures] = {user_id: {} for user_id in user_ids}
+    for model, key_fields in _UNIQUE_FIELDS.items():
+        rows = model._default_manager.filter(user__in=user_ids)
+        for row in rows.values_list(*key_fields, *_FIGURES[model]):
+            found[row[0]][row[1 : len(key_fields)]] = row[len(key_fields) :]
+    return found
+
+
+def _differences(stored: Figures, right: Figures) -> list[str]:
+    old, new = _by_name(stored), _by_name(right)
+    return [
+        f"{name}: {old.get(name, 'nothing')} stored, {new.get(name, 'nothing')} by the games"
+        for name in sorted(old.keys() | new.keys())
+        if old.get(name) != new.get(name)
+    ]
+
+
+def _by_name(figures: Figures) -> dict[str, object]:
+    named = {}
+    for (label, *table), values in figures.items():
+        if table:
+            no_guess, no_flag, span = table
+            label = f"best time ({label}{', no-guess' * no_guess}{', no-flag' * no_flag}, {span})"
+        for name, value in zip(_FIGURES[BestTime if table else PlayerStats], values, strict=True):
+            named[f"{label} {name}"] = value
+    return named

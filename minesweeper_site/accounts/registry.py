@@ -6,7 +6,7 @@ one order: feature apps, then the games that they point at, then the account. Ro
 that order too, so that two such jobs cannot deadlock.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from enum import IntEnum
 from typing import ClassVar
 
@@ -66,8 +66,8 @@ class PlayerData:
         """Remove what is stale. Returns lines for the command's report."""
         return ()
 
-    def void(self, game_id: int) -> None:
-        """Take a game's result off this app's tables. All parts do this in one transaction."""
+    def void(self, game_ids: Collection[int]) -> None:
+        """Take these games' results off this app's tables. All parts do this in one transaction."""
 
 
 _PARTS: list[PlayerData] = []
@@ -117,6 +117,6 @@ def prune() -> list[str]:
     return [line for part in _PARTS for line in part.prune()]
 
 
-def void(game_id: int) -> None:
+def void(game_ids: Collection[int]) -> None:
     for part in _PARTS:
-        part.void(game_id)
+        part.void(game_ids)

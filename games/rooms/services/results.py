@@ -1,6 +1,6 @@
 """Storing a round's results, and what a removal, a void or a deleted account does to them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -46,13 +46,13 @@ def rounds_played_by(member: Member) -> QuerySet[Round]:
 
 
 @transaction.atomic
-def void_entry(game_id: int) -> None:
+def void_entries(game_ids: Collection[int]) -> None:
     """The others move up."""
-    for round in Round.objects.filter(entries__game=game_id):
+    for round in Round.objects.filter(entries__game__in=game_ids).distinct().order_by("room", "pk"):
         room = locked_room(round.room_id)
         round.refresh_from_db()
         lock_games(selectors.games_of(round))
-        round.entries.filter(game=game_id).update(part=Part.VOID)
+        round.entries.filter(game__in=game_ids).update(part=Part.VOID)
         place_again(room, [round] if round.has_ended else [])
         save_change(room)
 

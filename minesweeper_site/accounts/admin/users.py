@@ -174,7 +174,7 @@ class UserAdmin(ListAdmin[User], auth_admin.UserAdmin[User]):
         changing = list(users.exclude(is_active=is_active))
         for user in changing:
             set_active(user, is_active)
-            self.log_change(request, user, f"{verb} the account.")
+        self.log_changes(request, changing, f"{verb} the account.")
         self.message_user(request, f"{verb} {counted(len(changing), 'user')}.", messages.SUCCESS)
 
     @admin.display(description="Profile")

@@ -21,6 +21,9 @@ class NamelessHistoryAdmin(admin.ModelAdmin[M]):
     def log_change(self, request: HttpRequest, obj: M, message: Any) -> LogEntry:
         return _log(request, [obj], CHANGE, message)[0]
 
+    def log_changes(self, request: HttpRequest, rows: Iterable[M], message: str) -> None:
+        _log(request, rows, CHANGE, message)
+
     def log_deletions(self, request: HttpRequest, queryset: Iterable[M]) -> list[LogEntry]:
         return _log(request, queryset, DELETION, "")
 
