@@ -83,7 +83,7 @@ def test_the_other_checkouts_ten_dearest_actions_and_a_win_have_targets():
     pages = [result(f"Page {number}", other=100 - number) for number in range(12)]
     win = result(WIN_AND_NEXT_GAME, other=24)
     cheaper_way = result("Page 0", "htmx", other=99.5)
-    others = [cheaper_way, result("New"), result("Set-up", other=900, sets_up_a_site=True)]
+    others = [cheaper_way, result("New"), result("Set-up", other=900, is_hosting=True)]
     shares = targets([*others, win, *pages])
     assert shares == {**{page.case: 0.5 for page in pages[:10]}, win.case: 0.4}
     assert (faults(pages[0], 0.5), faults(win, 0.4)) == ([], ["misses its target"])

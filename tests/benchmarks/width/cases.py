@@ -427,19 +427,19 @@ ADMIN = [
 ]
 
 BOARD = "--width {size.grid.width} --height {size.grid.height} --mines {size.mines} --first 4,4"
-set_up = partial(command, server="empty_server", sets_up_a_site=True, turns=1)
+hosting = partial(command, is_hosting=True)
 COMMANDS = [
-    command("analyse", "analyse {position_file}", grows=True),
-    command("generate", f"generate {BOARD} --start no-guess --seed {{turn}}", grows=True),
-    command("reset_link", "reset_link {regular.name}"),
-    command("rebuild_stats", "rebuild_stats", grows=True),
-    command("prune", "prune", grows=True),
-    command("backup", "backup {site.folder}/another-backup", grows=True),
-    command("restore", "restore {backup_file}", server="empty_server", grows=True),
-    command("createsuperuser", "createsuperuser --noinput --username {unique}"),
-    set_up("migrate", "migrate"),
-    set_up("demo", "demo --players {size.batch} --days 1", grows=True),
-    [Case("serve", "command", "serve", serve, turns=1, sets_up_a_site=True)],
+    command("analyse {position_file}", grows=True),
+    command(f"generate {BOARD} --start no-guess --seed {{turn}}", grows=True),
+    command("reset_link {regular.name}"),
+    command("rebuild_stats", grows=True),
+    hosting("prune", grows=True),
+    hosting("backup {site.folder}/another-backup", grows=True),
+    hosting("restore {backup_file}", server="empty_server", grows=True),
+    hosting("createsuperuser --noinput --username {unique}"),
+    hosting("migrate", server="empty_server", turns=1),
+    hosting("demo --players {size.batch} --days 1", server="empty_server", grows=True, turns=1),
+    [Case("serve", "command", "serve", serve, turns=1, is_hosting=True)],
 ]
 
 AREAS = [PLAYING, AFTER_A_GAME, LISTS, TRAINING, UPLOADS, ROOMS, ACCOUNTS, ADMIN, COMMANDS]

@@ -31,7 +31,7 @@ def targets(results):
 
     An action is as dear as its dearest way, and that way is the one held to the target.
     """
-    compared = [each for each in results if each.other_usual and not each.case.sets_up_a_site]
+    compared = [each for each in results if each.other_usual and not each.case.is_hosting]
     dearest = {}
     for result in sorted(compared, key=lambda each: -each.other_usual.ms):
         dearest.setdefault(result.case.name, result.case)

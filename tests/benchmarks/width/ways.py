@@ -19,7 +19,7 @@ class Case(NamedTuple):
     prepare: Callable  # takes `Inputs`, and returns the function to measure
     grows: bool = False  # whether its job is ten times as large at ten times the size
     turns: int = 5
-    sets_up_a_site: bool = False  # which no player waits for, so it is not among the dearest
+    is_hosting: bool = False  # not for players or staff, so it is not ranked among the dearest
 
     def __str__(self):
         return f"{self.name} ({self.way})"
@@ -63,7 +63,10 @@ def _request(name, way, path, who, fields, status, **options):
     return Case(name, way, path, prepare, **options)
 
 
-def command(name, line, *, server=None, **options):
+def command(line, *, server=None, **options):
+    """`server` names an input to run it on, in place of the site itself."""
+    name = line.split()[0]
+
     def prepare(inputs):
         arguments = filled(line, inputs).split()
         where = inputs[server] if server else inputs.site.server
@@ -75,7 +78,7 @@ def command(name, line, *, server=None, **options):
 
         return run
 
-    return [Case(name, "command", line.split()[0], prepare, **{"turns": 3, **options})]
+    return [Case(name, "command", name, prepare, **{"turns": 3, **options})]
 
 
 class GamePage:
