@@ -1,5 +1,5 @@
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from django.contrib import admin, messages
@@ -7,11 +7,13 @@ from django.core.paginator import Paginator
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
+from django.utils.safestring import SafeString
 
 from games import access
 from games.admin.drawn_board import board_context
 from games.admin.filters import ModeFilter, OwnerFilter, ResultFilter
 from games.drawing.words import duration
+from games.engine.moves import Action
 from games.models import Game, GameQuerySet, Moderation
 from games.modes import mode_of
 from games.players import Player
@@ -24,6 +26,18 @@ from minesweeper_site.common.english import counted
 
 MOVES_ON_A_PAGE = 500
 MOST_VOIDED_AT_ONCE = 200
+
+_MOVE_COLUMNS = ("number", "x", "y", "action", "received_ms", "played_ms")
+
+
+def _move_rows(moves: Iterable[tuple[Any, ...]], *, with_cells: bool) -> SafeString:
+    """Joined here, because a template's loop over them costs more than the rest of the page."""
+    rows = []
+    for number, x, y, action, *times in moves:
+        cells = [x, y] * with_cells + [Action(action).name.lower(), *map(duration, times)]
+        data = "".join(f"<td>{cell}</td>" for cell in cells)  # no text here is a player's
+        rows.append(f'<tr><th scope="row">{number}</th>{data}</tr>')
+    return SafeString("".join(rows))
 
 
 def _judged(games: list[Game], judge: Callable[..., list[int]]) -> list[Game]:
@@ -50,6 +64,7 @@ class GameAdmin(ReadOnlyListAdmin[Game]):
         "created",
     ]
     list_filter = ["moderation", ResultFilter, "size", "rules", ModeFilter, "ranked", OwnerFilter]
+    page_select_related = ("user", "board", "team")
     linked_lookups = ("user__exact", "board__exact")
     links_to = {"user": ["accounts.user"], "board": ["games.board"]}
     date_hierarchy = "created_at"
@@ -81,10 +96,6 @@ class GameAdmin(ReadOnlyListAdmin[Game]):
         ),
     ]
 
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Game]:
-        # Not joined: a join would be made for every row that a late page skips.
-        return Game.objects.prefetch_related("user", "board")
-
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Game], search_term: str
     ) -> tuple[QuerySet[Game], bool]:
@@ -103,8 +114,10 @@ class GameAdmin(ReadOnlyListAdmin[Game]):
         context["may_moderate"] = access.may_judge(request.user, game)
         if view.shows_moves:
             # Only as far as the cells that were checked: the game may have moved on since.
-            moves = Paginator(game.moves.filter(number__lte=game.move_count), MOVES_ON_A_PAGE)
-            context["moves"] = moves.get_page(request.GET.get("moves"))
+            moves = game.moves.filter(number__lte=game.move_count).values_list(*_MOVE_COLUMNS)
+            page = Paginator(moves, MOVES_ON_A_PAGE).get_page(request.GET.get("moves"))
+            context["moves"] = page
+            context["move_rows"] = _move_rows(page, with_cells=bool(context["rows"]))
         return super().render_change_form(request, context, *args, **kwargs)
 
     def has_moderate_permission(self, request: HttpRequest) -> bool:

@@ -94,9 +94,9 @@ def _winning_times(name: str, sizes: Collection[str], band_seconds: int, site: S
     series = {str(rules): [0] * _TIME_BANDS for rules in _RULE_NAMES.values()}
     for (size, rules), outcomes in site.outcomes.items():
         if size in sizes:
+            bands = series[str(_RULE_NAMES[rules])]
             for seconds, wins in outcomes.wins_by_seconds.items():
-                band = min(seconds // band_seconds, _TIME_BANDS - 1)
-                series[str(_RULE_NAMES[rules])][band] += wins
+                bands[min(seconds // band_seconds, _TIME_BANDS - 1)] += wins
     *starts, last = range(0, _TIME_BANDS * band_seconds, band_seconds)
     labels = [*(f"{start}–{start + band_seconds - 1} s" for start in starts), f"{last} s or more"]
     return _ByTime(f"Wins by time, {name}", "Time", labels, series)

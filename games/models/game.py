@@ -181,7 +181,7 @@ class Game(models.Model):
             # Translators: A date, in the format of Django's `date` filter.
             date = format_date(day, gettext("j F Y"))
             return gettext("Daily board, %(day)s") % {"day": date}
-        size = self.get_size_display()
+        size = str(Size(self.size).label)  # several times as fast as get_size_display
         return gettext("%(size)s no-guess") % {"size": size} if self.no_guess else size
 
     @property

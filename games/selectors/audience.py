@@ -11,8 +11,9 @@ from django.utils import timezone
 from games.models import Game, StoredMove
 from games.modes import mode_of, played_here
 from games.players import Player
-from games.selectors.statistics import Period, Statistics
+from games.selectors.statistics import Period, Rows, Statistics
 from minesweeper_site.accounts.models import User
+from minesweeper_site.common.compiled import compiled
 
 JUST_NOW = timedelta(minutes=5)
 # The days after a player's first on which they count as having come back.
@@ -69,25 +70,36 @@ def newcomers_since(site: Statistics) -> date:
 def returns(site: Statistics) -> Iterator[Returns]:
     """Of those whose first result is recent, but long enough ago for them to be back."""
     results = Game.objects.counted()
-    # An account has many results, so its first is looked up. Guests have few, and no table.
-    days = results.filter(user=OuterRef("pk")).values("counted_on")
-    accounts = User.objects.values_list("pk").annotate(
-        first=Subquery(days.order_by("counted_on")[:1]),
-        last=Subquery(days.order_by("-counted_on")[:1]),
-    )
-    of_guests = results.filter(guest_key__gt="")
-    guests = of_guests.values_list("guest_key").annotate(
-        first=Min("counted_on"), last=Max("counted_on")
-    )
-    kinds = [("Accounts", accounts, results, "user"), ("Guests", guests, of_guests, "guest_key")]
-    for who, players, theirs, owner in kinds:
-        new = list(players.filter(first__gte=newcomers_since(site)))
+    kinds = [
+        ("Accounts", _new_accounts, results, "user"),
+        ("Guests", _new_guests, results.filter(guest_key__gt=""), "guest_key"),
+    ]
+    for who, newcomers, theirs, owner in kinds:
+        new = list(newcomers(newcomers_since(site)))
         arrivals = Counter(first for _, first, _ in new)
         later = _later_days(theirs, owner, {key: first for key, first, last in new if last > first})
         for when, window in RETURNS.items():
             latest = site.last_day - timedelta(days=window.start)
             due = sum(count for first, count in arrivals.items() if first <= latest)
             yield Returns(who, when, due, sum(not days.isdisjoint(window) for days in later))
+
+
+@compiled
+def _new_accounts(since: date) -> Rows:
+    """Each one's key, and the days of its first and last results, which an index finds at once."""
+    days = Game.objects.counted().filter(user=OuterRef("pk")).values("counted_on")
+    accounts = User.objects.values_list("pk").annotate(
+        first=Subquery(days.order_by("counted_on")[:1]),
+        last=Subquery(days.order_by("-counted_on")[:1]),
+    )
+    return accounts.filter(first__gte=since)
+
+
+@compiled
+def _new_guests(since: date) -> Rows:
+    """The same for guests, who have no table of their own but only a few results each."""
+    guests = Game.objects.counted().filter(guest_key__gt="").values_list("guest_key")
+    return guests.annotate(first=Min("counted_on"), last=Max("counted_on")).filter(first__gte=since)
 
 
 def _later_days(results: QuerySet[Game], owner: str, firsts: dict[Any, date]) -> list[set[int]]:

@@ -15,6 +15,9 @@ from games.days import site_today
 from games.engine.rules import RuleSet
 from games.models import ALL_SIZES, Game, Moderation, PlayerStats, Size
 from minesweeper_site.accounts.models import User
+from minesweeper_site.common.compiled import compiled
+
+Rows = QuerySet[Any, Any]
 
 TOP_PLAYERS = 10
 
@@ -87,25 +90,19 @@ class Statistics:
         else:
             self.first_day = self.last_day - (int(period) - 1) * _DAY
 
-    @property
+    @cached_property
     def dates(self) -> list[date]:
         return [self.first_day + n * _DAY for n in range((self.last_day - self.first_day).days + 1)]
 
-    @property
+    @cached_property
     def beginning(self) -> datetime:
         return timezone.make_aware(datetime.combine(self.first_day, time()))
-
-    @property
-    def _results(self) -> QuerySet[Game]:
-        return Game.objects.filter(counted_on__gte=self.first_day)
 
     @cached_property
     def days(self) -> list[Day]:
         """One for each of `dates`."""
-        by_day = self._results.values_list("counted_on")
-        totals = by_day.annotate(games=Count("*"), wins=_WINS, accounts=_ACCOUNTS)
-        of_guests = by_day.filter(user=None).annotate(games=Count("*"), guests=_GUESTS)
-        guests = {day: counts for day, *counts in of_guests}
+        guests = {day: counts for day, *counts in _guests_by_day(self.first_day)}
+        totals = _totals_by_day(self.first_day)
         found = {day: Day(*counts, *guests.get(day, ())) for day, *counts in totals}
         return [found.get(day, Day()) for day in self.dates]
 
@@ -123,18 +120,19 @@ class Statistics:
 
     @cached_property
     def guest_count(self) -> int:
-        return self._results.filter(guest_key__gt="").values("guest_key").distinct().count()
+        return (
+            _results(self.first_day).filter(guest_key__gt="").values("guest_key").distinct().count()
+        )
 
     @cached_property
     def account_count(self) -> int:
-        return User.objects.filter(Exists(self._results.filter(user=OuterRef("pk")))).count()
+        return _active_accounts(self.first_day).count()
 
     @cached_property
     def outcomes(self) -> dict[tuple[str, str], Outcomes]:
         """By size and rules, for those that were played."""
-        kinds = self._results.values_list("size", "rules", "winning_seconds")
         found: dict[tuple[str, str], Outcomes] = defaultdict(Outcomes)
-        for size, rules, seconds, games in kinds.annotate(games=Count("*")):
+        for size, rules, seconds, games in _results_by_kind(self.first_day):
             if seconds is None:
                 found[size, rules].losses = games
             else:
@@ -148,20 +146,61 @@ class Statistics:
         Nobody has more in a period than in all time. So the all-time leaders' figures for the
         period set a bar, and only players whose all-time totals reach it need their games counted.
         """
-        totals = PlayerStats.objects.filter(size=ALL_SIZES).values("user")
-        leaders = self._counts(totals.order_by(f"-{figure}", "user")[:TOP_PLAYERS])
-        counts = self._counts(totals.filter(**{f"{figure}__gte": _bar(leaders, figure)}))
+        leaders = list(_counts_of_leaders(self.first_day, figure=figure))
+        counts = list(_counts_of_rivals(self.first_day, _bar(leaders, figure), figure=figure))
         bar = _bar(counts, figure)
         top = {row.pop("user"): row for row in counts if row[figure] >= bar}
-        results = self._results.filter(_RESULTS_BEHIND[figure], user__in=top)
+        results = _results(self.first_day).filter(_RESULTS_BEHIND[figure], user__in=top)
         reached = results.values_list("user", "user__username").annotate(at=Max("ended_at"))
         in_order = sorted(reached, key=lambda row: (-top[row[0]][figure], row[2], row[0]))
         return [TopPlayer(name, **top[user_id]) for user_id, name, _ in in_order[:TOP_PLAYERS]]
 
-    def _counts(self, user_ids: QuerySet[Any, Any]) -> list[dict[str, Any]]:
-        ranked_wins = Count("user", filter=_RESULTS_BEHIND["ranked_wins"])
-        by_player = self._results.filter(user__in=user_ids).values("user")
-        return list(by_player.annotate(wins=_WINS, ranked_wins=ranked_wins, games=Count("*")))
+
+def _results(since: date) -> QuerySet[Game]:
+    return Game.objects.filter(counted_on__gte=since)
+
+
+@compiled
+def _totals_by_day(since: date) -> Rows:
+    by_day = _results(since).values_list("counted_on")
+    return by_day.annotate(games=Count("*"), wins=_WINS, accounts=_ACCOUNTS)
+
+
+@compiled
+def _guests_by_day(since: date) -> Rows:
+    by_day = _results(since).filter(user=None).values_list("counted_on")
+    return by_day.annotate(games=Count("*"), guests=_GUESTS)
+
+
+@compiled
+def _active_accounts(since: date) -> QuerySet[User]:
+    return User.objects.filter(Exists(_results(since).filter(user=OuterRef("pk"))))
+
+
+@compiled
+def _results_by_kind(since: date) -> Rows:
+    kinds = _results(since).values_list("size", "rules", "winning_seconds")
+    return kinds.annotate(games=Count("*"))
+
+
+@compiled
+def _counts_of_leaders(since: date, *, figure: str) -> Rows:
+    """The period's figures of the players who lead in all time."""
+    totals = PlayerStats.objects.filter(size=ALL_SIZES).order_by(f"-{figure}", "user")
+    return _counts(since, totals.values("user")[:TOP_PLAYERS])
+
+
+@compiled
+def _counts_of_rivals(since: date, least: int, *, figure: str) -> Rows:
+    """The period's figures of the players who have at least so many in all time."""
+    totals = PlayerStats.objects.filter(size=ALL_SIZES, **{f"{figure}__gte": least})
+    return _counts(since, totals.values("user"))
+
+
+def _counts(since: date, user_ids: Rows) -> Rows:
+    ranked_wins = Count("user", filter=_RESULTS_BEHIND["ranked_wins"])
+    by_player = _results(since).filter(user__in=user_ids).values("user")
+    return by_player.annotate(wins=_WINS, ranked_wins=ranked_wins, games=Count("*"))
 
 
 def _bar(counts: list[dict[str, Any]], figure: str) -> int:

@@ -8,11 +8,14 @@ from typing import Any, TypeVar
 
 from django.apps import apps
 from django.contrib import admin
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.contrib.admin.options import IncorrectLookupParameters
 from django.contrib.admin.views.main import PAGE_VAR, ChangeList
 from django.core.paginator import Paginator
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 
 from minesweeper_site.common.admin.drill_down import drill_down
 from minesweeper_site.common.admin.history import NamelessHistoryAdmin
@@ -22,6 +25,10 @@ M = TypeVar("M", bound=Model)
 ROWS_COUNTED_AHEAD = 10_000
 _HIGHEST_PAGE = 10**9
 _LONGEST_VALUE = 18
+_CHECKBOX = (
+    '<input type="checkbox" name="{}" value="{}" class="action-select" '
+    'aria-label="Select this object for an action - {}">'
+)
 
 
 def may_view(request: HttpRequest, label: str) -> bool:
@@ -61,6 +68,11 @@ class StrictChangeList(ChangeList):
 
     def get_results(self, request: HttpRequest) -> None:
         super().get_results(request)
+        if related := getattr(self.model_admin, "page_select_related", ()):
+            on_page = self.root_queryset.filter(pk__in=self.result_list.values("pk"))
+            self.result_list = on_page.select_related(*related).order_by(
+                *self.queryset.query.order_by
+            )
         # Equal, so that the count is printed only below the list, which says if it stopped early.
         self.full_result_count = self.result_count
         self.show_admin_actions = self.result_count > 0
@@ -80,6 +92,8 @@ class ListAdmin(NamelessHistoryAdmin[M]):
     list_per_page = 50
     show_facets = admin.ShowFacets.NEVER
     show_full_result_count = False
+    # As `list_select_related`, but joined only to the page's rows, and not to those that it skips.
+    page_select_related: tuple[str, ...] = ()
     linked_lookups: tuple[str, ...] = ()  # those that other pages' links use
     # The fields that link to another model's page, and those models, each as `app.model`.
     links_to: dict[str, list[str]] = {}
@@ -106,6 +120,10 @@ class ListAdmin(NamelessHistoryAdmin[M]):
         is_for_whole_list = request.POST.get("select_across", "0") != "0"
         rows = queryset if is_for_whole_list else self.get_queryset(request)
         return super().response_action(request, rows)
+
+    def action_checkbox(self, obj: M) -> SafeString:
+        """Django renders a widget's template for each row, which is a quarter of a list's cost."""
+        return format_html(_CHECKBOX, ACTION_CHECKBOX_NAME, obj.pk, obj)
 
     def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[ChangeList]:
         return StrictChangeList
