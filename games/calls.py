@@ -1,4 +1,7 @@
-"""The call: when something that a player has joined starts, every page leads them to the board.
+"""Calling players to their boards.
+
+When something that a player has joined starts, such as a room's round, every page of the site shows
+them a banner that leads to their board. That banner is "the call".
 
 A feature app takes part by registering a `Caller`, which answers from that app's own rows.
 """
@@ -21,27 +24,27 @@ class Call:
 
 @dataclass(frozen=True, slots=True)
 class Joined:
-    """One thing that one player has joined."""
+    """Something that a player has joined, such as a room."""
 
-    topic: str  # the same for all who joined it, such as "app:id". It has no spaces
-    title: StrOrPromise = field(compare=False)  # lazy, as one read serves every language
+    topic: str  # names it, as "app:id" with no spaces. The same for all who joined it
+    title: StrOrPromise = field(compare=False)  # lazy, since all languages share one read
     link: str
     call: Call | None = None
-    version: int = field(default=0, compare=False)  # the topic's, read no later than the call
+    version: int = field(default=0, compare=False)  # the topic's. Read it before the call
 
 
 class Caller(ABC):
-    """Each method is asked about many at once, and should take a fixed number of queries."""
+    """Each method should take a fixed number of queries, however many it is asked about."""
 
     @abstractmethod
     def joined(self, players: Collection[Player]) -> Iterable[tuple[Player, Joined]]:
-        """Every page asks this. For those who have joined nothing it should be one cheap query."""
+        """Every page calls this, so a player who has joined nothing should cost one cheap query."""
 
     @abstractmethod
     def versions(self, topics: Collection[str]) -> Mapping[str, int]:
-        """For its own among these topics, a number that changes whenever a call begins.
+        """For each of these topics that is this app's, a number that changes when a call begins.
 
-        Each worker asks several times a second, and reads `joined` again where one has changed.
+        Each worker polls this several times a second, and calls `joined` for changed topics.
         Any other change is found within a few seconds.
         """
 
@@ -52,3 +55,17 @@ CALLERS: list[Caller] = []
 def register(caller: type[Caller]) -> type[Caller]:
     CALLERS.append(caller())
     return caller
+
+
+def joined_by(players: Collection[Player]) -> dict[str, list[Joined]]:
+    """In all apps, by `Player.key`. Those who have joined nothing are left out."""
+    found: dict[str, list[Joined]] = {}
+    if known := [player for player in players if player.user_id or player.guest_key]:
+        for caller in CALLERS:
+            for player, joined in caller.joined(known):
+                found.setdefault(player.key, []).append(joined)
+    return found
+
+
+def versions_of(topics: Collection[str]) -> dict[str, int]:
+    return {topic: n for caller in CALLERS for topic, n in caller.versions(topics).items()}

@@ -8,13 +8,13 @@ T = TypeVar("T")
 
 
 def with_places(
-    items: Iterable[T], merit: Callable[[T], tuple[int, ...]]
+    items: Iterable[T], sort_key: Callable[[T], tuple[int, ...]]
 ) -> Iterator[tuple[int, T]]:
-    """Lowest `merit` first. Equals share a place, and the places that they fill are skipped."""
+    """Lowest `sort_key` first. Equals share a place, and the next is skipped: 1, 1, 3."""
     places: dict[tuple[int, ...], int] = {}
-    in_order = sorted(((merit(item), item) for item in items), key=itemgetter(0))
-    for position, (rating, item) in enumerate(in_order, 1):
-        yield places.setdefault(rating, position), item
+    in_order = sorted(((sort_key(item), item) for item in items), key=itemgetter(0))
+    for position, (key, item) in enumerate(in_order, 1):
+        yield places.setdefault(key, position), item
 
 
 def points_for(place: int, player_count: int) -> int:

@@ -40,14 +40,14 @@ class RoomVisit:
         for _ in range(self.round_count):
             self._play_a_round(host, room, random)
         if self.is_listed:
-            rooms.note_use([room.pk])
+            rooms.mark_active([room.pk])
 
     def _play_a_round(self, host: Player, room: Room, random: Random) -> None:
         with clock_at(self.now + _BETWEEN_ROUNDS):
             rounds.start_round(host, room)
         round = room.rounds.latest("number")
         with clock_at(round.starts_at):
-            timekeeping.keep_time(round.pk)
+            timekeeping.advance_round(round.pk)
         self.now = round.starts_at
         for at, player, game, batch in sorted(self._turns(round, random), key=lambda turn: turn[0]):
             if round.is_out_of_time(at):

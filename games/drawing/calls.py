@@ -16,7 +16,7 @@ class DrawnCall(NamedTuple):
     topic: str
     title: str
     link: str
-    key: str  # by which a browser tells one call from the next
+    key: str  # identifies the call, so that a browser acts on it only once
     ms_left: int
 
     @property
@@ -26,7 +26,7 @@ class DrawnCall(NamedTuple):
 
 
 def drawn_calls(joined: Sequence[Joined]) -> list[DrawnCall]:
-    """The one that starts last comes first."""
+    """The calls that are on, the latest to start first."""
     now, called = timezone.now(), [(each, each.call) for each in joined if each.call]
     return [
         DrawnCall(

@@ -11,14 +11,12 @@ from collections.abc import Mapping
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from games.calls import Joined
+from games.calls import Joined, joined_by, versions_of
 from games.drawing.calls import call_message
 from games.live.poller import Poller
 from games.live.subscriptions import SUBSCRIPTION_TYPES, Notify
 from games.players import Player
-from games.selectors.calls import joined_by, versions_of
-from games.services.calls import check_in
-from games.services.presence import note_presence
+from games.services.presence import check_in, note_presence
 from minesweeper_site.common.refusals import RefusedError
 from minesweeper_site.common.threads import REQUEST_THREADS
 

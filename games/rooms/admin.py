@@ -14,7 +14,7 @@ from games.rooms.codes import read_code
 from games.rooms.models import Member, Role, Room, Round
 from games.rooms.services.members import rename_for_staff
 from games.rooms.services.rooms import close_room
-from games.services.nicknames import namesakes
+from games.services.nicknames import similarly_named
 from minesweeper_site.accounts.likeness import fold_name
 from minesweeper_site.common.admin.lists import ReadOnlyListAdmin
 from minesweeper_site.common.english import counted
@@ -24,7 +24,7 @@ _TERMS = ["board", "start", "rules", "full_health", "minutes"]
 
 
 def _count(rows: QuerySet[Any]) -> Subquery:
-    """Worked out only for the rooms on the page."""
+    """A subquery rather than a join, so that only the rooms on the page are counted."""
     of_room = rows.filter(room=OuterRef("pk")).values("room")
     return Subquery(of_room.annotate(count=Count("pk")).values("count"))
 
@@ -78,7 +78,7 @@ class RenameForm(forms.ModelForm[Member]):
 
     def clean_name(self) -> str:
         name: str = self.cleaned_data["name"]
-        if namesakes(self.instance, name):
+        if similarly_named(self.instance, name):
             raise forms.ValidationError("Someone in this room has that name.")
         return name
 
@@ -95,7 +95,7 @@ class MemberAdmin(ReadOnlyListAdmin[Member]):
     ordering = ["-pk"]
     sortable_by = ()
     search_fields = ["folded_name"]
-    search_help_text = "Part of a name or nickname."
+    search_help_text = "Participation of a name or nickname."
     readonly_fields = ["room", "user", "role", "is_host", "joined_at"]
     fields = ["name", *readonly_fields]
 

@@ -7,7 +7,7 @@ class RoomsConfig(AppConfig):
     def ready(self) -> None:
         from games.drawing import report
         from games.live.subscriptions import SUBSCRIPTION_TYPES
-        from games.rooms import calls, formats, live, records  # noqa: F401  # some only register
+        from games.rooms import calls, formats, live, records  # noqa: F401  # importing registers some
 
         SUBSCRIPTION_TYPES["room"] = live.RoomSubscription
         report.SECTIONS["activity"]["rooms"] = records.daily_use

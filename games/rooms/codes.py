@@ -6,7 +6,7 @@ import unicodedata
 from django.utils.crypto import get_random_string
 
 LENGTH = 6
-# None looks like another from the back of a room, and without vowels they spell no words.
+# No two of these look alike from a distance, and without vowels they spell no words.
 ALPHABET = "234679CDFGHJKMNPQRTVWXY"
 
 _LINK = re.compile(r"/ROOMS/(?:\?CODE=)?(\w+)", re.ASCII)
@@ -17,7 +17,10 @@ def random_code() -> str:
 
 
 def read_code(typed: str) -> str | None:
-    """In any case or width, with spaces or dashes, or in a link. None if it cannot be a code."""
+    """The code in typed text, or None if it cannot hold one.
+
+    It accepts any case, full-width letters, spaces, dashes and a room's whole link.
+    """
     text = unicodedata.normalize("NFKC", typed).upper()
     link = _LINK.search(text)
     code = re.sub(r"[\Wー]", "", link[1] if link else text)

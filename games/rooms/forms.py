@@ -29,7 +29,7 @@ class RoomForm(NewGameForm):
     ]
 
     def __init__(self, *args: Any, room: Room | None = None, **kwargs: Any) -> None:
-        """With `room`, it changes that room's terms."""
+        """With `room`, it changes that room's size, rules and time limit."""
         super().__init__(*args, **kwargs)
         self.fields["size"].required = False
         formats = [room.format] if room else FORMATS.values()
@@ -51,7 +51,7 @@ class RoomForm(NewGameForm):
         return str(self.cleaned_data["size"] or Size.SMALL)
 
     def clean_start(self) -> str:
-        """The site makes the first reveal, so it never makes it on a mine."""
+        """A random start becomes a safe one, as the site's first reveal must not hit a mine."""
         start = self.cleaned_data["start"] or Start.NO_GUESS
         return str(Start.SAFE if start == Start.RANDOM else start)
 

@@ -1,12 +1,10 @@
-"""What one viewer is told of a room: a panel as HTML, and the figures that change with each move.
+"""What a room's pages are sent: a panel as HTML, and as JSON the figures that moves change.
 
-Neither uses the database, and viewers of one kind get the same, so each is made once for them all.
-A small part beside them is the viewer's own.
+Neither needs the database. Both are the same for a whole `Audience`, so the socket renders each
+once. A third, small part of a message is the viewer's own.
 """
 
 import json
-from collections.abc import Iterator
-from dataclasses import replace
 from datetime import timedelta
 from html import escape
 from itertools import islice
@@ -20,30 +18,31 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from games.authors import Picture
-from games.drawing.markup import compact, unindented
-from games.drawing.scoreboard import Row, Table, left_off_podium
+from games.drawing.markup import unindented
+from games.drawing.scoreboard import Row, left_off_podium, lines_html, people_list, rows_html
 from games.models import Game
 from games.rooms import tables
-from games.rooms.models import MOST_PLAYERS, MOVE_PATIENCE, Room
+from games.rooms.models import FIRST_MOVE_TIMEOUT, MAX_PLAYERS, Room
 from games.rooms.snapshots import RoomSnapshot
 from games.rooms.viewers import Audience, Viewer
 from minesweeper_site.common.refusals import RefusedError
 
 
 class Page(NamedTuple):
+    """A page's panel template, and how many players each of its lists shows."""
+
     template: str
-    rows: int  # of the live standings
-    lines: int  # of the round's table
-    totals: int  # of the table over all rounds
+    live_rows: int
+    round_lines: int
+    total_lines: int
 
 
 PAGES = {
-    "room": Page("room", 30, MOST_PLAYERS, MOST_PLAYERS),
+    "room": Page("room", 30, MAX_PLAYERS, MAX_PLAYERS),
     "game": Page("game", 8, 5, 5),
     "screen": Page("screen", 30, 10, 30),
-    "boards": Page("screen", 30, 10, 30),
+    "boards": Page("screen", 30, 10, 30),  # the big screen, with a race's leading boards
 }
-_NO_LEADERS = Page("", 0, 0, 0)
 
 _as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
@@ -54,22 +53,23 @@ def page_named(name: str) -> str:
     return name
 
 
-def _leading_rows(snapshot: RoomSnapshot, audience: Audience) -> list[Row | None]:
+def _leading_rows(snapshot: RoomSnapshot, audience: Audience) -> list[Row]:
     if snapshot.status != "playing":
         return []
     shown = (number for number, each in snapshot.results.items() if snapshot.is_awaited(each))
-    return [tables.row_of(snapshot, number) for number in islice(shown, PAGES[audience.page].rows)]
+    leading = islice(shown, PAGES[audience.page].live_rows)
+    return [row for number in leading if (row := tables.row_of(snapshot, number))]
 
 
 def _boards(snapshot: RoomSnapshot, audience: Audience) -> list[tuple[str, Picture]]:
     """With their captions. This is the only way by which a running game's cells reach a watcher."""
-    roster, pictures = snapshot.roster, snapshot.pictures
     if snapshot.status == "countdown" or audience.page == "game":
         return []
-    if public := snapshot.room.format.pictures_needed(set(roster.game_ids.values())):
-        return [("", pictures[pk]) for pk in public if pk in pictures]
+    if public := snapshot.standings.pictures:
+        return [("", picture) for picture in public.values()]
     if audience.page != "boards" or not audience.may_show_boards:
         return []
+    roster, pictures = snapshot.roster, snapshot.leading_pictures
     games = ((number, roster.game_ids.get(number, 0)) for number in snapshot.results)
     return [(str(roster.members[number]), pictures[pk]) for number, pk in games if pk in pictures]
 
@@ -99,15 +99,15 @@ def _headline(snapshot: RoomSnapshot) -> str:
     return snapshot.room.format.headline(round, snapshot.results)
 
 
-def _wait(snapshot: RoomSnapshot) -> str:
+def _waiting_notice(snapshot: RoomSnapshot) -> str:
     """Why a round goes on although everyone who has played is finished."""
-    if not (count := snapshot.latecomer_count):
+    if not (count := snapshot.awaited_count):
         return ""
     return ngettext(
         "Waiting up to %(seconds)s seconds for %(count)s player to begin",
         "Waiting up to %(seconds)s seconds for %(count)s players to begin",
         count,
-    ) % {"count": count, "seconds": MOVE_PATIENCE.seconds}
+    ) % {"count": count, "seconds": FIRST_MOVE_TIMEOUT.seconds}
 
 
 def figures(snapshot: RoomSnapshot, audience: Audience) -> str:
@@ -118,28 +118,24 @@ def figures(snapshot: RoomSnapshot, audience: Audience) -> str:
         "health": snapshot.shared_health,
         "pointers": snapshot.pointers,
     }
-    if wait := _wait(snapshot):
+    if wait := _waiting_notice(snapshot):
         shared["wait"] = wait
     if not snapshot.roster.is_running:
         shared |= {"away": sorted(snapshot.attendance.away), "headCount": _head_count(snapshot)}
-    return _as_text(shared)
+    return _escaped_json(shared)
 
 
-def _as_text(value: object) -> str:
+def _escaped_json(value: object) -> str:
     return escape(_as_json(value), quote=False)
 
 
-def _tables(snapshot: RoomSnapshot, page: Page, own: int) -> Iterator[Table]:
-    """Those of an ended round, each with the page's leading lines, and that of the member `own`."""
-    round, roster = snapshot.round, snapshot.roster
-    if round is None or not round.has_ended:
-        return
-    numbers = [n for at, n in enumerate(snapshot.results) if at < page.lines or n == own]
-    table = tables.round_table(round, [roster.entries[n] for n in numbers], roster.scale)
-    everyone = (roster.entries[number] for number in snapshot.results)
-    yield replace(table, notes=tables.notes_on(round, everyone)) if page.lines else table
-    totals = enumerate(roster.totals)
-    yield tables.totals_table([t for at, t in totals if at < page.totals or t.member.number == own])
+def _people(snapshot: RoomSnapshot, audience: Audience, own: int) -> str:
+    """The room's page lists all players. The others list the latest, before the first round."""
+    roster, away = snapshot.roster, snapshot.attendance.away
+    if audience.page == "room":
+        may_manage = audience.is_host and not snapshot.room.is_closed
+        return people_list(tables.players(roster, may_manage), away, own)
+    return people_list(tables.arrivals(roster), away) if snapshot.status == "lobby" else ""
 
 
 def panel(
@@ -149,47 +145,52 @@ def panel(
     you: Viewer | None = None,
     **context: Any,
 ) -> SafeString:
-    """Without `request` and `you` it suits the whole audience. The script adds the rest."""
-    page, own = PAGES[audience.page], you.number if you else 0
-    ended = _tables(snapshot, page, own)
+    """Without `request` and `you` it suits the whole audience, and the script adds the rest."""
+    roster, page, own = snapshot.roster, PAGES[audience.page], you.number if you else 0
+    rows = _leading_rows(snapshot, audience)
+    if (own_row := tables.row_of(snapshot, own)) and own_row not in rows:
+        rows.append(own_row)
+    if snapshot.status == "ended":
+        both = tables.leaders_and_own_lines(roster, page.round_lines, page.total_lines, own)
+        context |= {
+            "results": both.round,
+            "totals": both.totals,
+            "beyond_table": len(snapshot.results) - page.round_lines,
+            "left_off_podium": left_off_podium([each.place for each in snapshot.results.values()]),
+        }
     context |= audience._asdict() | {
         "snapshot": snapshot,
-        "roster": snapshot.roster,
+        "roster": roster,
         "room": snapshot.room,
         "round": snapshot.round,
         "status": snapshot.status,
         "headline": _headline(snapshot),
         "head_count": _head_count(snapshot),
-        "wait": _wait(snapshot),
-        "away": snapshot.attendance.away,
-        "signed": snapshot.room.format.signs_moves,
-        "crew": snapshot.roster.members.values() if snapshot.room.format.signs_moves else (),
-        "rows": _leading_rows(snapshot, audience),
+        "wait": _waiting_notice(snapshot),
+        "people": _people(snapshot, audience, own),
+        "crew": tables.crew(roster),
+        "rows": rows_html(rows, own),
         "boards": _boards(snapshot, audience) if request else [],
-        "results": next(ended, None),
-        "totals": next(ended, None),
-        "beyond_table": len(snapshot.results) - page.lines,
-        "left_off_podium": left_off_podium([each.place for each in snapshot.results.values()]),
         "you": you,
-        "own_row": tables.row_of(snapshot, own),
         "own_result": tables.own_result(snapshot, own),
     }
     html = render_to_string(f"rooms/panels/{page.template}.html", context, request)
-    return SafeString(unindented(html))
+    return SafeString(html if request else unindented(html))
 
 
 def terms_key(terms: Room | Game) -> str:
-    """While it stays the same, a game's page can go on to the next round in place."""
+    """The size and rules. While they stay the same, a page can load the next round in place."""
     board = terms.board
     return f"{board.width} {board.height} {board.mine_count} {terms.rules} {terms.full_health}"
 
 
 def attributes(viewer: Viewer) -> SafeString:
-    """They change only with the viewer's stamp. None holds text that a user wrote."""
+    """Of the panel's element. They change only with its version, and hold no text from users."""
     snapshot, room = viewer.snapshot, viewer.snapshot.room
     is_playing = viewer.audience.is_playing and not room.is_closed
     return SafeString(
-        f'data-room="{room.code}" data-version="{viewer.stamp}" data-status="{snapshot.status}" '
+        f'data-room="{room.code}" data-version="{viewer.panel_version}" '
+        f'data-status="{snapshot.status}" '
         f'data-round="{snapshot.round.number if snapshot.round else 0}" '
         f'data-terms="{terms_key(room)}" data-you="{viewer.number}" '
         f'data-playing="{int(is_playing)}" data-play="{viewer.game_path}" '
@@ -198,7 +199,7 @@ def attributes(viewer: Viewer) -> SafeString:
 
 
 def time_left(snapshot: RoomSnapshot) -> SafeString:
-    """Until the countdown ends, or the round does. The page counts on from here by itself."""
+    """An attribute with the time until the countdown or the round ends. The page counts it down."""
     round = snapshot.round
     until = (
         round and not round.has_ended and (round.ends_at if round.is_opened else round.starts_at)
@@ -208,17 +209,15 @@ def time_left(snapshot: RoomSnapshot) -> SafeString:
 
 
 def own_part(snapshot: RoomSnapshot, viewer: Viewer, *, with_panel: bool) -> str:
-    """The viewer's live row and, with a panel, their result and the lines that its tables omit."""
+    """The viewer's live row and, with a panel, their result and their lines for its tables."""
     number = viewer.number
     own: list[object] = [tables.row_of(snapshot, number)]
     if with_panel:
-        omits_own = number and viewer.page == "game"
-        lines = {
-            table.name: compact(render_to_string("scoreboard/table.html#lines", {"table": table}))
-            for table in (_tables(snapshot, _NO_LEADERS, number) if omits_own else ())
-        }
+        needs_lines = number and viewer.page == "game" and snapshot.status == "ended"
+        own_tables = tables.own_lines(snapshot.roster, number) if needs_lines else ()
+        lines = {table.name: lines_html(table) for table in own_tables}
         own += [tables.own_result(snapshot, number), lines]
-    return _as_text(own)
+    return _escaped_json(own)
 
 
 def message(attributes: str, figures: str, own_part: str, panel: str = "") -> str:
@@ -226,6 +225,7 @@ def message(attributes: str, figures: str, own_part: str, panel: str = "") -> st
 
 
 def whole_message(viewer: Viewer, panel: str) -> str:
+    """For a page that polls, and so shares nothing with other viewers."""
     snapshot = viewer.snapshot
     own = own_part(snapshot, viewer, with_panel=bool(panel))
     head = attributes(viewer) + time_left(snapshot)

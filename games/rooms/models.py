@@ -1,6 +1,9 @@
+"""Rooms, their members, their rounds, and each member's entry in a round."""
+
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from django.db import models
 from django.db.models import Q
@@ -15,18 +18,49 @@ from games.models.board import START_CHOICES
 from games.models.game import RULE_CHOICES
 from games.models.participant import Participant
 from games.rooms import codes
-from games.rooms.results import COUNTED, Part, Result
 
 if TYPE_CHECKING:
     from games.rooms.formats.base import Format
 
-MOST_PLAYERS = 200
+MAX_PLAYERS = 200
 COUNTDOWN = timedelta(seconds=3)
-HOST_PATIENCE = timedelta(minutes=2)  # after which any player can start a round
-MOVE_PATIENCE = timedelta(seconds=30)  # after which a round waits only for those who have moved
-IDLE_LIFETIME = timedelta(days=30)
+HOST_TIMEOUT = timedelta(minutes=2)  # if the host is away this long, any player can start a round
+FIRST_MOVE_TIMEOUT = timedelta(seconds=30)  # how long a race waits for those who make no move
+IDLE_LIFETIME = timedelta(days=30)  # a room that nobody uses for this long is closed
 
-FORMATS: dict[str, "Format"] = {}  # by their kinds; each subclass of `Format` adds itself
+FORMATS: dict[str, "Format"] = {}  # by `Room.kind`. Each subclass of `Format` adds itself
+
+
+class Participation(models.TextChoices):
+    """Whether a member took part in a round, and so whether their result counts."""
+
+    ABSENT = "absent", "Made no move"
+    PLAYED = "played", "Played"
+    # Rounds that version 1.1 stored gave a place, but no points, to those who made no move.
+    UNSCORED = "idle", "Placed without a move"
+    VOID = "void", "Voided"
+
+
+COUNTED = (Participation.PLAYED, Participation.UNSCORED)
+
+
+class Result(NamedTuple):
+    """What a member did in a round, and what it earned. An `Entry` stores the same fields."""
+
+    status: str = Status.READY
+    part: str = Participation.ABSENT
+    revealed: int = 0
+    marks: int = 0
+    hits: int = 0
+    elapsed_ms: int = 0
+    wrong_marks: Sequence[Sequence[Any]] = ()  # each is a `selectors.teams.WrongMark`
+    place: int | None = None
+    points: int = 0
+
+    @property
+    def counts(self) -> bool:
+        return self.part in COUNTED
+
 
 _result_fields = attrgetter(*Result._fields)
 
@@ -46,9 +80,9 @@ class Room(models.Model):
     active_at = models.DateTimeField("last used", default=timezone.now)
     host_since = models.DateTimeField(default=timezone.now)
     closed_at = models.DateTimeField("closed", null=True)
-    team = models.OneToOneField(Team, models.SET_NULL, null=True)  # which owns its shared games
+    team = models.OneToOneField(Team, models.SET_NULL, null=True)  # owns its co-op games
 
-    # The terms of its rounds
+    # The terms of its rounds: their size, rules and time limit
     size = models.CharField(max_length=8, choices=Size)
     width = models.PositiveSmallIntegerField()
     height = models.PositiveSmallIntegerField()
@@ -88,7 +122,7 @@ class Room(models.Model):
 
     @property
     def board(self) -> Board:
-        """A new one on the room's terms, with no mines yet."""
+        """An unsaved board of the room's size, with no mines yet."""
         return Board(
             width=self.width, height=self.height, mine_count=self.mine_count, start=self.start
         )
@@ -108,7 +142,7 @@ class Member(Participant):
     """Someone who has opened or joined a room."""
 
     room = models.ForeignKey(Room, models.CASCADE, related_name="members", db_index=False)
-    # Set on a guest who signed in to an account that was a member too, and so is no longer used.
+    # If this guest signed in to an account that was a member too: that member, which replaces it.
     merged_into = models.ForeignKey("self", models.CASCADE, null=True, related_name="merged")
     role = models.CharField(max_length=8, choices=Role)
     is_host = models.BooleanField("host", default=False)
@@ -145,15 +179,15 @@ class Member(Participant):
 
 
 class Round(models.Model):
-    """Its start and its limit are stored times, which `services.timekeeping` acts on."""
+    """One board that a room plays. `services.timekeeping` opens and ends it at its stored times."""
 
     room = models.ForeignKey(Room, models.CASCADE, related_name="rounds", db_index=False)
     number = models.PositiveIntegerField()  # from 1
     board = models.OneToOneField(Board, models.SET_NULL, null=True, related_name="round")
     starts_at = models.DateTimeField(db_index=True)  # when the countdown ends
     is_opened = models.BooleanField(default=False)  # the opening is revealed
-    ends_at = models.DateTimeField(null=True)  # the limit, or when it was told to end
-    has_ended = models.BooleanField(default=False)  # and its entries hold their results
+    ends_at = models.DateTimeField(null=True)  # the time limit, or when it was ended early
+    has_ended = models.BooleanField(default=False)  # its entries hold their final results
 
     class Meta:
         default_permissions = ()
@@ -169,13 +203,13 @@ class Round(models.Model):
         return self.ends_at is not None and self.ends_at <= now
 
     def waits_for_absent(self, now: datetime) -> bool:
-        """Whether a player who has made no move still holds it open."""
-        return self.room.format.waits_for_absent or now < self.starts_at + MOVE_PATIENCE
+        """Whether it still waits for players who have made no move."""
+        return self.room.format.waits_for_absent or now < self.starts_at + FIRST_MOVE_TIMEOUT
 
 
 class EntryQuerySet(models.QuerySet["Entry"]):
     def counted(self) -> Self:
-        """Of ended rounds, for those who played and whose results stand."""
+        """The entries of ended rounds whose members played, unless the result was voided."""
         return self.filter(part__in=COUNTED, round__has_ended=True)
 
     def placed(self) -> Self:
@@ -183,14 +217,14 @@ class EntryQuerySet(models.QuerySet["Entry"]):
 
 
 class Entry(models.Model):
-    """A member's part in a round. The result is copied here, so that it outlives the game."""
+    """A member's game and result in a round. The result is a copy, so it outlives the game."""
 
     round = models.ForeignKey(Round, models.CASCADE, related_name="entries", db_index=False)
     member = models.ForeignKey(Member, models.CASCADE, related_name="entries")
     game = models.ForeignKey(Game, models.SET_NULL, null=True, related_name="room_entries")
 
     status = models.CharField(max_length=8, choices=Status, default=Status.READY)
-    part = models.CharField(max_length=6, choices=Part, default=Part.ABSENT)
+    part = models.CharField(max_length=6, choices=Participation, default=Participation.ABSENT)
     revealed = models.PositiveSmallIntegerField(default=0)
     marks = models.PositiveSmallIntegerField(default=0)
     hits = models.PositiveSmallIntegerField(default=0)

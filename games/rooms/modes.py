@@ -11,7 +11,7 @@ from django.utils.translation import pgettext
 from games.models import Game
 from games.modes import Mode, Occasion
 from games.players import Player
-from games.rooms.models import MOVE_PATIENCE, Entry, Role, Round
+from games.rooms.models import FIRST_MOVE_TIMEOUT, Entry, Role, Round
 from games.rooms.records import occasions_of
 from games.rooms.selectors import memberships
 from games.rooms.services import timekeeping
@@ -19,6 +19,8 @@ from games.selectors.progress import OPENING_MOVES
 
 
 class InRoom(Mode):
+    """What all games in rooms share."""
+
     templates = "rooms"
     counts_in_streaks = False
     is_reopened_by_link = True
@@ -66,7 +68,7 @@ class InRoom(Mode):
 
     @property
     def won_label(self) -> str:
-        """Whoever clears the board can still come last."""
+        """Not "Won", because a player who clears the board can still come last."""
         return pgettext("a result", "Cleared")
 
     @property
@@ -91,8 +93,8 @@ class InRoom(Mode):
         return {each.member.number if is_shared else None: str(each.member) for each in entries}
 
 
-class OnSameMines(InRoom):
-    """What one player learns could help another."""
+class SealedInRound(InRoom):
+    """Each player has a game on the same mines, so those stay hidden until the round ends."""
 
     @classmethod
     def maybe_sealed(cls, today: date) -> Q:
@@ -103,14 +105,14 @@ class OnSameMines(InRoom):
         return _("The mines stay hidden until the round ends.") if self.is_in_round else None
 
 
-class Race(OnSameMines):
+class Race(SealedInRound):
     origin, label = "race", "Race"
 
     @property
     def is_due(self) -> bool:
-        """A first move that comes late must find out whether the round has ended without it."""
+        """Also true for a late first move, because the round may have stopped waiting for it."""
         since, awaits_move = self.game.running_since, self.game.move_count == OPENING_MOVES
-        is_late = awaits_move and since and self.now - since >= MOVE_PATIENCE
+        is_late = awaits_move and since and self.now - since >= FIRST_MOVE_TIMEOUT
         return super().is_due or bool(is_late)
 
     @property
@@ -129,7 +131,7 @@ class CoOp(InRoom):
         return _("co-op counts in nobody's record.")
 
 
-class Unplayed(OnSameMines):
+class Unplayed(SealedInRound):
     """What a game becomes if its round ends before anyone has moved in it."""
 
     origin, label = "unplayed", "Not played in a room"

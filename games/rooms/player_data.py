@@ -23,7 +23,7 @@ class RoomData(registry.PlayerData):
         accounts.rename(user)
 
     def erase(self, user: User) -> None:
-        accounts.forget(user)
+        accounts.erase(user)
 
     def export(self, user: User) -> Mapping[str, registry.Section]:
         return {"rooms": records.rooms_of(user)}

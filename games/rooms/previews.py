@@ -8,11 +8,11 @@ from games.previews.base import Previewer, Tags
 from games.previews.cards import Card
 from games.rooms.models import FORMATS, Room
 
-_MANY_HANDS = "##*#### *#*#### 01..#*# ...2.*# .....## .....## 3...4#* ....### ##***##"
+_ILLUSTRATION = "##*#### *#*#### 01..#*# ...2.*# .....## .....## 3...4#* ....### ##***##"
 
 
 class RoomPreviewer(Previewer[Room]):
-    """The picture goes by the format and size alone, so its address is no way to try codes."""
+    """The picture's address holds only the format and size, so it cannot be used to test codes."""
 
     kind, subject = "room", Room
 
@@ -32,5 +32,5 @@ class RoomPreviewer(Previewer[Room]):
             headline=str(format.summary or format.label),
             label=f"{format.label} · {Size(size).label}",
             line=_("Join with no account."),
-            illustration=_MANY_HANDS,
+            illustration=_ILLUSTRATION,
         )

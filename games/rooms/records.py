@@ -11,15 +11,17 @@ from games.drawing.report import chart_by_day
 from games.drawing.sheets import Sheet
 from games.models import Game
 from games.modes import Occasion
-from games.rooms.models import FORMATS, Entry, EntryQuerySet, Member, Room, Round
-from games.rooms.results import Result
+from games.rooms.models import FORMATS, Entry, EntryQuerySet, Member, Result, Room, Round
+from games.rooms.roster import Roster
 from games.rooms.selectors import WINS
 from games.selectors.statistics import Statistics
 from minesweeper_site.accounts.models import User
+from minesweeper_site.common.compiled import compiled
 
 LATEST_RACES = 5
 
 _EXPORTED = [name for name in Result._fields if name != "part"]
+_SHEET_FIELDS = ("status", "revealed", "marks", "hits", "elapsed_ms", "points")
 
 
 def races_of(user: User) -> dict[str, Any]:
@@ -37,7 +39,7 @@ def races_of(user: User) -> dict[str, Any]:
 
 
 def _with_player_counts(entries: EntryQuerySet) -> QuerySet[Entry]:
-    """With their rooms, and how many have a place in each one's round."""
+    """Adds each entry's room, and as `player_count` how many have a place in its round."""
     # Rounds that version 1.1 stored still hold the places of players who were removed later.
     placed = Entry.objects.filter(round=OuterRef("round"), place__isnull=False).values("round")
     count = Subquery(placed.annotate(count=Count("pk")).values("count"))
@@ -49,6 +51,7 @@ def place_text(place: int, player_count: int) -> str:
 
 
 def occasions_of(games: Sequence[Game]) -> dict[int, Occasion]:
+    """Each game's room, round and place, by game id."""
     occasions = {}
     entry: Any
     for entry in _with_player_counts(Entry.objects.filter(game__in=games)):
@@ -64,7 +67,7 @@ def occasions_of(games: Sequence[Game]) -> dict[int, Occasion]:
 
 
 def _members_of(user: User) -> QuerySet[Member]:
-    """A room has two if the account and one of its guests raced in the same round."""
+    """It includes guests who signed in to this account but kept a result of their own."""
     raced_as_guest = Member.objects.filter(merged_into__user=user).exclude(name="")
     ids = Member.objects.filter(user=user).values("pk").union(raced_as_guest.values("pk"))
     return Member.objects.filter(pk__in=ids)
@@ -86,24 +89,23 @@ def rooms_of(user: User) -> Iterator[dict[str, Any]]:
         }
 
 
-def results_sheet(room: Room) -> Sheet:
-    """Its headings are for programs too, so they are the keys of `state.json`."""
-    entries = Entry.objects.counted().filter(round__room=room).select_related("member", "round")
+@compiled
+def _counted_results(room_id: int) -> QuerySet[Entry, Any]:
+    entries = Entry.objects.counted().filter(round__room=room_id)
+    return entries.order_by("round__number", "place", "-revealed", "member").values_list(
+        "member__number", "part", "round__number", "place", *_SHEET_FIELDS
+    )
+
+
+def results_sheet(roster: Roster) -> Sheet:
+    """Every round's results. Programs read its headings, so they are the keys of `state.json`."""
+    format, members = roster.room.format, roster.members
+    names = {n: (str(each), "yes" if each.is_guest else "no") for n, each in members.items()}
     rows = [
-        (
-            entry.round.number,
-            entry.place,
-            str(entry.member),
-            "yes" if entry.member.is_guest else "no",
-            entry.status,
-            entry.revealed,
-            entry.marks,
-            entry.hits,
-            entry.elapsed_ms / 1000,
-            entry.points,
-        )
-        for entry in entries.order_by("round__number", "place", "-revealed", "member")
-        if room.format.lists(entry.member, entry.result)
+        (round, place, *names[number], *figures, ms / 1000, points)
+        for number, part, round, place, *figures, ms, points in _counted_results(roster.room.pk)
+        # A member is missing if they joined, and their round ended, after the roster was read.
+        if number in members and format.is_in_table(members[number], part)
     ]
     headings = "round place name guest status revealed marks hits seconds points"
     return Sheet(_("Results"), headings.split(), rows)

@@ -1,10 +1,14 @@
-"""A room at one moment, read so that pages and sockets can show it with no further query."""
+"""A room at one moment: its roster, and what changes without a new version of the room.
+
+A snapshot is read in a thread. Pages and sockets then show it with no further query.
+"""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from games.authors import Picture
@@ -12,26 +16,29 @@ from games.models import Board, Status
 from games.models.game import ENDED
 from games.players import Player
 from games.rooms import access
-from games.rooms.models import Member, Room, Round
-from games.rooms.results import Part, Result
-from games.rooms.roster import Roster, roster_of
-from games.selectors.presence import HERE_FOR, last_seen
+from games.rooms.models import Member, Participation, Result, Room, Round
+from games.rooms.roster import Roster, Standings, roster_of
+from games.selectors.presence import PRESENT_FOR, last_seen, seen_since
 from games.selectors.progress import Progress, pictures_of, progress_of
+from minesweeper_site.common.compiled import compiled
+from minesweeper_site.common.prepared import JsonIntegers, as_json
 
-LEADING_BOARDS = 6
-POINTING_LASTS = timedelta(seconds=4)
+LEADING_BOARDS = 6  # of a race, which its host can show on the big screen
+POINTER_LIFETIME = timedelta(seconds=4)
 
-_MOST_ROUNDS_LINKED = 50
+_MAX_ROUNDS_LINKED = 50
 
 
 class Pointer(NamedTuple):
+    """A co-op player points at a cell."""
+
     number: int
     cell: int
-    stamp: int  # tells a second pointing at the same cell from the first
+    microsecond: int  # distinguishes pointing at the same cell again
 
 
 class Attendance(NamedTuple):
-    """It is read only between rounds."""
+    """Who is missing between rounds. During a round it is not read, and has its defaults."""
 
     away: frozenset[int] = frozenset()  # the numbers of those with no page of the site open
     is_host_gone: bool = False
@@ -39,14 +46,16 @@ class Attendance(NamedTuple):
 
 @dataclass(frozen=True)
 class RoomSnapshot:
-    room: Room = field(compare=False)
     roster: Roster
-    # By the members' numbers, in the table's order. In a running round, those with no move follow.
-    results: dict[int, Result]
-    pictures: dict[int, Picture]  # by the games' ids
+    standings: Standings
+    leading_pictures: dict[int, Picture]  # by game id. Only a host who is not playing may see them
     pointers: list[Pointer]
     attendance: Attendance
     waits_for_absent: bool
+
+    @property
+    def room(self) -> Room:
+        return self.roster.room
 
     @property
     def round(self) -> Round | None:
@@ -54,11 +63,11 @@ class RoomSnapshot:
 
     @property
     def status(self) -> str:
-        if self.round is None:
-            return "lobby"
-        if self.round.has_ended:
-            return "ended"
-        return "playing" if self.round.is_opened else "countdown"
+        return self.roster.status
+
+    @property
+    def results(self) -> dict[int, Result]:
+        return self.standings.results
 
     @property
     def board(self) -> Board | None:
@@ -66,7 +75,7 @@ class RoomSnapshot:
 
     @property
     def is_due(self) -> bool:
-        """Whether `timekeeping.keep_time` has something to do."""
+        """Whether `timekeeping.advance_round` would open or end the round."""
         round, now = self.round, timezone.now()
         if round is None or round.has_ended:
             return False
@@ -79,11 +88,12 @@ class RoomSnapshot:
         )
 
     def is_awaited(self, result: Result) -> bool:
+        """Whether the round waits for this player to finish."""
         return result.counts or self.waits_for_absent
 
     @property
-    def latecomer_count(self) -> int:
-        """How many have yet to move, if all the others have finished and only wait for them."""
+    def awaited_count(self) -> int:
+        """How many players have yet to move, once everyone who has moved is finished."""
         if self.status != "playing" or not self.waits_for_absent:
             return 0
         members = self.roster.members
@@ -101,109 +111,128 @@ class RoomSnapshot:
 
     @property
     def shared_health(self) -> int | None:
-        room = self.room
-        return room.format.shared_health(room, self.pictures) if self.roster.is_in_play else None
+        room, pictures = self.room, self.standings.pictures
+        return room.format.shared_health(room, pictures) if self.roster.is_in_play else None
 
     @property
     def ended_rounds(self) -> range:
-        """The numbers of the latest of them."""
-        last = self.round.number - self.roster.is_running if self.round else 0
-        return range(max(last - _MOST_ROUNDS_LINKED, 0) + 1, last + 1)
+        """The numbers of the latest rounds that have ended."""
+        last = self.roster.ended_round_count
+        return range(max(last - _MAX_ROUNDS_LINKED, 0) + 1, last + 1)
 
     @property
     def actions_key(self) -> str:
-        """Changes whenever the room's buttons must."""
+        """A string that changes whenever the page must replace the room's buttons."""
         number = self.round and self.round.number
         facts = (self.room.is_closed, bool(self.roster.players), bool(self.roster.stored_results))
         return f"{self.status} {number} {facts}"
 
     def member_of(self, player: Player) -> Member | None:
-        return self.roster.by_key.get(player.key)
+        return self.roster.by_player_key.get(player.key)
 
 
-def snapshot_of(room: Room, *, with_boards: bool = False) -> RoomSnapshot:
-    return snapshots_of([room], [room.pk] if with_boards else [])[0]
+def snapshot_of(
+    room: Room, *, with_boards: bool = False, with_attendance: bool = True
+) -> RoomSnapshot:
+    roster = roster_of(room)
+    known = {} if with_attendance else {roster: Attendance()}
+    return snapshots_of([roster], [room.pk] if with_boards else [], known)[0]
 
 
 def snapshots_of(
-    rooms: Sequence[Room], with_boards: Collection[int], recent: Collection[RoomSnapshot] = ()
+    rosters: Sequence[Roster],
+    with_boards: Collection[int],
+    known_attendance: Mapping[Roster, Attendance],
 ) -> list[RoomSnapshot]:
-    """In a few queries, however many rooms.
+    """It takes a few queries for any number of rooms.
 
-    `with_boards` holds the ids of rooms whose leading boards show. Attendance is taken from the
-    `recent` snapshots, for rooms that have not changed since.
+    `with_boards` holds the ids of the rooms whose leading boards are wanted.
     """
-    rosters, now = {room: roster_of(room) for room in rooms}, timezone.now()
-    in_play = {room: roster for room, roster in rosters.items() if roster.is_in_play}
-    progress = progress_of({pk for roster in in_play.values() for pk in roster.game_ids.values()})
-    needed = {
-        room: room.format.pictures_needed(set(roster.game_ids.values()))
-        for room, roster in in_play.items()
-    }
-    read = pictures_of({pk for ids in needed.values() for pk in ids})
-    pointers = _pointers([room.pk for room in in_play if room.format.signs_moves])
-    known = {each.room: each.attendance for each in recent if each.roster is rosters.get(each.room)}
-    unknown = {room: roster for room, roster in rosters.items() if room not in known}
-    attendance = known | _attendance(unknown)
+    now, in_play = timezone.now(), [roster for roster in rosters if roster.is_in_play]
+    standings = _live_standings(in_play)
+    pointers = _pointers([each.room.pk for each in in_play if each.room.format.shows_authors], now)
+    attendance = _attendance([each for each in rosters if each not in known_attendance], now)
+    attendance |= known_attendance
     snapshots = []
-    for room, roster in rosters.items():
-        pictures = {
-            pk: read[pk] for pk in needed.get(room, ()) if pk in read
-        } | roster.final_pictures
-        results = _results(roster, progress, pictures)
-        if room.pk in with_boards and roster.is_running and not pictures:
-            leading = [roster.game_ids[number] for number in results if number in roster.game_ids]
-            pictures = pictures_of(leading[:LEADING_BOARDS])
+    for roster in rosters:
+        table, leading = standings.get(roster) or _standings_out_of_play(roster), {}
+        if roster.room.pk in with_boards and roster.is_running and not table.pictures:
+            ids = [roster.game_ids[number] for number in table.results if number in roster.game_ids]
+            leading = pictures_of(ids[:LEADING_BOARDS])
         waits = roster.round is not None and roster.round.waits_for_absent(now)
-        here = pointers.get(room.pk, []), attendance[room], waits
-        snapshots.append(RoomSnapshot(room, roster, results, pictures, *here))
+        pointing = pointers.get(roster.room.pk, [])
+        snapshots.append(RoomSnapshot(roster, table, leading, pointing, attendance[roster], waits))
     return snapshots
 
 
-def _results(
-    roster: Roster, progress: Mapping[int, Progress], pictures: Mapping[int, Picture]
-) -> dict[int, Result]:
-    if roster.round is None or roster.round.has_ended:
-        return roster.stored_results
-    format, entries = roster.round.room.format, roster.entries.values()
-    if roster.is_in_play:
-        results = format.results_so_far(roster.round, entries, progress, pictures)
-    else:
-        results = dict.fromkeys(roster.entries, Result())
-    absent = {
-        number: result
-        for number, result in results.items()
-        if result.part == Part.ABSENT and roster.members[number].is_playing
-    }
-    return format.standings(roster.members, results) | absent
-
-
-def _attendance(rosters: Mapping[Room, Roster]) -> dict[Room, Attendance]:
-    expected = {
-        room: [each for each in roster.members.values() if each.is_playing or each.is_host]
-        for room, roster in rosters.items()
-        if not roster.is_running and not room.is_closed
-    }
-    players = [member.player for members in expected.values() for member in members]
-    seen: dict[str, datetime] = last_seen(players) if players else {}
-    since, found = timezone.now() - HERE_FOR, dict.fromkeys(rosters, Attendance())
-    for room, members in expected.items():
-        at = {each.number: seen.get(each.player.key, each.joined_at) for each in members}
-        host = rosters[room].host
-        is_gone = access.is_host_gone(room, rosters[room].round, at[host.number] if host else None)
-        found[room] = Attendance(frozenset(n for n in at if at[n] < since), is_gone)
+def _live_standings(rosters: Sequence[Roster]) -> dict[Roster, Standings]:
+    """Only for a room in which someone has moved are cells read and players ranked again."""
+    progress = progress_of([pk for roster in rosters for pk in roster.distinct_game_ids])
+    found: dict[Roster, Standings] = {}
+    changed: dict[Roster, tuple[Progress, ...]] = {}
+    for roster in rosters:
+        games = tuple(progress[pk] for pk in roster.distinct_game_ids if pk in progress)
+        if (last := roster.last_standings) and last.progress == games:
+            found[roster] = last
+        else:
+            changed[roster] = games
+    public = {each: each.room.format.public_games(each.distinct_game_ids) for each in changed}
+    all_pictures = pictures_of([pk for ids in public.values() for pk in ids])
+    for roster, games in changed.items():
+        assert roster.round is not None
+        pictures = {pk: all_pictures[pk] for pk in public[roster] if pk in all_pictures}
+        entries = roster.entries.values()
+        results = roster.room.format.results_so_far(roster.round, entries, progress, pictures)
+        found[roster] = roster.last_standings = Standings(_ranked(roster, results), pictures, games)
     return found
 
 
-def _pointers(room_ids: Collection[int]) -> dict[int, list[Pointer]]:
-    if not room_ids:
-        return {}
-    lately = timezone.now() - POINTING_LASTS
-    members = Member.objects.filter(room__in=room_ids, pointed_at__gt=lately).order_by("pointed_at")
-    found: dict[int, list[Pointer]] = {}
-    for room_id, number, cell, at in members.values_list(
+def _standings_out_of_play(roster: Roster) -> Standings:
+    if roster.status == "countdown":
+        return Standings(_ranked(roster, dict.fromkeys(roster.entries, Result())), {})
+    return Standings(roster.stored_results, roster.final_pictures)
+
+
+def _ranked(roster: Roster, results: dict[int, Result]) -> dict[int, Result]:
+    """The table of a running round, followed by the players who have made no move."""
+    absent = {
+        number: result
+        for number, result in results.items()
+        if result.part == Participation.ABSENT and roster.members[number].is_playing
+    }
+    return roster.room.format.standings(roster.members, results) | absent
+
+
+def _attendance(rosters: Sequence[Roster], now: datetime) -> dict[Roster, Attendance]:
+    waiting = [each for each in rosters if not each.is_running and not each.room.is_closed]
+    since = now - PRESENT_FOR
+    present = seen_since({key for roster in waiting for key in roster.players_and_host}, since)
+    hosts = [roster.host.player for roster in waiting if roster.host]
+    host_seen = last_seen(host for host in hosts if host.key not in present)
+    found = dict.fromkeys(rosters, Attendance())
+    for roster in waiting:
+        missing = map(roster.players_and_host.__getitem__, roster.players_and_host.keys() - present)
+        away = frozenset(member.number for member in missing if member.joined_at < since)
+        key = roster.host.player.key if roster.host else ""
+        is_gone = key not in present and access.is_host_gone(
+            roster.room, roster.round, host_seen.get(key)
+        )
+        found[roster] = Attendance(away, is_gone)
+    return found
+
+
+@compiled
+def _pointing_members(room_ids: str, since: datetime) -> QuerySet[Member, Any]:
+    members = Member.objects.filter(room__in=JsonIntegers(room_ids), pointed_at__gt=since)
+    return members.order_by("pointed_at").values_list(
         "room", "number", "pointed_cell", "pointed_at"
-    ):
-        if cell is not None and at is not None:
-            found.setdefault(room_id, []).append(Pointer(number, cell, at.microsecond))
+    )
+
+
+def _pointers(room_ids: list[int], now: datetime) -> dict[int, list[Pointer]]:
+    """By room id."""
+    found: dict[int, list[Pointer]] = {}
+    rows = _pointing_members(as_json(room_ids), now - POINTER_LIFETIME) if room_ids else ()
+    for room_id, number, cell, at in rows:
+        found.setdefault(room_id, []).append(Pointer(number, cell, at.microsecond))
     return found

@@ -1,17 +1,19 @@
-"""How many games stand, read together for a table of standings."""
+"""The progress of many games, read together for a table of standings."""
 
 from collections.abc import Collection
 from datetime import datetime, timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from games.authors import Picture
 from games.engine.replay import after_opening
 from games.models import Board, Game
+from minesweeper_site.common.compiled import compiled
+from minesweeper_site.common.prepared import JsonIntegers, as_json
 
-OPENING_MOVES = 1  # of a game that the site opens for its player
-MOVED = Q(move_count__gt=OPENING_MOVES)
+OPENING_MOVES = 1  # the first reveal of a timed game, which the site makes for its player
+MOVED = Q(move_count__gt=OPENING_MOVES)  # timed games in which a player has made a move
 
 
 class Progress(NamedTuple):
@@ -32,24 +34,30 @@ class Progress(NamedTuple):
         return self.move_count > OPENING_MOVES
 
     def ms_since(self, starts_at: datetime) -> int:
-        """A game's own clock skips a long gap between moves, which a shared clock does not."""
+        """The time on a shared clock. Unlike the game's own, it counts long gaps between moves."""
         if self.interrupted and self.ended_at:
             return (self.ended_at - starts_at) // timedelta(milliseconds=1)
         return self.elapsed_ms
 
 
+@compiled
+def _game_values(ids: str, *, fields: tuple[str, ...]) -> QuerySet[Game, Any]:
+    return Game.objects.filter(pk__in=JsonIntegers(ids)).kept().values_list(*fields)
+
+
 def progress_of(game_ids: Collection[int]) -> dict[int, Progress]:
+    """By game id. Deleted games are left out."""
     if not game_ids:
-        return {}  # even a query that is never sent takes time to build
-    rows = Game.objects.filter(pk__in=game_ids).kept().values_list(*Progress._fields)
+        return {}
+    rows = _game_values(as_json(list(game_ids)), fields=Progress._fields)
     return {row[0]: Progress._make(row) for row in rows}
 
 
 def pictures_of(game_ids: Collection[int]) -> dict[int, Picture]:
-    """These give safe cells away, so the caller must decide who may see them."""
+    """By game id. These give safe cells away, so the caller must decide who may see them."""
     if not game_ids:
         return {}
-    rows = Game.objects.filter(pk__in=game_ids).kept().values_list("pk", *Picture._fields)
+    rows = _game_values(as_json(list(game_ids)), fields=("pk", *Picture._fields))
     return {pk: Picture(*picture) for pk, *picture in rows}
 
 

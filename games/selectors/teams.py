@@ -1,4 +1,4 @@
-"""Who did what in a shared game, by their numbers in its crew."""
+"""What each player did in a shared game, by author number."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
@@ -26,7 +26,7 @@ class Share:
 
 
 def shares_so_far(picture: Picture) -> dict[int, Share]:
-    """Of those whose work is on the board. Every mark counts, whether it is right or not."""
+    """Of the authors of the picture's cells. Every mark counts, whether it is right or not."""
     shares: dict[int, Share] = defaultdict(Share)
     for (sign, cell), count in Counter(
         zip(picture.authors or "", picture.cells, strict=True)
@@ -41,26 +41,26 @@ def shares_so_far(picture: Picture) -> dict[int, Share]:
 def final_shares(game: Game) -> dict[int, Share]:
     """Of all who made a move. It gives safe cells away, so it is only for a game that has ended.
 
-    A wrong mark counts as no mark. It is listed if it stood at the end, or if it caused a hit.
+    A wrong mark counts as no mark. It is listed if it remained at the end, or if it caused a hit.
     """
     shares = defaultdict(Share, shares_so_far(Picture(game.cells, game.authors)))
     layout, grid = game.board.secret_layout(), game.board.grid
-    standing: dict[int, int] = {}  # the author of each mark on a safe cell
-    misleading: set[tuple[int, int]] = set()  # cells, with their authors
+    wrong_marks: dict[int, int] = {}  # the author of each mark on a safe cell
+    misleading: set[tuple[int, int]] = set()  # wrong marks that caused a hit, with authors
     for played, replayed in replay_stored_moves(game, layout):
         index = grid.index(played.move.point)
         if played.author:
             shares.setdefault(played.author, Share())
         if not replayed.changes:
             continue
-        standing.pop(index, None)
+        wrong_marks.pop(index, None)
         if replayed.changes.get(index) == MARKED and not layout.mined[index] and played.author:
-            standing[index] = played.author
+            wrong_marks[index] = played.author
         elif played.move.action is Action.CHORD and replayed.hit_mine:
-            misleading |= {(i, standing[i]) for i in grid.neighbours(index) if i in standing}
-    for author in standing.values():
+            misleading |= {(i, wrong_marks[i]) for i in grid.neighbours(index) if i in wrong_marks}
+    for author in wrong_marks.values():
         shares[author].marks -= 1
-    for index, author in sorted(misleading | standing.items()):
+    for index, author in sorted(misleading | wrong_marks.items()):
         mark = WrongMark(*grid.point(index), caused_hit=(index, author) in misleading)
         shares[author].wrong_marks.append(mark)
     return dict(shares)

@@ -5,7 +5,7 @@ from itertools import count
 from django.utils.translation import gettext as _
 
 from games.models.participant import MAX_NICKNAME_LENGTH, Participant
-from minesweeper_site.accounts.likeness import fold_name, look_alike
+from minesweeper_site.accounts.likeness import fold_name, look_alike, shape_of
 from minesweeper_site.common.refusals import ConflictError
 
 _LONGEST_SUFFIX = len(" 9999")
@@ -15,36 +15,41 @@ class NameTakenError(ConflictError):
     pass
 
 
-def namesakes(participant: Participant, name: str) -> list[int]:
+def similarly_named(participant: Participant, name: str) -> list[int]:
     """The ids of the others who have this name, or one that looks like it."""
-    others, folded = participant.others().exclude(folded_name=""), fold_name(name)
+    folded, shape = fold_name(name), shape_of(name)
+    others = participant.others().exclude(folded_name="").values_list("pk", "name", "folded_name")
     return [
         pk
-        for pk, other, other_folded in others.values_list("pk", "name", "folded_name")
-        if other_folded == folded or look_alike(other, name)
+        for pk, other, other_folded in others
+        if other_folded == folded or (shape_of(other) == shape and look_alike(other, name))
     ]
 
 
 def choose_name(participant: Participant, nickname: str) -> None:
-    """A guest's own choice, which changes no name that they were given."""
+    """Set a guest's own nickname, unless an organiser has given them a name."""
     if not participant.is_name_given:
         _require_free(participant, nickname)
         _set_name(participant, nickname)
 
 
 def give_name(participant: Participant, name: str) -> None:
-    """An organiser's or staff's choice. It holds until they give another."""
+    """Set a name that an organiser or staff chose. Only they can change it afterwards."""
     _require_free(participant, name)
     _set_name(participant, name)
     participant.is_name_given = True
 
 
 def use_account_name(participant: Participant, name: str) -> None:
-    """A guest who chose this name, or its look, gets a number after theirs. A given name holds."""
+    """Name a participant after their account, unless an organiser has given them a name.
+
+    A guest who chose the same or a similar name gets a number after theirs. If an organiser gave
+    the guest that name, the account gets the number.
+    """
     if participant.is_name_given:
         return
-    ids = [] if participant.is_removed else namesakes(participant, name)
-    holders = list(participant.others().filter(pk__in=ids))
+    ids = [] if participant.is_removed else similarly_named(participant, name)
+    holders = list(participant.others().filter(pk__in=ids)) if ids else []
     if any(holder.is_name_given for holder in holders):
         _set_name(participant, _numbered(participant, name))
         return
@@ -62,7 +67,7 @@ def restore_name(participant: Participant) -> None:
     if name and participant.user and not participant.is_name_given:
         use_account_name(participant, participant.user.username)
     elif name:
-        is_taken = namesakes(participant, name)
+        is_taken = similarly_named(participant, name)
         _set_name(participant, _numbered(participant, name) if is_taken else name)
 
 
@@ -72,13 +77,13 @@ def erase_name(participant: Participant) -> None:
 
 
 def _require_free(participant: Participant, name: str) -> None:
-    if namesakes(participant, name):
+    if similarly_named(participant, name):
         raise NameTakenError(_("Someone here has that name. Choose another."))
 
 
 def _numbered(participant: Participant, name: str) -> str:
     numbered = (f"{name[: MAX_NICKNAME_LENGTH - _LONGEST_SUFFIX]} {n}" for n in count(2))
-    return next(each for each in numbered if not namesakes(participant, each))
+    return next(each for each in numbered if not similarly_named(participant, each))
 
 
 def _set_name(participant: Participant, name: str) -> None:

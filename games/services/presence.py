@@ -1,10 +1,13 @@
 """Noting who has a page of the site open."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from datetime import timedelta
 
+from django import db
 from django.utils import timezone
 
+from games.calls import Joined, joined_by
 from games.models import Presence
 from games.players import Player
 from games.selectors.presence import last_seen
@@ -16,10 +19,18 @@ NOTED_EVERY = timedelta(seconds=10)
 KEPT_FOR = timedelta(days=1)
 
 
+def check_in(player: Player) -> list[Joined]:
+    """Return what the player has joined. If that is anything, note them as present."""
+    if joined := joined_by([player]).get(player.key, []):
+        with suppress(db.OperationalError):  # a busy or full database can still be read
+            note_presence([player])
+    return joined
+
+
 def note_presence(players: Collection[Player]) -> None:
     """Costs one read, and one write for all who were not noted lately.
 
-    It passes over anyone who is signing in or being deleted, or has just done so.
+    It skips anyone whose sign-in or deletion is under way or has just finished.
     """
     now = timezone.now()
     known = [player for player in players if player.user_id or player.guest_key]
@@ -34,6 +45,7 @@ def note_presence(players: Collection[Player]) -> None:
 
 
 def claim_presence(guest: Player, account: Player) -> None:
+    """Move a guest's presence to the account that they have signed in to."""
     if seen := last_seen([guest, account]):
         forget_presence(guest)
         _store([Presence(account.key, max(seen.values()))])

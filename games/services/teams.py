@@ -22,7 +22,7 @@ def create_shared_game(
     opens_at: datetime,
     **terms: Any,
 ) -> Game:
-    """`crew` holds the number that signs each player's moves. It opens as a timed game does."""
+    """`crew` holds each player's author number. The game opens as those of `timed_games` do."""
     game = unsaved_game(Player(), mode, board, timezone.now(), team=team, due_at=opens_at, **terms)
     game.crew = {player.key: number for player, number in crew.items()}
     game.authors = authors.unsigned(board.grid.area)
@@ -31,7 +31,7 @@ def create_shared_game(
 
 
 def set_crew_member(games: GameQuerySet, number: int, player: Player | None) -> None:
-    """From now on this player, or nobody, plays those games under that number."""
+    """Give an author number in these games to a player, or with None take it away."""
     for pk, before in games.select_for_update().order_by("pk").values_list("pk", "crew"):
         crew = {key: each for key, each in (before or {}).items() if each != number}
         if player:
@@ -40,9 +40,9 @@ def set_crew_member(games: GameQuerySet, number: int, player: Player | None) -> 
             Game.objects.filter(pk=pk).update(crew=crew, version=F("version") + 1)
 
 
-def sign_over(games: GameQuerySet, number: int, heir: int) -> None:
-    """Make one player's cells and moves another's."""
+def reassign_moves(games: GameQuerySet, number: int, new_number: int) -> None:
+    """Give the cells and moves of one author number to another."""
     for pk, signs in games.select_for_update().order_by("pk").values_list("pk", "authors"):
-        signs = authors.signed_over(signs or "", number, heir)
+        signs = authors.reassigned(signs or "", number, new_number)
         Game.objects.filter(pk=pk).update(authors=signs, version=F("version") + 1)
-    StoredMove.objects.filter(game__in=games, author=number).update(author=heir)
+    StoredMove.objects.filter(game__in=games, author=number).update(author=new_number)

@@ -15,30 +15,33 @@ from django.utils import timezone
 
 from games.engine.minefield import Minefield
 from games.models import Board, Game, GameQuerySet, SeenBoard, Status, StoredMove
+from games.models.ids import random_id
 from games.modes import Mode
 from games.players import Player
 from games.selectors.progress import MOVED
 from games.services import stats
 from games.services.results import end_games
 from games.services.starting import opening_step, unsaved_game
+from minesweeper_site.common import prepared
 
 _NEXT_VERSION = F("version") + 1
 
 
 def create_games(
     players: Iterable[Player], mode: type[Mode], board: Board, opens_at: datetime, **terms: Any
-) -> list[Game]:
-    """One for each player, on the same mines."""
-    now = timezone.now()
-    return Game.objects.bulk_create(
-        unsaved_game(player, mode, board, now, due_at=opens_at, **terms) for player in players
-    )
+) -> list[int]:
+    """Store one for each player on the same mines, and return their ids in the players' order."""
+    game = unsaved_game(Player(), mode, board, timezone.now(), due_at=opens_at, **terms)
+    rows = [(random_id(), *player.ownership.values()) for player in players]
+    prepared.insert_copies(game, ("public_id", "user", "guest_key"), rows)
+    ids = dict(board.games.values_list("public_id", "pk"))
+    return [ids[public_id] for public_id, _user, _guest_key in rows]
 
 
 def lock_games(games: GameQuerySet) -> list[int]:
-    """In one order, so that two who lock several cannot deadlock. Returns their ids.
+    """Lock them in the order of their ids, so that callers cannot deadlock, and return the ids.
 
-    Deleted games are locked too, because erasing one goes on to the rows that point at it.
+    Deleted games are locked too, because erasing one also changes the rows that refer to it.
     """
     return list(games.select_for_update().order_by("pk").values_list("pk", flat=True))
 
@@ -53,18 +56,16 @@ def open_games(games: GameQuerySet, at: datetime, deadline: datetime | None) -> 
     for game in waiting.prefetch_related("board"):
         by_board.setdefault(game.board_id, []).append(game)
     is_cleared = False
-    for alike in by_board.values():
-        cell = alike[0].board.start_cell
+    for on_board in by_board.values():
+        cell = on_board[0].board.start_cell
         assert cell is not None
-        step = opening_step(alike[0], cell, at)
+        step = opening_step(on_board[0], cell, at)
         is_cleared |= step.ending is not None
         state = step.after._asdict() | {"version": _NEXT_VERSION, "due_at": deadline}
-        Game.objects.filter(pk__in=[game.pk for game in alike]).update(**state)
+        Game.objects.filter(pk__in=[game.pk for game in on_board]).update(**state)
         (move,) = step.rows
-        StoredMove.objects.bulk_create(
-            StoredMove(game=game, **move._replace(version=game.version + 1)._asdict())
-            for game in alike
-        )
+        versions = [(game.pk, game.version + 1) for game in on_board]
+        prepared.insert_copies(StoredMove(**move._asdict()), ("game", "version"), versions)
     return is_cleared
 
 
@@ -89,9 +90,9 @@ def stop_games(games: GameQuerySet, at: datetime) -> None:
 def drop_unplayed(games: GameQuerySet, at: datetime, mode: type[Mode]) -> None:
     """End those in which nobody has moved, as games of `mode`: a kind that counts nowhere."""
     unplayed = Game.objects.filter(pk__in=lock_games(games)).kept().exclude(MOVED | mode.games())
-    # A player can give a game up by hand, which counts at once.
+    # A game that its player gave up is already in their statistics, which must be rebuilt.
     owners = set(unplayed.counted().values_list("user", flat=True)) - {None}
-    # Such a game shows its mines, and can be erased. No challenge on them may then be a first try.
+    # The game will show its mines, so no later challenge on them may count as a first attempt.
     players = unplayed.filter(team=None).values("board_id", "user_id", "guest_key")
     SeenBoard.objects.bulk_create(SeenBoard(seen_at=at, **each) for each in players)
     unplayed.update(

@@ -6,10 +6,8 @@ from typing import Any
 from django import template
 from django.utils.safestring import SafeString
 
-from games.authors import Picture
-from games.drawing import markup, patches
+from games.drawing import markup, patches, side_by_side
 from games.drawing.cells import board_rows
-from games.drawing.overlays import signatures
 from games.engine.grid import Grid
 from games.engine.position import COVERED
 from games.engine.sizes import PRESETS
@@ -18,6 +16,7 @@ from games.models import Board, Game, Size
 
 register = template.Library()
 register.filter(markup.template_for)
+register.filter(side_by_side.drawn_on)
 register.simple_tag(patches.identity_attributes)
 register.simple_tag(patches.state_attributes)
 
@@ -44,11 +43,6 @@ def is_large(board: Board) -> bool:
 @register.filter
 def named_cell(board: Board, index: int) -> SafeString:
     return markup.named_cell(board.grid.point(index))
-
-
-@register.filter
-def drawn_on(picture: Picture, board: Board) -> list[SafeString]:
-    return board_rows("still", board.grid, picture.cells, signatures(*picture))
 
 
 @register.simple_tag

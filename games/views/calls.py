@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 
 from games.calls import Joined
 from games.drawing.calls import DrawnCall, call_message, drawn_calls
-from games.services.calls import check_in
+from games.services.presence import check_in
 from games.views.common import player_of, private
 
 
@@ -20,7 +20,7 @@ def call(request: HttpRequest) -> HttpResponse:
 
 
 class PageCalls:
-    """It makes no query until a template asks."""
+    """The calls for one request's page. It makes no query until a template asks."""
 
     def __init__(self, request: HttpRequest) -> None:
         self._request = request
@@ -30,7 +30,7 @@ class PageCalls:
         try:
             return check_in(player_of(self._request))
         except db.OperationalError:
-            return []  # the page may need no database otherwise
+            return []  # a page that needs no database should still load
 
     @property
     def message(self) -> SafeString:
@@ -41,7 +41,7 @@ class PageCalls:
         return next((each for each in drawn_calls(self.joined) if not self._is_at(each.link)), None)
 
     def _is_at(self, link: str) -> bool:
-        """Without JavaScript, a game's page also comes as the answer to one of its forms."""
+        """Whether this is that page. Without JavaScript, a form under its path returns it too."""
         path = self._request.path
         return path.startswith(link) if self._request.method == "POST" else path == link
 

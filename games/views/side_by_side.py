@@ -1,11 +1,13 @@
 """For any page that plays ended games back together."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from django import forms
 from django.http import HttpRequest
 
 from games.drawing.side_by_side import Contender, SideBySide, side_by_side
+from games.selectors.progress import ProgressScale
 from games.services.reading import charge_for_reading
 from games.views.common import cleaned, player_of
 
@@ -15,9 +17,10 @@ class PlaybackForm(forms.Form):
     board = forms.IntegerField(min_value=1, required=False)
 
 
-def playback_for(request: HttpRequest, contenders: Sequence[Contender]) -> SideBySide | None:
+def playback_for(
+    request: HttpRequest, contenders: Sequence[Contender], scale: ProgressScale
+) -> SideBySide | None:
     """The caller has checked that this visitor may watch those games."""
     asked = cleaned(PlaybackForm(request.GET))
-    for contender in contenders:
-        charge_for_reading(player_of(request), contender.game)
-    return side_by_side(contenders, **asked) if contenders else None
+    charge = partial(charge_for_reading, player_of(request))
+    return side_by_side(contenders, scale, charge, **asked) if contenders else None

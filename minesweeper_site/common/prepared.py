@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
-from django.db.models import Field, Model
+from django.db.models import BigIntegerField, CharField, Field, Func, Model, Value
 
 M = TypeVar("M", bound=Model)
 Converter = Callable[[Any, Any, BaseDatabaseWrapper], Any]
@@ -88,6 +88,26 @@ as_json = json.JSONEncoder(default=_date_text, check_circular=False).encode
 _for_each_statement = lru_cache(maxsize=512)
 
 
+class JsonStrings(Func):
+    """The items of a JSON array, for an `__in` look-up whose SQL is the same for any number."""
+
+    template = "(SELECT value FROM json_each(%(expressions)s))"
+    postgresql_type = "text"
+    output_field: "Field[Any, Any]" = CharField()
+
+    def __init__(self, array: str) -> None:
+        super().__init__(Value(array) if isinstance(array, str) else array)
+
+    def as_postgresql(self, compiler: Any, connection: BaseDatabaseWrapper) -> Any:
+        items = f"jsonb_array_elements_text(%(expressions)s::jsonb)::{self.postgresql_type}"
+        return self.as_sql(compiler, connection, template=f"(SELECT {items})")
+
+
+class JsonIntegers(JsonStrings):
+    postgresql_type = "bigint"
+    output_field = BigIntegerField()
+
+
 @_for_each_statement
 def _select_in(
     model: type[Model], database: BaseDatabaseWrapper, fields: tuple[str, ...]
@@ -152,6 +172,22 @@ def bulk_insert(objects: Sequence[Model], unique_fields: tuple[str, ...] = ()) -
     """
     if objects:
         _write(objects, *_insert(type(objects[0]), connections[DEFAULT_DB_ALIAS], unique_fields))
+
+
+def insert_copies(original: Model, fields: tuple[str, ...], rows: Sequence[Sequence[Any]]) -> None:
+    """Insert one copy of an unsaved object for each row, which holds that copy's `fields`."""
+    model, database = type(original), connections[DEFAULT_DB_ALIAS]
+    varying = Columns(model, database, fields)
+    names = [f.name for f in model._meta.concrete_fields if not f.primary_key]
+    shared = Columns(model, database, [name for name in names if name not in fields])
+    table, values = varying.from_json()
+    sql = (
+        f"INSERT INTO {shared.table} ({','.join(shared.names + varying.names)}) "
+        f"SELECT {','.join(['%s'] * len(shared.names) + values)} FROM {table}"
+    )
+    params = [f.get_db_prep_save(getattr(original, f.attname), database) for f in shared.fields]
+    with database.cursor() as cursor:
+        cursor.execute(sql, [*params, as_json(rows)])
 
 
 def _write(objects: Sequence[Model], columns: Columns[Any], sql: str) -> None:

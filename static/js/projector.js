@@ -2,11 +2,11 @@
 
 import "./stay-awake.js";
 
-const SMALLEST_PX = 11; // a name that would need less takes more lines
-const MOST_PASSES = 4;
+const SMALLEST_PX = 11; // a name that would have to be smaller wraps instead
+const MAX_PASSES = 4;
 
 const screen = document.querySelector(".projector");
-let isDue = false;
+let isScheduled = false;
 
 // All are measured before any is changed, so that a pass lays the page out only once.
 function shrink(names) {
@@ -24,19 +24,19 @@ function shrink(names) {
 }
 
 function fitNames() {
-  isDue = false;
+  isScheduled = false;
   let names = [...screen.querySelectorAll(".player-name bdi, .state h2")];
   for (const name of names) {
     name.style.removeProperty("font-size");
     name.classList.remove("wrapped");
   }
   // Letters' widths are rounded to pixels, so one pass can fall short.
-  for (let pass = 0; pass < MOST_PASSES && names.length; pass++) names = shrink(names);
+  for (let pass = 0; pass < MAX_PASSES && names.length; pass++) names = shrink(names);
 }
 
 function fitSoon() {
-  if (!isDue) requestAnimationFrame(fitNames);
-  isDue = true;
+  if (!isScheduled) requestAnimationFrame(fitNames);
+  isScheduled = true;
 }
 
 new MutationObserver(fitSoon).observe(screen, { childList: true, subtree: true });

@@ -17,7 +17,7 @@ export function replaceRegions(panel) {
   if (document.activeElement === document.body) focusInPlace(byId(focused));
 }
 
-// One panel serves everyone, so it does not say who is looking.
+// The socket sends one panel to many viewers, so the viewer's own lines are marked here.
 export function markOwn(root, number) {
   for (const line of root.querySelectorAll(`[data-number="${number}"]`)) line.classList.add("you");
 }
@@ -43,7 +43,7 @@ export function showRows(list, rows) {
   const old = new Map([...list.children].map((item) => [Number(item.dataset.number), item]));
   const winners = [];
   rows.forEach(([number, place, name, isAccount, status, percent, hits, figure], position) => {
-    const item = old.get(number) ?? byId("row-pattern").content.firstElementChild.cloneNode(true);
+    const item = old.get(number) ?? byId("row-template").content.firstElementChild.cloneNode(true);
     if (old.delete(number) && status === "won" && !item.matches(".won")) winners.push(name);
     const part = (selector) => item.querySelector(selector);
     item.className = status;
@@ -63,7 +63,7 @@ export function showRows(list, rows) {
 
 let timer = null;
 
-// The server says how long is left, so that a phone whose own clock is wrong counts rightly.
+// The server says how long is left, so that a device's own clock need not be right.
 export function countDown({ status, msLeft }) {
   const end = performance.now() + Number(msLeft);
   const isBeforeStart = status === "countdown";

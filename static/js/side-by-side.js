@@ -4,7 +4,7 @@ import { onSinglePress } from "./double-click-guard.js";
 import { byId } from "./elements.js";
 import { clockText } from "./game/clock.js";
 import { recall } from "./memory.js";
-import { drawBoard, dressCrew, fitBoards } from "./watched-boards.js";
+import { drawBoard, fitBoards, styleCrew } from "./watched-boards.js";
 import { setText, words } from "./words.js";
 
 const COVERED = "#";
@@ -15,30 +15,30 @@ const { boards, scale, at, length } = JSON.parse(byId("playback").textContent);
 const scrubber = byId("scrubber");
 
 class Track {
-  constructor(figure, { timeline, endedAt, result }) {
+  constructor(figure, timeline, { endedAt, result }) {
     Object.assign(this, { figure, timeline, endedAt, result });
     this.area = figure.querySelectorAll("[data-state]").length;
     this.#rewind();
   }
 
   #rewind() {
-    Object.assign(this, { cells: Array(this.area).fill(COVERED), authors: [], made: 0 });
+    Object.assign(this, { cells: Array(this.area).fill(COVERED), authors: [], applied: 0 });
   }
 
   seek(moment) {
     const due = this.timeline.findLastIndex(([time]) => time <= moment) + 1;
-    if (due !== this.made) this.#draw(due);
+    if (due !== this.applied) this.#draw(due);
     const standing = moment >= this.endedAt ? this.result : `${this.percent ?? 0}%`;
     setText(this.figure.querySelector(".so-far"), standing);
   }
 
   #draw(due) {
-    if (due < this.made) this.#rewind();
-    for (const [, author, cells] of this.timeline.slice(this.made, due)) {
+    if (due < this.applied) this.#rewind();
+    for (const [, author, cells] of this.timeline.slice(this.applied, due)) {
       Object.assign(this.cells, cells);
       for (const index of Object.keys(cells)) this.authors[index] = author;
     }
-    this.made = due;
+    this.applied = due;
     const revealed = this.cells.join("").match(REVEALED) ?? [];
     const past = Math.max(revealed.length - scale.opened, 0);
     this.percent = Math.floor((100 * past) / Math.max(scale.safe - scale.opened, 1));
@@ -47,7 +47,8 @@ class Track {
 }
 
 const figures = byId("side-by-side").querySelectorAll("figure");
-const tracks = boards.map((board, place) => new Track(figures[place], board));
+const timelines = [...byId("timelines").children].map((script) => JSON.parse(script.textContent));
+const tracks = boards.map((board, index) => new Track(figures[index], timelines[index], board));
 let request = null;
 
 function seek(moment) {
@@ -93,12 +94,12 @@ scrubber.addEventListener("keydown", (event) => {
   if (seconds) jump(scrubber.valueAsNumber + 1000 * seconds);
   else if (!event.repeat) toggle();
 });
-// Enter on the slider or on a name would load the page again.
+// Enter on the slider or on a name would submit the form, and reload the page.
 byId("side-by-side").addEventListener("submit", (event) => event.preventDefault());
 
 // A player sees the board the way round that they played it.
 if (recall("turned") === false) byId("side-by-side").classList.add("unturned");
 Object.assign(scrubber, { step: 1, max: length });
-dressCrew();
+styleCrew();
 fitBoards();
 seek(at);

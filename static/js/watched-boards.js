@@ -4,20 +4,21 @@ import { drawCell } from "./draw.js";
 import { byId } from "./elements.js";
 import { words } from "./words.js";
 
-const NOBODY = "0".codePointAt(0); // in a string of authors
-const WIDE = 1.5; // columns for each row
-const sheet = [...document.styleSheets].at(-1); // a style element is forbidden, but this is not
-const ownRule = sheet.insertRule("@media all {}", sheet.cssRules.length);
+const NOBODY = "0".codePointAt(0); // the character for author 0: see games/authors.py
+const WIDE = 1.5; // a wide board has this many times more columns than rows
+// The Content Security Policy forbids adding a style element, so a rule joins an existing sheet.
+const sheet = [...document.styleSheets].at(-1);
+const crewRuleIndex = sheet.insertRule("@media all {}", sheet.cssRules.length);
 
-// Marks then need only name their author's number, and a new name shows on all of them at once.
-export function dressCrew() {
+// Writes a CSS rule with each player's colour and initial, for elements with their `data-by`.
+export function styleCrew() {
   const crew = byId("crew");
   const rules = [...crew.children].map(({ dataset }) => {
     const initial = `"${CSS.escape(dataset.initial)}"`;
     return `[data-by="${dataset.number}"] { --initial: ${initial}; --own: var(--colour-${dataset.colour}) }`;
   });
-  sheet.deleteRule(ownRule);
-  sheet.insertRule(`@media all {${rules.join("")}}`, ownRule);
+  sheet.deleteRule(crewRuleIndex);
+  sheet.insertRule(`@media all {${rules.join("")}}`, crewRuleIndex);
 }
 
 export const nameOf = (number) =>
@@ -29,13 +30,13 @@ export function drawBoard(figure, cells, authors) {
   figure.querySelectorAll("[data-state]").forEach((cell, index) => {
     const by = String(authors[index] ?? 0);
     const hasChanged = drawCell(cell, words.cells[cells[index]]);
-    // A cell that the server drew unsigned stays so, or every reveal would show its initial.
+    // An unchanged cell gets no new `data-by`, which would flash its author's initial.
     if (hasChanged || (cell.dataset.by ?? by) !== by) cell.dataset.by = by;
   });
 }
 
 function blankBoard(width, height) {
-  const figure = byId("board-pattern").content.firstElementChild.cloneNode(true);
+  const figure = byId("board-template").content.firstElementChild.cloneNode(true);
   const row = `<div>${'<span data-state="covered"></span>'.repeat(width)}</div>`;
   figure.firstElementChild.innerHTML = row.repeat(height);
   return figure;

@@ -87,7 +87,7 @@ def _room_after_a_round(kind, host, rivals):
     rounds.start_round(host, room)
     room.rounds.update(starts_at=timezone.now())  # with no countdown
     round = Round.objects.get(room=room)
-    timekeeping.keep_time(round.pk)
+    timekeeping.advance_round(round.pk)
     for player in [*rivals[:3], host] if kind == "race" else [host]:
         _win(player, round.entries.get(member__user=player.user_id).game)
     rounds.end_round(host, room)

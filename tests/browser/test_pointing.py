@@ -25,7 +25,7 @@ def test_pointing_shows_a_cell_to_the_others_and_plays_nothing(tab, visit):
     phone.cell(*first).tap()
     expect(tab.cell(*first).locator(".pointed")).to_be_visible()
     expect(screen.page.locator(".pointed")).to_be_visible()
-    expect(tab.page.locator("#room-said")).to_have_text(
+    expect(tab.page.locator("#room-announcer")).to_have_text(
         "Bo points at column {}, row {}.".format(*first)
     )
     tab.button("Point").click()

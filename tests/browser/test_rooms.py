@@ -251,11 +251,11 @@ def test_a_keyboard_alone_races_and_hears_little(tab, visit):
     rival.button("Start").focus()
     rival.follow(lambda: rival.page.keyboard.press("Enter"))
     reach_boards(rival, tab)
-    said = tab.page.locator("#room-said")
+    said = tab.page.locator("#room-announcer")
     expect(said).to_have_text("Round 1 is under way")
     tab.page.evaluate("""() => {
         window.heard = [];
-        const said = document.getElementById("room-said");
+        const said = document.getElementById("room-announcer");
         new MutationObserver(() => heard.push(said.textContent)).observe(said, {childList: true});
     }""")
     reveal(rival, safe_cells(rival))
@@ -300,7 +300,7 @@ def test_a_player_who_was_offline_catches_up_with_the_next_round(tab, visit):
     tab.expected_failures = (*BROKEN_REQUESTS, "ERR_INTERNET_DISCONNECTED")
     room = room_of(host, tab)
     tab.page.context.set_offline(True)
-    expect(tab.page.locator("#room-trouble")).to_have_text("No connection. Retrying…")
+    expect(tab.page.locator("#room-error")).to_have_text("No connection. Retrying…")
     for route in ("start/", "end/", "start/"):
         host.post(room + route)
     tab.page.context.set_offline(False)

@@ -8,11 +8,10 @@ from django import db
 from django.test.utils import CaptureQueriesContext
 
 from games import calls
-from games.calls import Call, Caller, Joined
+from games.calls import Call, Caller, Joined, joined_by, versions_of
 from games.models import Presence
 from games.players import Player
 from games.rooms.models import Room, Round
-from games.selectors.calls import joined_by, versions_of
 from games.selectors.presence import last_seen
 from minesweeper_site.accounts.cookies import guest_key
 from minesweeper_site.common.responses import error_response
@@ -149,7 +148,7 @@ def test_many_players_in_many_rooms_take_as_few_queries_as_one(time):
     players = [player(each) for party in parties for each in party.people.values()]
     assert all(each.call for (each,) in joined_by(players).values())
     assert len(joined_by(players)) == 9
-    assert len(queries_of_the_call(lambda: joined_by(players))) == 3
+    assert len(queries_of_the_call(lambda: joined_by(players))) == 2
     assert len(queries_of_the_call(lambda: versions_of([topic(each) for each in parties]))) == 1
 
 
@@ -206,7 +205,7 @@ def test_another_app_calls_to_a_page_that_is_no_game(member, time, monkeypatch):
         def versions(self, topics):
             return {}
 
-    monkeypatch.setattr("games.selectors.calls.CALLERS", [*calls.CALLERS, Duels()])
+    monkeypatch.setattr("games.calls.CALLERS", [*calls.CALLERS, Duels()])
     page = member.text("/help/")
     assert shown_link(page) == "/daily/"
     assert "Ann &lt;b&gt; Bo" in page

@@ -12,7 +12,7 @@ from games.formats.moves import MAX_MOVES
 from games.formats.replays import playing
 from games.formats.replays.reading import READER
 from games.live import guards
-from games.rooms.live import MOST_WATCHERS
+from games.rooms.live import MAX_WATCHERS
 from games.services import pruning, solver_calls
 from games.services.step import MAX_MOVES_IN_A_GAME
 from games.uploads import services as uploads
@@ -108,7 +108,7 @@ def test_the_limits_are_the_documented_ones():
             "429",
         ],
         "Open sockets, in each worker": [f"{guards.MOST_SOCKETS:,}", "429"],
-        "Watchers of one room, in each worker": [f"{MOST_WATCHERS:,}", "429"],
+        "Watchers of one room, in each worker": [f"{MAX_WATCHERS:,}", "429"],
         "Other requests that wait for the solver, in each worker": [
             f"{solver_calls.SOLVER.most_waiting}, and {solver_calls.HEAVY_SOLVER.most_waiting} "
             f"on boards of over {solver_calls.CELLS_IN_ONE_CALL} cells",

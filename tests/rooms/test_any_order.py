@@ -46,24 +46,24 @@ class Attempt:
     is_void: bool = False
 
     @property
-    def merit(self):
+    def sort_key(self):
         return (0, self.hits, self.seconds) if self.status == "won" else (1, -self.cells, self.hits)
 
 
 def table_of(round):
     """Each line is (place, points, person)."""
     counted = {
-        person: attempt.merit
+        person: attempt.sort_key
         for person, attempt in round.items()
         if attempt.moved and not attempt.is_void and person.role != "removed"
     }
     lines = [
         (
-            1 + sum(other < merit for other in counted.values()),
-            sum(other >= merit for other in counted.values()),
+            1 + sum(other < sort_key for other in counted.values()),
+            sum(other >= sort_key for other in counted.values()),
             person,
         )
-        for person, merit in counted.items()
+        for person, sort_key in counted.items()
     ]
     return sorted(lines, key=lambda line: (line[0], line[2].number))
 
@@ -233,7 +233,7 @@ class Story:
             self.ended.append(self.running)
             self.running = None
 
-    def keep_time(self):
+    def advance_round(self):
         if not any(
             person.role == "player" and each.status == "playing"
             for person, each in (self.running or {}).items()
@@ -352,7 +352,7 @@ def test_every_table_agrees_with_the_model(time, staff, seed):
         story.join()
     for step in [*story.chance.choices(list(STEPS), list(STEPS.values()), k=60), Story.end]:
         step(story)
-        story.keep_time()
+        story.advance_round()
         for check in (check_state, check_csv, check_pages, check_profiles):
             check(story)
     assert story.ended

@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 from django.db import connection
 
-from games.rooms.models import MOST_PLAYERS
+from games.rooms.models import MAX_PLAYERS
 from games.services import stats
 from tests.rooms.party import Party, single_reveals
 from tests.visitors import PASSWORD, Visitor, at_once
@@ -66,12 +66,12 @@ def test_a_round_ends_whole_among_moves_a_sign_in_a_deletion_and_a_newcomer(time
 @pytest.mark.slow
 def test_a_full_round_ends_in_few_commits(time, monkeypatch):
     """Each commit waits for the disk."""
-    room = Party(time).joined_by(*(f"Player {n}" for n in range(MOST_PLAYERS))).begin().all_move()
+    room = Party(time).joined_by(*(f"Player {n}" for n in range(MAX_PLAYERS))).begin().all_move()
     commits, commit = [], connection.commit
     monkeypatch.setattr(connection, "commit", lambda: commits.append(commit()))
     room.do("end/")
     assert 0 < len(commits) <= 15
-    assert [row["status"] for row in room.csv()] == ["given-up"] * MOST_PLAYERS
+    assert [row["status"] for row in room.csv()] == ["given-up"] * MAX_PLAYERS
 
 
 @pytest.mark.slow

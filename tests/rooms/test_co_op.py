@@ -45,10 +45,12 @@ def test_the_result_and_the_replay_show_who_did_what(time, co_op, guest):
     assert [co_op.csv()[0][key] for key in ("name", "revealed", "place")] == ["Bo", "4", ""]
 
     def frames(page):
-        return json.loads(re.search(r'id="(?:frames|playback)"[^>]*>(.*?)</script>', page)[1])
+        return json.loads(
+            re.search(r'id="(?:frames"|timelines"[^>]*>\s*<)[^>]*>(.*?)</script>', page)[1]
+        )
 
-    (together,) = frames(guest.text(co_op.url + "rounds/1/"))["boards"]
-    authors = [author for _at, author, _cells in together["timeline"]]
+    timeline = frames(guest.text(co_op.url + "rounds/1/"))
+    authors = [author for _at, author, _cells in timeline]
     assert authors == [0, 2, 2, 2, 2, 3, 3, 1, 1, 3, 0]  # nobody's are the opening and the mines
     assert [frame.get("by") for frame in frames(cy.get("replay/").text)][-3:] == ["Ann", "Bo", "Cy"]
 

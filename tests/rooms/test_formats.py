@@ -21,13 +21,13 @@ def survival(time, db):
         kind, label = "survival-of-all", "Survival"
         default_minutes = 2
 
-        def merit(self, result):
+        def sort_key(self, result):
             return result.hits, -result.revealed
 
         def join_late(self, round, member):
             if not round.is_opened and not round.entries.filter(member=member).exists():
-                (game,) = self.create_games(round, [member])
-                round.entries.create(member=member, game=game)
+                (game_id,) = self.create_games(round, [member])
+                round.entries.create(member=member, game_id=game_id)
 
     yield Survival
     del FORMATS[Survival.kind]

@@ -161,10 +161,10 @@ def test_the_statistics_count_rooms_and_rounds(time, race, co_op, staff):
 def test_followers_skip_an_overtaken_read_but_go_back_after_a_restore(race, monkeypatch):
     earlier = snapshot_of(race.stored)
     race.join("Di")
-    feed = live.Feed(snapshot_of(race.stored))
-    assert (feed.show(earlier), len(feed.snapshot.roster.players)) == (False, 4)
-    monkeypatch.setattr(live, "SECONDS_OF_THE_SLOWEST_READ", 0)
-    assert (feed.show(earlier), len(feed.snapshot.roster.players)) == (True, 3)
+    feed = live.RoomFeed(snapshot_of(race.stored))
+    assert (feed.update(earlier), len(feed.snapshot.roster.players)) == (False, 4)
+    monkeypatch.setattr(live, "MAX_READ_SECONDS", 0)
+    assert (feed.update(earlier), len(feed.snapshot.roster.players)) == (True, 3)
 
 
 def test_a_room_in_a_container_never_links_to_the_containers_address(race, settings, monkeypatch):

@@ -7,8 +7,9 @@ import pytest
 import segno
 from ifaddr import IP
 
-from games.rooms import codes, limits
-from games.rooms.models import MOST_PLAYERS, Room
+from games.rooms import codes
+from games.rooms.models import MAX_PLAYERS, Room
+from games.rooms.services import rooms
 from minesweeper_site.common import links
 from tests.rooms.party import Party
 from tests.views.reading import everything_stored, words
@@ -139,7 +140,7 @@ def test_a_locked_room_says_so_and_can_still_be_watched(race, guest):
 @pytest.mark.slow
 def test_a_school_behind_one_address_fills_a_room_which_then_says_so(time, guest):
     room = Party(time)
-    for number in range(MOST_PLAYERS):
+    for number in range(MAX_PLAYERS):
         assert guest.get(f"/rooms/CCC{number}/").status_code == 404
         room.join(f"Pupil {number}")
     assert refusals(room, guest) == (409, "This room is full: it has 200 players.")
@@ -153,7 +154,7 @@ def test_a_closed_room_says_so(time, race, guest):
 
 
 def test_after_too_many_wrong_codes_a_right_one_tells_nothing_but_members_stay(time, race, guest):
-    limits.WRONG_CODES.spend("127.0.0.1", limits.WRONG_CODES.most - 1)
+    rooms.WRONG_CODES.spend("127.0.0.1", rooms.WRONG_CODES.most - 1)
     assert guest.get("/rooms/CCCCCC/").status_code == 404
     for code in (race.code, "CCCCCC"):
         routes = ("", "state.json", "screen/", "news/", "board/", "results.csv", "rounds/1/")
@@ -167,7 +168,7 @@ def test_after_too_many_wrong_codes_a_right_one_tells_nothing_but_members_stay(t
 
 
 def test_opening_rooms_is_limited(guest):
-    limits.NEW_ROOMS.spend("127.0.0.1", limits.NEW_ROOMS.most)
+    rooms.NEW_ROOMS.spend("127.0.0.1", rooms.NEW_ROOMS.most)
     assert guest.post("/rooms/new/", {"kind": "race"}).status_code == 429
 
 

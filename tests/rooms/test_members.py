@@ -57,7 +57,7 @@ def test_only_a_removed_player_is_let_back_and_only_into_a_room_with_space(race,
     assert race.post("players/9/readmit/").status_code == 404
     assert race.post("players/2/readmit/", race["Bo"]).status_code == 403
     for module in (access, members):
-        monkeypatch.setattr(module, "MOST_PLAYERS", 1)
+        monkeypatch.setattr(module, "MAX_PLAYERS", 1)
     assert race.post("players/2/readmit/").status_code == 409
 
 

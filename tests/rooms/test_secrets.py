@@ -30,7 +30,7 @@ GAME_ROUTES = [*(str(each.pattern) for each in game_routes), "map.txt?show=solut
 @pytest.fixture
 def race_on(time, monkeypatch):
     def start(drawing, opening=7):
-        monkeypatch.setattr(rounds, "_lay", lambda *_: (layout(drawing), opening))
+        monkeypatch.setattr(rounds, "_lay_mines", lambda *_: (layout(drawing), opening))
         race = Party(time, size="small", rules="classic").joined_by("Ann", "Bo", "Cy").do("start/")
         race.games = {name: race.game(name) for name in race.people}
         return race

@@ -1,6 +1,6 @@
 """What a format decides: how its games are made, joined late, scored and shown.
 
-By default each player has a game of their own on the same mines, and `merit` ranks the results.
+By default each player has a game of their own on the same mines, and `sort_key` ranks the results.
 To add a format, subclass this and override what differs.
 """
 
@@ -19,19 +19,18 @@ from games.drawing.words import duration
 from games.models import Game, GameQuerySet, Status
 from games.modes import Mode
 from games.rooms import modes
-from games.rooms.models import FORMATS, Entry, Member, Room, Round
-from games.rooms.results import Part, Result
+from games.rooms.models import COUNTED, FORMATS, Entry, Member, Participation, Result, Room, Round
 from games.selectors.progress import Progress, ProgressScale, progress_of
 from games.services import timed_games
 from games.standings import points_for, with_places
 
-Results = dict[int, Result]  # by the members' numbers
+Results = dict[int, Result]  # by member number
 
 
 class Format:
     kind: ClassVar[str]  # stored with each room, so it never changes; at most 16 characters
     label: ClassVar[StrOrPromise]
-    offer: ClassVar[StrOrPromise] = ""  # the button that opens such a room, if not its label
+    button_label: ClassVar[StrOrPromise] = ""  # the button that opens such a room, if not its label
     icon = "cup"  # in static/img/icons.svg
     rounds_label = ""  # what the statistics call its rounds, if not its label
     summary: ClassVar[StrOrPromise] = ""  # what it is, in a few words
@@ -44,13 +43,13 @@ class Format:
 
     mode: ClassVar[type[Mode]] = modes.Race
     default_minutes: ClassVar[int | None] = 10
-    waits_for_absent = False  # whether someone who makes no move holds a round open to its end
-    signs_moves = False  # each player has a colour and an initial, and can point at cells
-    is_replay_public = False  # or it is only for the room's members
+    waits_for_absent = False  # whether a round waits to its end for players who make no move
+    shows_authors = False  # each player has a colour and an initial, and can point at cells
+    is_replay_public = False  # if not, only the room's members may watch a replay
 
     def __init_subclass__(cls) -> None:
         if "kind" in vars(cls):
-            # It is the deadline that keeps a finished game's mines sealed until the round ends.
+            # A finished game hides its mines only while it has a deadline.
             assert cls.default_minutes or cls.mode.why_sealed is Mode.why_sealed, "needs a limit"
             FORMATS[cls.kind] = cls()
 
@@ -60,10 +59,14 @@ class Format:
             return _("no limit")
         return ngettext("%(count)s minute", "%(count)s minutes", count) % {"count": count}
 
-    # Its games and their players. The room is locked for those that write.
+    # Games and their players. The methods that write are called with the room locked.
 
-    def create_games(self, round: Round, members: Sequence[Member]) -> Sequence[Game]:
-        """Each member's game, in their order."""
+    def game_count(self, player_count: int) -> int:
+        """How many games `create_games` stores."""
+        return player_count
+
+    def create_games(self, round: Round, members: Sequence[Member]) -> Sequence[int]:
+        """Returns the id of each member's game, in their order."""
         assert round.board is not None
         players, terms = (member.player for member in members), round.room.game_terms
         return timed_games.create_games(players, self.mode, round.board, round.starts_at, **terms)
@@ -77,8 +80,8 @@ class Format:
     def update_access(self, member: Member) -> None:
         """The member's role or owner has changed, or a round that they had left has ended."""
 
-    def leads_to_game(self, member: Member) -> bool:
-        """Whether the room's pages still take this member to their game."""
+    def links_to_game(self, member: Member) -> bool:
+        """Whether the room's pages still link to this member's game."""
         return not member.is_removed
 
     def merge(self, guest: Member, own: Member) -> None:
@@ -92,22 +95,24 @@ class Format:
 
         def has_played(entry: Entry) -> bool:
             game = progress.get(entry.game_id or 0)
-            return entry.part != Part.ABSENT or (game is not None and game.has_moved)
+            return entry.part != Participation.ABSENT or (game is not None and game.has_moved)
 
-        for guests, owns in pairs:
-            if has_played(guests) and not has_played(owns):
-                guests.game_id, owns.game_id = owns.game_id, guests.game_id
-                guests.result, owns.result = owns.result, guests.result
-                guests.save()
-                owns.save()
-            if not has_played(guests):  # or the player could go on with a game that is not theirs
-                self.drop_unplayed(Game.objects.filter(pk=guests.game_id or 0), timezone.now())
+        for guest_entry, own_entry in pairs:
+            if has_played(guest_entry) and not has_played(own_entry):
+                guest_entry.game_id, own_entry.game_id = own_entry.game_id, guest_entry.game_id
+                guest_entry.result, own_entry.result = own_entry.result, guest_entry.result
+                guest_entry.save()
+                own_entry.save()
+            if not has_played(
+                guest_entry
+            ):  # so that the account cannot play a second game in the round
+                self.drop_unplayed(Game.objects.filter(pk=guest_entry.game_id or 0), timezone.now())
         guest.entries.exclude(round__in=owned).update(member=own)
 
     # Scoring
 
-    def pictures_needed(self, game_ids: Collection[int]) -> Collection[int]:
-        """The games whose cells `results_so_far` reads. Anyone in the room may watch those."""
+    def public_games(self, game_ids: Collection[int]) -> Collection[int]:
+        """Those of these games that anyone may watch. `results_so_far` is given their cells."""
         return ()
 
     def results_so_far(
@@ -117,13 +122,13 @@ class Format:
         progress: Mapping[int, Progress],
         pictures: Mapping[int, Picture],
     ) -> Results:
-        """With no places yet. An entry with no game has what was kept of it."""
+        """Without places. An entry whose game is gone or voided keeps its stored result."""
         results = {}
         for entry in entries:
-            if entry.part == Part.VOID or not (game := progress.get(entry.game_id or 0)):
+            if entry.part == Participation.VOID or not (game := progress.get(entry.game_id or 0)):
                 results[entry.member.number] = entry.result
                 continue
-            part = Part.PLAYED if game.has_moved else Part.ABSENT
+            part = Participation.PLAYED if game.has_moved else Participation.ABSENT
             figures = (game.revealed, game.marks, game.hits, game.ms_since(round.starts_at))
             results[entry.member.number] = Result(game.status, part, *figures)
         return results
@@ -132,37 +137,38 @@ class Format:
         progress = progress_of([entry.game_id for entry in entries if entry.game_id])
         return self.results_so_far(round, entries, progress, {})
 
-    def merit(self, result: Result) -> tuple[int, ...]:
-        """The lowest comes first."""
+    def sort_key(self, result: Result) -> tuple[int, ...]:
+        """The lowest key takes first place, and equal keys share a place."""
         raise NotImplementedError
 
-    def lists(self, member: Member, result: Result) -> bool:
-        """Whether the result is in the round's table."""
-        return result.counts and not member.is_removed
+    def is_in_table(self, member: Member, part: str) -> bool:
+        """Whether the round's table shows a member with this `Participation`."""
+        return part in COUNTED and not member.is_removed
 
     def standings(self, members: Mapping[int, Member], results: Results) -> Results:
         """The round's table."""
-        return self.ranked({n: each for n, each in results.items() if self.lists(members[n], each)})
+        shown = {n: each for n, each in results.items() if self.is_in_table(members[n], each.part)}
+        return self.ranked(shown)
 
     def ranked(self, results: Results) -> Results:
         """In order, with their places and points worked out anew."""
         placed = {}
-        for place, number in with_places(results, lambda each: self.merit(results[each])):
+        for place, number in with_places(results, lambda each: self.sort_key(results[each])):
             result = results[number]
-            points = points_for(place, len(results)) if result.part == Part.PLAYED else 0
+            points = points_for(place, len(results)) if result.part == Participation.PLAYED else 0
             placed[number] = result._replace(place=place, points=points)
         return placed
 
     # What the host and watchers may see
 
     def lets_host_show_boards(self, member: Member | None, *, is_in_round: bool) -> bool:
-        """Even the shape of an open area gives safe cells away, so nobody who plays may."""
+        """Only a host who is not playing may, as an open area's shape gives safe cells away."""
         return member is not None and member.is_host and not member.is_playing and not is_in_round
 
     def shared_health(self, room: Room, pictures: Mapping[int, Picture]) -> int | None:
         return None
 
-    # Its results in words
+    # Results in words
 
     def headline(self, round: Round, results: Results) -> str:
         """Of an ended round in which someone played."""
@@ -186,8 +192,8 @@ class Format:
     def reasons(self, result: Result, scale: ProgressScale | None) -> list[str]:
         """All that decided the place, for the podium and the player's own line."""
         hits = ngettext("%(count)s mine hit", "%(count)s mines hit", result.hits)
-        said = [self.main_figure(result, scale), _ending(result)]
-        return list(filter(None, [*said, hits % {"count": result.hits} if result.hits else ""]))
+        parts = [self.main_figure(result, scale), _ending(result)]
+        return list(filter(None, [*parts, hits % {"count": result.hits} if result.hits else ""]))
 
     def notes(self, results: Sequence[tuple[Member, Result]]) -> list[str]:
         """Sentences to go under the table."""

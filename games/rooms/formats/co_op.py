@@ -10,22 +10,21 @@ from games.engine.position import HIT
 from games.models import Game, GameQuerySet, Status, Team
 from games.rooms import modes
 from games.rooms.formats.base import Format, Results
-from games.rooms.models import Entry, Member, Room, Round
-from games.rooms.results import Part, Result
+from games.rooms.models import COUNTED, Entry, Member, Participation, Result, Room, Round
 from games.rooms.selectors import games_of
 from games.selectors.progress import Progress, ProgressScale, progress_of
 from games.selectors.teams import Share, final_shares, shares_so_far
 from games.services import teams
 from games.services.timed_games import lock_games
 
-_MOST_NOTES = 5
+_MAX_NOTES = 5
 
 
 class CoOp(Format):
     """All play one game. Each has a share of its cells, and nobody has a place."""
 
     kind, label = "co-op", gettext_lazy("Co-op")
-    offer = gettext_lazy("Open co-op")
+    button_label = gettext_lazy("Open co-op")
     icon = "people"
     rounds_label = "Co-op games"
     summary = gettext_lazy("One board, together")
@@ -33,34 +32,37 @@ class CoOp(Format):
 
     mode = modes.CoOp
     default_minutes = None
-    waits_for_absent = signs_moves = is_replay_public = True
+    waits_for_absent = shows_authors = is_replay_public = True
 
-    def create_games(self, round: Round, members: Sequence[Member]) -> Sequence[Game]:
+    def game_count(self, player_count: int) -> int:
+        return 1
+
+    def create_games(self, round: Round, members: Sequence[Member]) -> Sequence[int]:
         room, crew = round.room, {member.player: member.number for member in members}
         assert round.board is not None
         room.team = room.team or Team.objects.create(name=f"Room {room.code}")
         game = teams.create_shared_game(
             room.team, crew, self.mode, round.board, round.starts_at, **room.game_terms
         )
-        return [game] * len(members)
+        return [game.pk] * len(members)
 
     def join_late(self, round: Round, member: Member) -> None:
         round.entries.get_or_create(member=member, defaults={"game": games_of(round).first()})
 
     def update_access(self, member: Member) -> None:
-        """Someone who leaves can still look back at the games that have ended."""
+        """A member who leaves loses the running game, but can still open those that have ended."""
         player = member.player if member.is_reachable and not member.is_removed else None
         games, playing = _games_played_by(member), player if member.is_playing else None
-        lock_games(games)  # or one could end between the next two lines, and be missed by both
+        lock_games(games)  # so that no game can end between the next two lines
         teams.set_crew_member(games.ended(), member.number, player)
         teams.set_crew_member(games.unfinished(), member.number, playing)
 
-    def leads_to_game(self, member: Member) -> bool:
+    def links_to_game(self, member: Member) -> bool:
         return member.is_playing
 
     def merge(self, guest: Member, own: Member) -> None:
         """The guest's cells, moves and figures become the account's."""
-        teams.sign_over(_games_played_by(guest), guest.number, own.number)
+        teams.reassign_moves(_games_played_by(guest), guest.number, own.number)
         owned = {entry.round_id: entry for entry in own.entries.all()}
         for entry in guest.entries.filter(round__in=owned):
             kept = owned[entry.round_id]
@@ -71,7 +73,7 @@ class CoOp(Format):
             entry.delete()
         guest.entries.update(member=own)
 
-    def pictures_needed(self, game_ids: Collection[int]) -> Collection[int]:
+    def public_games(self, game_ids: Collection[int]) -> Collection[int]:
         return game_ids
 
     def results_so_far(
@@ -90,15 +92,15 @@ class CoOp(Format):
             return _results(round, entries, progress_of([game.pk])[game.pk], final_shares(game))
         return {}
 
-    def lists(self, member: Member, result: Result) -> bool:
+    def is_in_table(self, member: Member, part: str) -> bool:
         """A removed player's share stays, or the shares would not add up to the board."""
-        return result.counts
+        return part in COUNTED
 
     def ranked(self, results: Results) -> Results:
         return dict(sorted(results.items(), key=lambda each: -each[1].revealed))
 
     def lets_host_show_boards(self, member: Member | None, *, is_in_round: bool) -> bool:
-        return False  # the one board shows to everyone already
+        return False  # everyone sees the shared board already
 
     def shared_health(self, room: Room, pictures: Mapping[int, Picture]) -> int | None:
         return max(room.full_health - sum(each.cells.count(HIT) for each in pictures.values()), 0)
@@ -124,13 +126,13 @@ class CoOp(Format):
         return [Figure(str(result.revealed)), marks, Figure(str(result.hits))]
 
     def notes(self, results: Sequence[tuple[Member, Result]]) -> list[str]:
-        said = _("%(name)s marked the safe cell %(cell)s, so a chord beside it hit a mine.")
+        note = _("%(name)s marked the safe cell %(cell)s, so a chord beside it hit a mine.")
         return [
-            said % {"name": member, "cell": f"{x} {y}"}
+            note % {"name": member, "cell": f"{x} {y}"}
             for member, result in results
             for x, y, caused_hit in result.wrong_marks
             if caused_hit
-        ][:_MOST_NOTES]
+        ][:_MAX_NOTES]
 
 
 def _games_played_by(member: Member) -> GameQuerySet:
@@ -143,5 +145,5 @@ def _results(
     team = Result(game.status, elapsed_ms=game.ms_since(round.starts_at))
     results = {entry.member.number: team for entry in entries}
     for number in results.keys() & shares.keys():
-        results[number] = team._replace(part=Part.PLAYED, **vars(shares[number]))
+        results[number] = team._replace(part=Participation.PLAYED, **vars(shares[number]))
     return results

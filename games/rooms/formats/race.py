@@ -2,17 +2,17 @@ from django.utils.translation import gettext_lazy as _
 
 from games.models import Status
 from games.rooms.formats.base import Format
-from games.rooms.results import Result
+from games.rooms.models import Result
 
 
 class Race(Format):
     kind, label = "race", _("Race")
-    offer = _("Open a race")
+    button_label = _("Open a race")
     rounds_label = "Races"
     summary = _("The same mines for all")
     scoring = _("Cleared boards lead, by fewest hits and then by time. The rest go by progress.")
 
-    def merit(self, result: Result) -> tuple[int, ...]:
+    def sort_key(self, result: Result) -> tuple[int, ...]:
         if result.status == Status.WON:
             return 0, result.hits, result.elapsed_ms
         return 1, -result.revealed, result.hits

@@ -1,1 +1,1 @@
-"""Every write of the rooms. Locks are taken in one order: the room, its games, an account."""
+"""All writes to rooms. Locks are taken in one order: the room, its games, an account."""

@@ -1,28 +1,29 @@
-"""What a sign-in, a new name or a deletion does to someone's places in rooms."""
+"""What a sign-in, a new name or a deletion does to someone's memberships."""
 
 from django.db.models import Q
 
 from games.players import Player
-from games.rooms.models import Member, Role, Room
+from games.rooms.models import Member, Participation, Role, Room
 from games.rooms.modes import Unplayed
-from games.rooms.results import Part
 from games.rooms.selectors import member_of, memberships, running_round
-from games.rooms.services.changing import changing_room
+from games.rooms.services.locking import changing_room
 from games.rooms.services.members import make_host
 from games.rooms.services.results import keep_results
 from games.services import nicknames
 from minesweeper_site.accounts.models import User
 
-_SAT_OUT = Q(part=Part.ABSENT) & (Q(round__has_ended=True) | Unplayed.games("game__"))
+_UNPLAYED_ENTRIES = Q(part=Participation.ABSENT) & (
+    Q(round__has_ended=True) | Unplayed.games("game__")
+)
 
 
 def _room_ids(player: Player) -> list[int]:
-    """In one order, so that two who lock several rooms cannot deadlock."""
+    """Sorted, so that transactions which lock several rooms cannot deadlock."""
     return list(memberships(player).order_by("room").values_list("room", flat=True))
 
 
 def sign_in(guest_key: str, user: User) -> None:
-    """A guest's places become the account's. Where the account has one already, it keeps that."""
+    """A guest's memberships become the account's, or are merged into those that it has."""
     guest = Player(guest_key=guest_key)
     for room_id in _room_ids(guest):
         with changing_room(room_id) as room:
@@ -50,8 +51,8 @@ def _merge(room: Room, guest: Member, own: Member, name: str) -> None:
         return
     room.format.merge(guest, own)
     given = guest.name if guest.is_name_given and not own.is_name_given else ""
-    if not guest.entries.exclude(_SAT_OUT).exists():
-        nicknames.erase_name(guest)  # it shows nowhere now, and is free for others
+    if not guest.entries.exclude(_UNPLAYED_ENTRIES).exists():
+        nicknames.erase_name(guest)  # no result shows the name, so others may take it
         guest.save()
     if was_playing:
         own.role = Role.PLAYER
@@ -65,7 +66,7 @@ def _merge(room: Room, guest: Member, own: Member, name: str) -> None:
 
 
 def _take_given_name(guest: Member, own: Member, given: str) -> None:
-    """The host's name goes with the person. A result that stays the guest's gets a number."""
+    """Move a name that the host gave to the account. The guest's own results get it numbered."""
     keeps_results = bool(guest.name)
     nicknames.erase_name(guest)
     guest.save()
@@ -87,8 +88,8 @@ def rename(user: User) -> None:
                 member.save()
 
 
-def forget(user: User) -> None:
-    """The results stay, so that nobody else's place changes, but without the name."""
+def erase(user: User) -> None:
+    """Erase the account's names. Its results stay, so that nobody else's place changes."""
     player = Player(user.pk)
     for room_id in _room_ids(player):
         with changing_room(room_id) as room:
@@ -111,5 +112,5 @@ def forget(user: User) -> None:
 
 
 def _find_new_host(room: Room) -> None:
-    if heir := room.members.filter(role=Role.PLAYER).order_by("number").first():
-        make_host(room, heir)
+    if new_host := room.members.filter(role=Role.PLAYER).order_by("number").first():
+        make_host(room, new_host)

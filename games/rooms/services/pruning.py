@@ -11,19 +11,19 @@ from games.rooms.services.rooms import close_room, idle_rooms
 from games.services.owners import erase_games
 from games.services.pruning import lapse_time
 
-UNPLAYED_LIFETIME = timedelta(days=1)  # in which a page may still be showing such a game
+UNPLAYED_LIFETIME = timedelta(days=1)  # an open page may still be showing such a game
 
 
 def prune_rooms() -> int:
-    """Settle forgotten rounds, and close idle rooms. Returns how many it closed.
+    """End overdue rounds, and close idle rooms. Returns how many it closed.
 
-    A closed room goes for good when no account is in it and its guests' cookies have lapsed.
+    A closed room is erased when no account is in it and its guests' cookies have lapsed.
     """
     now = timezone.now()
     for round in list(Round.objects.filter(has_ended=False)):
-        timekeeping.keep_time(round.pk)
+        timekeeping.advance_round(round.pk)
     closed = sum(map(close_room, list(idle_rooms(now).values_list("pk", flat=True))))
-    erase_games(_unwanted(now))
+    erase_games(_expired_unplayed_games(now))
     has_account = Exists(Member.objects.filter(room=OuterRef("pk"), user__isnull=False))
     for room in list(Room.objects.filter(closed_at__lt=lapse_time()).exclude(has_account)):
         erase_room(room)
@@ -37,8 +37,8 @@ def erase_room(room: Room) -> None:
     room.delete()
 
 
-def _unwanted(now: datetime) -> QuerySet[Game]:
-    """Unplayed games that their rooms have gone on from, and that their players did not keep."""
+def _expired_unplayed_games(now: datetime) -> QuerySet[Game]:
+    """Those whose room has had a later round, unless their player saved or shared them."""
     has_later_round = Round.objects.filter(
         room=OuterRef("board__round__room"), number__gt=OuterRef("board__round__number")
     )
@@ -47,6 +47,6 @@ def _unwanted(now: datetime) -> QuerySet[Game]:
 
 
 def recent_member() -> Q:
-    """Joining a room renews a guest's cookie, and need not change any game of theirs."""
+    """Matches guests who are in a recently used room, even if they have played no game lately."""
     same_guest = Member.objects.filter(guest_key=OuterRef("guest_key"))
     return Q(Exists(same_guest.filter(room__active_at__gte=lapse_time())))

@@ -8,18 +8,17 @@ from django.db.models import QuerySet
 from games.models import Status
 from games.models.game import ENDED
 from games.rooms import selectors
-from games.rooms.models import Entry, Member, Room, Round
-from games.rooms.results import COUNTED, Part, Result
-from games.rooms.services.changing import locked_room, save_change
+from games.rooms.models import COUNTED, Entry, Member, Participation, Result, Room, Round
+from games.rooms.services.locking import locked_room, save_change
 from games.selectors.progress import progress_of
 from games.services.timed_games import lock_games
 from minesweeper_site.common import prepared
 
 
 def store_results(room: Room, entries: Sequence[Entry], results: dict[int, Result]) -> None:
-    """Place one round's results, which are by the members' numbers.
+    """Rank one round's results, given by member number, and save them in its entries.
 
-    An entry that is off the table keeps its figures, so that it can come back.
+    An entry that leaves the table keeps its figures, in case its member is let back.
     """
     members = {entry.member.number: entry.member for entry in entries}
     placed = room.format.standings(members, results)
@@ -32,10 +31,10 @@ def store_results(room: Room, entries: Sequence[Entry], results: dict[int, Resul
     prepared.bulk_update(changed, Result._fields)
 
 
-def place_again(room: Room, rounds: Iterable[Round]) -> None:
-    """With the room locked, after a change to who counts in these ended rounds."""
+def update_places(room: Room, rounds: Iterable[Round]) -> None:
+    """Rank these ended rounds again, after a change to who counts. The room must be locked."""
     for round in rounds:
-        lock_games(selectors.games_of(round))  # erasing a game takes it before its entry too
+        lock_games(selectors.games_of(round))  # games before entries, as erasing a game does
         entries = selectors.entries_of(round)
         store_results(room, entries, {each.member.number: each.result for each in entries})
 
@@ -47,18 +46,18 @@ def rounds_played_by(member: Member) -> QuerySet[Round]:
 
 @transaction.atomic
 def void_entries(game_ids: Collection[int]) -> None:
-    """The others move up."""
+    """Take voided games out of their rounds' tables, so that the others move up."""
     for round in Round.objects.filter(entries__game__in=game_ids).distinct().order_by("room", "pk"):
         room = locked_room(round.room_id)
         round.refresh_from_db()
         lock_games(selectors.games_of(round))
-        round.entries.filter(game__in=game_ids).update(part=Part.VOID)
-        place_again(room, [round] if round.has_ended else [])
+        round.entries.filter(game__in=game_ids).update(part=Participation.VOID)
+        update_places(room, [round] if round.has_ended else [])
         save_change(room)
 
 
 def keep_results(round: Round, user_id: int) -> None:
-    """With the room locked, copy an account's games in a running round, before they are erased."""
+    """Copy an account's results in a running round before its games are erased. Lock the room."""
     entries = list(round.entries.filter(game__user=user_id).select_related("member"))
     progress = progress_of([entry.game_id for entry in entries if entry.game_id])
     results = round.room.format.results_so_far(round, entries, progress, {})

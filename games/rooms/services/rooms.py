@@ -8,22 +8,34 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from games.players import Player
-from games.rooms import access, codes, limits
+from games.rooms import access, codes
 from games.rooms.models import IDLE_LIFETIME, Member, Role, Room, Round
-from games.rooms.selectors import member_of, running_round
+from games.rooms.selectors import member_of, room_with_code, running_round
 from games.rooms.services import timekeeping
-from games.rooms.services.changing import changing_room, locked_room, save_change
+from games.rooms.services.locking import changing_room, locked_room, save_change
 from games.services.locking import adding_for
 from games.services.presence import note_presence
+from minesweeper_site.common.limits import Limit
 from minesweeper_site.common.refusals import ConflictError, NotFoundError
 
-BETWEEN_SIGHTINGS = timedelta(seconds=10)  # so that being in a room is seldom a write
+ACTIVITY_INTERVAL = timedelta(seconds=10)  # `Room.active_at` is written no more often than this
+
+NEW_ROOMS = Limit(
+    "new rooms", 400, timedelta(hours=1), gettext_lazy("Too many new rooms in a short time.")
+)
+WRONG_CODES = Limit(
+    "wrong room codes",
+    400,
+    timedelta(minutes=10),
+    gettext_lazy("Too many wrong room codes in a short time."),
+)
 
 
 def open_room(player: Player, **terms: Any) -> Room:
-    limits.NEW_ROOMS.spend(player.client)
+    NEW_ROOMS.spend(player.client)
     now = timezone.now()
     terms |= {"created_at": now, "active_at": now, "host_since": now}
     while True:
@@ -34,32 +46,35 @@ def open_room(player: Player, **terms: Any) -> Room:
                 return room
 
 
-def enter(player: Player, typed_code: str) -> tuple[Room, Member | None]:
-    """Every way to a room leads through here, so no route lets codes be guessed freely."""
+def visit_room(player: Player, typed_code: str) -> tuple[Room, Member | None]:
+    """Find a room and the player's membership, and note that they are present.
+
+    Every route and socket finds its room here, so that guessing codes is limited on all of them.
+    """
     code = codes.read_code(typed_code)
-    room = Room.objects.filter(code=code).first() if code else None
+    room = room_with_code(code) if code else None
     if room is None:
-        limits.WRONG_CODES.spend(player.client)
+        WRONG_CODES.spend(player.client)
         raise NotFoundError(_("No room has that code. Check it, and try again."))
     member = member_of(room, player)
-    if member is None:  # a classmate's guessing locks nobody out of their own room
-        limits.WRONG_CODES.require_some_left(player.client)
+    if member is None:  # members get in even if someone at their address has used up the limit
+        WRONG_CODES.require_some_left(player.client)
     now = timezone.now()
     if now - room.active_at > IDLE_LIFETIME and idle_rooms(now).filter(pk=room.pk).exists():
         close_room(room.pk)
         room.refresh_from_db()
-    if not access.is_insider(member):
+    if not access.is_member(member):
         access.require_open(room)
     elif not room.is_closed:
         note_presence([player])
-        if now - room.active_at >= BETWEEN_SIGHTINGS:
-            note_use([room.pk])
+        if now - room.active_at >= ACTIVITY_INTERVAL:
+            mark_active([room.pk])
     return room, member
 
 
 @transaction.atomic
-def note_use(room_ids: Collection[int]) -> None:
-    """Members are looking at these rooms, which keeps them open and listed."""
+def mark_active(room_ids: Collection[int]) -> None:
+    """Note that members are looking at these rooms, which keeps them open and listed."""
     now, rooms = timezone.now(), Room.objects.filter(pk__in=room_ids)
     list(rooms.select_for_update(no_key=True).order_by("pk").values_list("pk"))
     rooms.update(active_at=now)
@@ -83,10 +98,10 @@ def close_room(room_id: int) -> bool:
             return False
         room.closed_at = timezone.now()
         if round := running_round(room):
-            timekeeping.bring_end_forward(round)
+            timekeeping.end_now(round)
         save_change(room)
     if round:
-        timekeeping.keep_time(round.pk)
+        timekeeping.advance_round(round.pk)
     return True
 
 

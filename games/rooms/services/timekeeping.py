@@ -1,6 +1,8 @@
-"""What stored times bring about: a round's opening and its end.
+"""Opening a round when its countdown is over, and ending it.
 
-Any server may do this at any moment, and several at once. If one stops halfway, the next goes on.
+There is no scheduler. Whichever request or socket finds a round overdue calls `advance_round`, and
+several may do so at once. Ending takes three transactions: stop taking moves, end the games, and
+store the results. Each checks what is left to do, so if a server stops halfway, another goes on.
 """
 
 from datetime import datetime
@@ -10,32 +12,33 @@ from django.utils import timezone
 
 from games.rooms import selectors
 from games.rooms.models import Role, Round
-from games.rooms.services.changing import locked_room, save_change
+from games.rooms.services.locking import locked_room, save_change
 from games.rooms.services.results import store_results
 from games.selectors.progress import MOVED
 from games.services import timed_games
 
 
 def catch_up(board_id: int) -> None:
-    """For the round on this board, if it is still running."""
+    """Advance the round on this board, if it is still running."""
     if round := Round.objects.filter(board=board_id, has_ended=False).first():
-        keep_time(round.pk)
+        advance_round(round.pk)
 
 
-def keep_time(round_id: int) -> None:
+def advance_round(round_id: int) -> None:
+    """Open the round, or end it, if that is due."""
     round, now = Round.objects.select_related("room").get(pk=round_id), timezone.now()
     if round.has_ended or now < round.starts_at:
         return
     if not round.is_opened:
         _open(round)
-    if not round.is_out_of_time(now) and (_is_held_open(round, now) or not _call_time(round)):
+    if not round.is_out_of_time(now) and (_awaits_players(round, now) or not _end_early(round)):
         return
     assert round.ends_at is not None
     timed_games.stop_games(selectors.games_of(round), round.ends_at)
-    _record(round)
+    _finish(round)
 
 
-def _is_held_open(round: Round, now: datetime) -> bool:
+def _awaits_players(round: Round, now: datetime) -> bool:
     awaited = selectors.games_of(round, member__role=Role.PLAYER).unfinished()
     return (awaited if round.waits_for_absent(now) else awaited.filter(MOVED)).exists()
 
@@ -57,19 +60,19 @@ def _open(round: Round) -> None:
 
 
 @transaction.atomic
-def _call_time(round: Round) -> bool:
-    """Take no more moves, unless one has just come that holds the round open after all."""
+def _end_early(round: Round) -> bool:
+    """Check again under the locks that the round awaits nobody. Returns whether it is to end."""
     locked_room(round.room_id)
     round.refresh_from_db()
     timed_games.lock_games(selectors.games_of(round))
-    if not round.has_ended and _is_held_open(round, timezone.now()):
+    if not round.has_ended and _awaits_players(round, timezone.now()):
         return False
-    bring_end_forward(round)
+    end_now(round)
     return True
 
 
-def bring_end_forward(round: Round) -> None:
-    """With the room locked. From here on no move is taken, and `keep_time` does the rest."""
+def end_now(round: Round) -> None:
+    """Move the deadline to now, which stops all moves. Lock the room, and then `advance_round`."""
     now = timezone.now()
     if not round.has_ended and not round.is_out_of_time(now):
         round.starts_at, round.ends_at = min(round.starts_at, now), now
@@ -78,8 +81,8 @@ def bring_end_forward(round: Round) -> None:
 
 
 @transaction.atomic
-def _record(round: Round) -> None:
-    """Store the results, and only then let the mines be seen."""
+def _finish(round: Round) -> None:
+    """Store the results. Clearing the games' deadlines in the same commit reveals their mines."""
     room = locked_room(round.room_id)
     round.refresh_from_db()
     if round.has_ended:

@@ -1,11 +1,13 @@
-"""How rooms show on pages that are not their own, and small parts of those that are."""
+"""Template tags for the rooms' pages, and for what rooms add to other pages."""
 
 from collections.abc import Iterable
 from typing import Any
 
 from django import template
 from django.template import Context
+from django.utils.safestring import SafeString
 
+from games.drawing.scoreboard import BLANK_ROW, rows_html
 from games.models import Game
 from games.rooms import messages, records, selectors
 from games.rooms.models import Room
@@ -26,14 +28,19 @@ def current_rooms(context: Context) -> Iterable[Room]:
 
 
 @register.simple_tag(takes_context=True)
-def room_around(context: Context, mode: InRoom) -> dict[str, Any] | None:
-    """The live panel beside a game, unless the room has gone on without it."""
+def live_panel_for(context: Context, mode: InRoom) -> dict[str, Any] | None:
+    """The context of the live panel beside a game. None for a game of an earlier round."""
     request, round = context["request"], mode.round
-    if "live" in context:  # the board at which players wait has no round yet
+    if "live" in context:  # the waiting board has no round, so its view supplies the panel
         return dict(context["live"])
     viewer = round and viewer_in(round.room, player_of(request), "game")
     is_current = viewer and viewer.game_path == mode.game.get_absolute_url()
     return live_context(request, viewer) if viewer and is_current else None
+
+
+@register.simple_tag
+def blank_row() -> SafeString:
+    return rows_html([BLANK_ROW])
 
 
 @register.simple_tag

@@ -1,29 +1,29 @@
-"""A room for programs, and for a page that has no socket."""
+"""A room's state and results for programs, and its updates for a page that has no socket."""
 
+import json
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
+from games.drawing.caching import drawn_once
 from games.drawing.sheets import as_csv
 from games.rooms import access, messages
-from games.rooms.models import Member
+from games.rooms.models import Member, Result
 from games.rooms.records import results_sheet
-from games.rooms.results import Result
 from games.rooms.snapshots import RoomSnapshot
-from games.rooms.views.common import viewer_of
+from games.rooms.views.common import viewer_of, viewer_without_attendance
 from games.views.common import private
 
-_WAITING = Result("waiting")
+_WAITING = Result("waiting")  # a player who is not in the latest round's table
 
 
 @private
 @require_safe
 def state_json(request: HttpRequest, code: str) -> HttpResponse:
-    viewer = viewer_of(request, code)
-    snapshot, roster = viewer.snapshot, viewer.snapshot.roster
-    waiting = [member for member in roster.players if member.number not in snapshot.results]
+    viewer = viewer_without_attendance(request, code)
+    snapshot = viewer.snapshot
     state = {
         "kind": snapshot.room.kind,
         "status": snapshot.status,
@@ -31,13 +31,17 @@ def state_json(request: HttpRequest, code: str) -> HttpResponse:
         "game": viewer.game_path or None,
         "locked": snapshot.room.is_locked,
         "closed": snapshot.room.is_closed,
-        "players": [
-            _player(snapshot, each)
-            for each in [*map(roster.members.get, snapshot.results), *waiting]
-            if each
-        ],
     }
-    return JsonResponse(state)
+    text = f'{json.dumps(state).removesuffix("}")}, "players": {_players_json(snapshot)}}}'
+    return HttpResponse(text, content_type="application/json")
+
+
+@drawn_once(32, lambda snapshot: (snapshot.roster.cache_key, snapshot.standings.progress))
+def _players_json(snapshot: RoomSnapshot) -> str:
+    roster = snapshot.roster
+    in_table = [roster.members[number] for number in snapshot.results]
+    waiting = [member for member in roster.players if member.number not in snapshot.results]
+    return json.dumps([_player(snapshot, member) for member in in_table + waiting])
 
 
 def _player(snapshot: RoomSnapshot, member: Member) -> dict[str, Any]:
@@ -61,11 +65,11 @@ def _player(snapshot: RoomSnapshot, member: Member) -> dict[str, Any]:
 @private
 @require_safe
 def results_csv(request: HttpRequest, code: str) -> HttpResponse:
-    viewer = viewer_of(request, code)
-    access.require_insider(viewer.member)
+    viewer = viewer_without_attendance(request, code)
+    access.require_member(viewer.member)
     room = viewer.snapshot.room
     return HttpResponse(
-        as_csv(results_sheet(room)),
+        as_csv(results_sheet(viewer.snapshot.roster)),
         content_type="text/csv; charset=utf-8",
         headers={"Content-Disposition": content_disposition_header(True, f"room-{room.code}.csv")},
     )
@@ -74,8 +78,12 @@ def results_csv(request: HttpRequest, code: str) -> HttpResponse:
 @private
 @require_safe
 def latest_news(request: HttpRequest, code: str) -> HttpResponse:
-    """What the socket would answer."""
+    """The message that the socket would send."""
     viewer = viewer_of(request, code, messages.page_named(request.GET.get("page", "room")))
     snapshot, audience = viewer.snapshot, viewer.audience
-    panel = "" if request.GET.get("version") == viewer.stamp else messages.panel(snapshot, audience)
+    panel = (
+        ""
+        if request.GET.get("version") == viewer.panel_version
+        else messages.panel(snapshot, audience)
+    )
     return HttpResponse(messages.whole_message(viewer, panel))

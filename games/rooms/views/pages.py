@@ -13,7 +13,7 @@ from games.forms import NicknameForm
 from games.rooms import selectors
 from games.rooms.forms import CodeForm
 from games.rooms.models import FORMATS, Room
-from games.rooms.services.rooms import enter
+from games.rooms.services.rooms import visit_room
 from games.rooms.services.rounds import blank_game
 from games.rooms.views.common import live_context, viewer_of
 from games.views.common import player_of, private
@@ -32,7 +32,7 @@ def rooms(request: HttpRequest) -> HttpResponse:
     form = CodeForm(request.GET if "code" in request.GET else None)
     if form.is_valid():
         try:
-            return redirect(enter(player, form.cleaned_data["code"])[0])
+            return redirect(visit_room(player, form.cleaned_data["code"])[0])
         except (NotFoundError, ConflictError) as refusal:
             form.add_error("code", str(refusal))
             status = refusal.status
@@ -41,7 +41,7 @@ def rooms(request: HttpRequest) -> HttpResponse:
         "form": form,
         "page": own,
         "formats": FORMATS.values(),
-        "most_listed": ROOMS_ON_A_PAGE,
+        "max_listed": ROOMS_ON_A_PAGE,
     }
     return render(request, "rooms/rooms.html", context, status=status)
 
@@ -73,9 +73,9 @@ def room_page(
 @require_safe
 @ensure_csrf_cookie
 def waiting_board(request: HttpRequest, code: str) -> HttpResponse:
-    """The game's screen, loaded ahead of the round, so that a countdown has no page to wait for."""
+    """A blank game's page. Players wait on it, so that a round can start without a page load."""
     if is_htmx(request):
-        return HttpResponse()  # the page asks what has changed on its board, and nothing has
+        return HttpResponse()  # the page is asking for changes to its board, which has none
     viewer, player = viewer_of(request, code, "game"), player_of(request)
     room = viewer.snapshot.room
     if viewer.snapshot.roster.is_running or room.is_closed or not viewer.audience.is_playing:

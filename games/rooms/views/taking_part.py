@@ -5,9 +5,10 @@ from django.views.decorators.http import require_POST
 
 from games.forms import NicknameForm
 from games.rooms import access
+from games.rooms.models import Member, Room
+from games.rooms.selectors import playing_members
 from games.rooms.services import members
-from games.rooms.viewers import Viewer
-from games.rooms.views.common import viewer_of
+from games.rooms.views.common import room_and_member
 from games.rooms.views.pages import room_page
 from games.services.nicknames import NameTakenError
 from games.views.common import cleaned, go_to, keeps_any_guest, player_of, private
@@ -19,37 +20,37 @@ from minesweeper_site.common.responses import wants_page
 @require_POST
 @keeps_any_guest
 def join(request: HttpRequest, code: str) -> HttpResponse:
-    viewer, form = viewer_of(request, code), NicknameForm(request.POST)
-    room = viewer.snapshot.room
-    if viewer.audience.is_playing:
-        return _after_joining(request, viewer)
+    player, form = player_of(request), NicknameForm(request.POST)
+    room, member = room_and_member(request, code)
+    if member and member.is_playing:
+        return _redirect_after_joining(request, room, member)
     try:
-        if refusal := access.refusal_to_join(
-            room, viewer.member, len(viewer.snapshot.roster.players)
-        ):
+        if refusal := access.refusal_to_join(room, member, playing_members(room.pk).count()):
             raise refusal
-        nickname = cleaned(form)["nickname"] if viewer.audience.needs_nickname else ""
-        members.join(player_of(request), room, nickname)
+        needs_nickname = access.needs_nickname(member, is_guest=not player.user_id)
+        members.join(player, room, cleaned(form)["nickname"] if needs_nickname else "")
     except RefusedError as refusal:
         if not wants_page(request):
             raise
         if isinstance(refusal, NameTakenError):
             form.add_error("nickname", str(refusal))
-        return room_page(request, code, form, refusal.status)  # which says why
-    return _after_joining(request, viewer)
+        return room_page(request, code, form, refusal.status)  # the page shows the reason
+    return _redirect_after_joining(request, room, member)
 
 
-def _after_joining(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    """A host stays with the room's code and controls. Others go to wait at the board."""
-    if wants_page(request) and not viewer.audience.is_host:
-        return go_to(request, "room_board", viewer.snapshot.room.code)
-    return go_to(request, viewer.snapshot.room)
+def _redirect_after_joining(
+    request: HttpRequest, room: Room, member: Member | None
+) -> HttpResponse:
+    """The host stays on the room's page, which has the controls. Others go to the waiting board."""
+    if wants_page(request) and not access.is_host(member):
+        return go_to(request, "room_board", room.code)
+    return go_to(request, room)
 
 
 @private
 @require_POST
 def leave(request: HttpRequest, code: str) -> HttpResponse:
-    room = viewer_of(request, code).snapshot.room
+    room, _member = room_and_member(request, code)
     members.leave(player_of(request), room)
     return go_to(request, room)
 
@@ -57,6 +58,6 @@ def leave(request: HttpRequest, code: str) -> HttpResponse:
 @private
 @require_POST
 def point(request: HttpRequest, code: str) -> HttpResponse:
-    room = viewer_of(request, code).snapshot.room
+    room, _member = room_and_member(request, code)
     members.point(player_of(request), room, request.POST.get("cell", ""))
     return HttpResponse(status=204)

@@ -1,23 +1,24 @@
-// The call on the screen. The server draws it; this counts down, places it and announces it.
+// The banner that calls a player to their board. The server draws it, and this script places it,
+// counts it down and announces it.
 
 import { byId, focusInPlace } from "../elements.js";
 import { clockText } from "../game/clock.js";
 import { recall, remember } from "../memory.js";
 import { wouldLoseWork } from "./page.js";
 
-const MOST_PUT_AWAY = 10;
-const UNMEANT_TAP_MS = 700;
+const MAX_DISMISSED = 10;
+const TAP_THROUGH_MS = 700;
 
 const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
-const putAway = recall("calls put away") ?? [];
-const said = make("p", { id: "call-said", className: "unseen" });
-let wanted = [];
+const dismissed = recall("calls put away") ?? [];
+const announcer = make("p", { id: "call-said", className: "unseen" });
+let calls = [];
 let shown = null;
 let timer = null;
 let styled = byId("call-styles") && Promise.resolve();
 
-said.setAttribute("aria-live", "assertive");
-document.body.append(said);
+announcer.setAttribute("aria-live", "assertive");
+document.body.append(announcer);
 
 // A tab that was loaded before its player joined has no styles for it yet.
 function addStyles(href) {
@@ -28,19 +29,19 @@ function addStyles(href) {
   });
 }
 
-// Shows the first of these that has not been put away.
-export function showCall(calls, styles) {
-  wanted = calls;
+// Shows the first of these that has not been dismissed.
+export function showCall(latest, styles) {
+  calls = latest;
   styled ??= addStyles(styles);
   styled.then(update);
 }
 
 function update() {
-  const call = wanted.find(({ key }) => !putAway.includes(key));
+  const call = calls.find(({ key }) => !dismissed.includes(key));
   if (call && call.key === shown?.key) return;
   const old = byId("call");
   clearTimeout(timer);
-  said.replaceChildren();
+  announcer.replaceChildren();
   shown = call;
   const banner = call && old?.dataset.key === call.key ? old : call?.element;
   if (banner !== old) old?.remove();
@@ -51,10 +52,10 @@ function update() {
   keepOffBoard(banner);
   listenTo(banner);
   const parts = [...banner.querySelectorAll("p > :not([hidden]), a")];
-  said.append(...parts.map(({ textContent }) => make("div", { textContent })));
+  announcer.append(...parts.map(({ textContent }) => make("div", { textContent })));
 }
 
-// First for the keyboard, but for the link that skips to the content.
+// It comes first in the tab order, after only the link that skips to the content.
 function insert(banner) {
   const skip = document.querySelector(".skip, .skip-to-content-link");
   if (skip) skip.after(banner);
@@ -80,14 +81,14 @@ function coversBoard(banner) {
   return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 }
 
-// A page that scrolls can have its board anywhere. Where that fills the screen, a finger that is
-// already on its way still gets its cell.
+// Moves the banner to the foot if it covers a board. If it covers one there too, it lets taps
+// through for a moment, so that a tap that was meant for a cell does not follow its link.
 function keepOffBoard(banner) {
   if (!coversBoard(banner)) return;
   banner.classList.add("at-foot");
   if (!coversBoard(banner)) return;
   banner.classList.replace("at-foot", "lets-taps-through");
-  setTimeout(() => banner.classList.remove("lets-taps-through"), UNMEANT_TAP_MS);
+  setTimeout(() => banner.classList.remove("lets-taps-through"), TAP_THROUGH_MS);
 }
 
 function listenTo(banner) {
@@ -95,8 +96,8 @@ function listenTo(banner) {
   let cameFrom = null;
   const close = () => {
     const hadFocus = banner.contains(document.activeElement);
-    putAway.push(shown.key);
-    remember("calls put away", putAway.slice(-MOST_PUT_AWAY));
+    dismissed.push(shown.key);
+    remember("calls put away", dismissed.slice(-MAX_DISMISSED));
     update();
     if (hadFocus) focusInPlace(cameFrom);
   };

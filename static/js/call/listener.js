@@ -1,16 +1,16 @@
-// Hears of calls over the page's socket, or by polling while that is not open.
+// Receives calls over the page's socket, or by polling while that is not open.
 
 import { csrfToken } from "../csrf.js";
 import { socketFor } from "../socket.js";
 
 const TICK_MS = 1000;
 const HIDDEN_POLL_MS = 5000; // often enough to count as present
-const LONGEST_ANSWER_MS = 8000;
+const POLL_TIMEOUT_MS = 8000;
 
 export class Listener {
   subject = "call";
   #line = null;
-  #isResting = false;
+  #isPaused = false;
   #token = csrfToken();
   #wasRefused = false;
   #polledAt = 0;
@@ -22,7 +22,7 @@ export class Listener {
   }
 
   ask() {
-    this.#isResting = false;
+    this.#isPaused = false;
     this.#line ??= socketFor(`/live/?language=${document.documentElement.lang}`, this);
     if (this.#line.hasOldCookies) this.#line.drop();
     else if (this.#line.isOpen) this.#line.send(...this.following());
@@ -30,9 +30,9 @@ export class Listener {
     this.#token = csrfToken();
   }
 
-  // A socket that the page needs anyway goes on listening.
-  #rest() {
-    this.#isResting = true;
+  // For a player who has joined nothing. The socket stays open if the page uses it for more.
+  #pause() {
+    this.#isPaused = true;
     if (this.#line.pages.length === 1) this.#line.stop();
   }
 
@@ -47,12 +47,12 @@ export class Listener {
     holder.innerHTML = html;
     const message = holder.content.querySelector("[data-call]");
     if (!message) return;
-    if (message.dataset.topics) this.#isResting = false;
-    else this.#rest();
+    if (message.dataset.topics) this.#isPaused = false;
+    else this.#pause();
     this.heard(message);
   }
 
-  // Signing in, which another tab can do, changes the token.
+  // A new CSRF token means that another tab has signed in or out, so the server is asked again.
   #tickLater() {
     setTimeout(async () => {
       if (this.#token !== csrfToken() || (this.#wasRefused && this.#line.isOpen)) this.ask();
@@ -62,7 +62,7 @@ export class Listener {
   }
 
   get #isPollDue() {
-    if (this.#isResting || this.#line.isOpen) return false;
+    if (this.#isPaused || this.#line.isOpen) return false;
     return !document.hidden || performance.now() - this.#polledAt >= HIDDEN_POLL_MS;
   }
 
@@ -70,10 +70,10 @@ export class Listener {
     const token = csrfToken();
     this.#polledAt = performance.now();
     try {
-      const reply = await fetch("/call/", { signal: AbortSignal.timeout(LONGEST_ANSWER_MS) });
+      const reply = await fetch("/call/", { signal: AbortSignal.timeout(POLL_TIMEOUT_MS) });
       const html = await reply.text();
-      const isOvertaken = this.#line.isOpen || token !== csrfToken();
-      if (reply.ok && !isOvertaken) this.hear(html);
+      const isOutdated = this.#line.isOpen || token !== csrfToken();
+      if (reply.ok && !isOutdated) this.hear(html);
     } catch {} // the next tick tries again
   }
 }

@@ -1,26 +1,27 @@
-// The call: shows it, and takes a page that is only being watched to the board.
+// When something that the player has joined starts, the server "calls" them to their board. This
+// shows the call as a banner, and goes to the board if the player is not busy on this page.
 // Only a player who has joined something loads this.
 
 import { byId } from "../elements.js";
 import { remember } from "../memory.js";
 import { showCall } from "./banner.js";
 import { Listener } from "./listener.js";
-import { answers, isAt, isNavigating, mustStay } from "./page.js";
+import { handlesTopic, isAt, isNavigating, mustStay } from "./page.js";
 import { Tabs } from "./tabs.js";
 
 const NAVIGATION_CHECK_MS = 1000;
 
 const [navigation] = performance.getEntriesByType("navigation");
-const decided = new Set(); // the keys of calls that this page will not leave for, or not again
-let arrival = navigation?.type ?? "navigate"; // how the page came, until its first message
+const decided = new Set(); // the keys of calls for which this page has chosen to go or stay
+let arrival = navigation?.type ?? "navigate"; // how the page was reached; null after a message
 let topics = [];
 let calls = [];
 
-const isSeenTo = (call) => isAt(call.link) || answers(call.topic);
+const isHandledHere = (call) => isAt(call.link) || handlesTopic(call.topic);
 
 const listener = new Listener(hear);
 const tabs = new Tabs({
-  isSeenTo,
+  isHandledHere,
   joinedElsewhere: (theirs) => theirs.every((each) => topics.includes(each)) || listener.ask(),
 });
 
@@ -39,11 +40,11 @@ function hear(message, heardAt = performance.now()) {
     if (startsAt <= heardAt || arrival === "back_forward") decided.add(key);
   }
   arrival = null;
-  if (topics.some((each) => !before.includes(each))) tabs.tellOfJoining(topics);
+  if (topics.some((each) => !before.includes(each))) tabs.announceTopics(topics);
   remember("joined", topics.length > 0);
-  for (const call of calls.filter(isSeenTo)) tabs.noteTaken(call);
+  for (const call of calls.filter(isHandledHere)) tabs.noteTaken(call);
   showCall(
-    calls.filter((call) => !isSeenTo(call)),
+    calls.filter((call) => !isHandledHere(call)),
     message.dataset.styles,
   );
   decide();
@@ -55,14 +56,14 @@ async function isStillMine({ key }) {
   return Boolean(reply?.ok) && (await reply.text()).includes(key);
 }
 
-// Once for each call, so that a page never leaves later on, when a game ends or a field is emptied.
+// Decides once for each call, so that the page never leaves later, as when a field is emptied.
 async function decide() {
   const call = calls.find(({ key }) => !decided.has(key));
   if (!call || document.hidden) return;
   if (isNavigating()) return setTimeout(decide, NAVIGATION_CHECK_MS);
   for (const { key } of calls) decided.add(key);
   const mayLeave = () => calls.some(({ key }) => key === call.key) && !mustStay();
-  if (isSeenTo(call) || !mayLeave() || !(await tabs.claim(call))) return;
+  if (isHandledHere(call) || !mayLeave() || !(await tabs.claim(call))) return;
   if (!(await isStillMine(call)) || !mayLeave() || isNavigating()) return;
   tabs.noteTaken(call);
   location.assign(call.link);

@@ -1,4 +1,4 @@
-// What the player is doing on this page, judged by signs that any page can show.
+// Whether the player is busy on this page, judged from markup that any page can have.
 
 import { byId } from "../elements.js";
 
@@ -16,18 +16,18 @@ addEventListener("beforeunload", ({ isTrusted }) => {
 });
 addEventListener("pageshow", () => (navigatedAt = -Infinity));
 
-// Leaving now would cancel a form or a link that is on its way.
+// While a form or a link is loading, going to the board would cancel it.
 export const isNavigating = () => performance.now() - navigatedAt < NAVIGATION_MS;
 
 export const isAt = (link) => [location.pathname, game()?.dataset.url].includes(link);
 
-export function answers(topic) {
+export function handlesTopic(topic) {
   return Boolean(document.querySelector(`[data-answers-calls~="${CSS.escape(topic)}"]`));
 }
 
 function isChanged(field) {
   if (field.matches(TYPED_IN)) return field.value !== field.defaultValue;
-  // A replay's controls hold nothing to send, and a switch that posts itself has sent it.
+  // A replay's controls, and switches that post themselves, hold no unsaved work.
   if (!field.name || !field.form) return false;
   if (field.closest("#side-by-side, fieldset[hx-post]")) return false;
   if (field.type === "file") return field.files.length > 0;
@@ -38,24 +38,24 @@ function isChanged(field) {
   return options.some((option) => option.selected !== option.defaultSelected);
 }
 
-// A page that is uploading would ask before it is left. A game's would take this for leaving.
-function objectsToLeaving() {
+// An uploading page cancels `beforeunload`. A game's page is not asked, as it acts on the event.
+function warnsBeforeLeaving() {
   return !game() && !dispatchEvent(new Event("beforeunload", { cancelable: true }));
 }
 
-// Whether the board needs a tab of its own. A game does not count, since its moves are stored.
+// If so, the board opens in a new tab. A game does not count, since its moves are stored.
 export function wouldLoseWork() {
   return (
     Boolean(document.querySelector(`[data-stays], #exercise, ${REFUSED_FORM}`)) ||
     [...document.querySelectorAll("input, select, textarea")].some(isChanged) ||
-    objectsToLeaving()
+    warnsBeforeLeaving()
   );
 }
 
 export function mustStay() {
   const focused = document.activeElement;
   const isAboutToType = focused?.matches(TYPED_IN) && !focused.autofocus && !focused.readOnly;
-  const isBlank = game()?.querySelector("[data-waiting]"); // a board that is no game yet
+  const isBlank = game()?.querySelector("[data-waiting]"); // the blank board shown before a round
   const isPlaying = UNFINISHED.includes(game()?.dataset.status) && !isBlank;
   return isAboutToType || isPlaying || wouldLoseWork();
 }

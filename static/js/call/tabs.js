@@ -1,13 +1,13 @@
 // A browser's tabs agree on which of them goes to the board, so that only one does.
 
-const GREETING_MS = 80; // in which other tabs make themselves known
-const OBJECTION_MS = 600;
+const DISCOVERY_MS = 80; // the wait for other tabs to show that they exist
+const OBJECTION_MS = 600; // the further wait, if any do, for one of them to take the call
 const STORAGE_KEY = "calls taken";
-const MOST_STORED = 10;
+const MAX_STORED = 10;
 
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
-// It outlasts the page, so that the Back button does not lead to the board again.
+// The keys of calls that a tab has followed. They are stored, so that Back does not follow again.
 function stored() {
   try {
     return JSON.parse(localStorage.getItem(STORAGE_KEY)) ?? [];
@@ -21,15 +21,15 @@ export class Tabs {
   #rank = Math.random(); // of two tabs that claim a call at once, the lower goes
   #claimed = new Set();
   #taken = new Set();
-  #areOthers = false;
+  #hasOtherTabs = false;
 
-  // `page` has isSeenTo(call), and is told of another tab's topics by joinedElsewhere(topics).
+  // `page` has isHandledHere(call), and is told of another tab's topics by joinedElsewhere(topics).
   constructor(page) {
     this.page = page;
-    this.#channel.onmessage = ({ data }) => this.#hear(data);
+    this.#channel.onmessage = ({ data }) => this.#receive(data);
   }
 
-  tellOfJoining(topics) {
+  announceTopics(topics) {
     this.#channel.postMessage({ topics });
   }
 
@@ -37,7 +37,7 @@ export class Tabs {
     this.#taken.add(key);
     if (stored().includes(key)) return;
     try {
-      localStorage.setItem(STORAGE_KEY, JSON.stringify([...stored(), key].slice(-MOST_STORED)));
+      localStorage.setItem(STORAGE_KEY, JSON.stringify([...stored(), key].slice(-MAX_STORED)));
     } catch {}
   }
 
@@ -47,20 +47,20 @@ export class Tabs {
     if (!isFree()) return false;
     this.#claimed.add(key);
     this.#channel.postMessage({ claim: { key, topic, link }, rank: this.#rank });
-    await pause(GREETING_MS);
-    if (this.#areOthers) await pause(OBJECTION_MS);
+    await pause(DISCOVERY_MS);
+    if (this.#hasOtherTabs) await pause(OBJECTION_MS);
     return isFree();
   }
 
-  #hear({ topics, claim, rank, taken }) {
-    this.#areOthers = true;
+  #receive({ topics, claim, rank, taken }) {
+    this.#hasOtherTabs = true;
     if (taken) this.#taken.add(taken);
     if (topics) {
-      this.#channel.postMessage({}); // only to be known
+      this.#channel.postMessage({}); // lets the sender know that this tab exists
       this.page.joinedElsewhere(topics);
     }
     if (!claim) return;
-    if (this.page.isSeenTo(claim)) this.#channel.postMessage({ taken: claim.key });
+    if (this.page.isHandledHere(claim)) this.#channel.postMessage({ taken: claim.key });
     else if (!this.#claimed.has(claim.key) || rank < this.#rank) this.#taken.add(claim.key);
   }
 }

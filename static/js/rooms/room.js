@@ -1,4 +1,4 @@
-// Keeps a page up to date with its room: over the socket, or by asking while that is not open.
+// Keeps a page up to date with its room: over the socket, or by polling while that is not open.
 
 import { byId } from "../elements.js";
 import {
@@ -10,27 +10,27 @@ import {
   showRows,
 } from "../scoreboard.js";
 import "../stay-awake.js";
-import { dressCrew, fitBoards, nameOf, showBoards } from "../watched-boards.js";
+import { styleCrew, fitBoards, nameOf, showBoards } from "../watched-boards.js";
 import { fill, setText, words } from "../words.js";
-import { announce, mention } from "./voice.js";
+import { announce, announceLater } from "./announcements.js";
 
-const BETWEEN_ASKING_MS = 1000;
-const LONGEST_ANSWER_MS = 8000;
-const LONGEST_SIGN_IN_MS = 5000;
+const POLL_MS = 1000;
+const POLL_TIMEOUT_MS = 8000;
+const SIGN_IN_WAIT_MS = 5000;
 
 const headline = () => document.querySelector("#room [data-headline]").textContent.trim();
 
 export class Room {
   subject = "room";
   #isRefused = false;
-  #strangerSince = null;
-  #pointed = new Set();
+  #unrecognisedSince = null;
+  #announcedPointers = new Set();
 
-  // `page` is told of each message by changed(state, before). For pointing it has cellAt(index),
-  // and perhaps pointedAt(cell, text).
+  // `page` has callbacks: changed(state, before) after each message, cellAt(index) to find a cell
+  // that someone points at, and optionally pointedAt(cell, text).
   constructor(root, page) {
     Object.assign(this, { root, page, state: root.dataset });
-    dressCrew();
+    styleCrew();
     fitBoards();
     markOwn(root, this.state.you);
     countDown(this.state);
@@ -38,7 +38,7 @@ export class Room {
 
   listenOn(line) {
     this.line = line;
-    this.#askLater();
+    this.#pollLater();
   }
 
   following() {
@@ -47,41 +47,41 @@ export class Room {
   }
 
   hear(html, { refused, reason }) {
-    if (refused) this.#hearRefusal(Number(refused), reason);
+    if (refused) this.#showError(Number(refused), reason);
     else this.#show(html);
   }
 
-  // Another tab may be signing in. The socket keeps the cookies that it opened with, and the new
-  // ones take a moment to arrive.
+  // If the server no longer knows this member, another tab may be signing in. The socket still has
+  // the guest's cookies, so for a while it is reopened in the hope of the account's.
   #isSigningIn({ you }) {
-    const isStranger = you === "0" && this.state.you !== "0";
-    this.#strangerSince = isStranger ? (this.#strangerSince ?? performance.now()) : null;
-    return isStranger && performance.now() - this.#strangerSince < LONGEST_SIGN_IN_MS;
+    const isUnrecognised = you === "0" && this.state.you !== "0";
+    this.#unrecognisedSince = isUnrecognised ? (this.#unrecognisedSince ?? performance.now()) : null;
+    return isUnrecognised && performance.now() - this.#unrecognisedSince < SIGN_IN_WAIT_MS;
   }
 
-  #hearRefusal(status, reason) {
+  #showError(status, reason) {
     this.#isRefused = status < 429;
-    byId("room-trouble").textContent = reason;
+    byId("room-error").textContent = reason;
   }
 
-  #askLater() {
+  #pollLater() {
     setTimeout(async () => {
-      if (!this.line.isOpen && !document.hidden && !this.#isRefused) await this.#ask();
-      this.#askLater();
-    }, BETWEEN_ASKING_MS);
+      if (!this.line.isOpen && !document.hidden && !this.#isRefused) await this.#poll();
+      this.#pollLater();
+    }, POLL_MS);
   }
 
-  async #ask() {
+  async #poll() {
     const { newsUrl, page, version } = this.state;
-    const signal = AbortSignal.timeout(LONGEST_ANSWER_MS);
+    const signal = AbortSignal.timeout(POLL_TIMEOUT_MS);
     try {
       const reply = await fetch(`${newsUrl}?${new URLSearchParams({ page, version })}`, { signal });
       const text = await reply.text();
-      if (this.line.isOpen) return; // which has newer news
+      if (this.line.isOpen) return; // the socket has opened, and its messages are newer
       if (reply.ok) this.#show(text);
-      else this.#hearRefusal(reply.status, reply.status < 500 ? text : words.roomOffline);
+      else this.#showError(reply.status, reply.status < 500 ? text : words.roomOffline);
     } catch {
-      if (!this.line.isOpen) this.#hearRefusal(503, words.roomOffline);
+      if (!this.line.isOpen) this.#showError(503, words.roomOffline);
     }
   }
 
@@ -92,15 +92,15 @@ export class Room {
     if (this.#isSigningIn(message.dataset)) return this.line.drop();
     const [figures, own, panel] = message.children;
     const [ownRow, ownResult, ownLines] = JSON.parse(own.textContent || "[]");
-    const [before, saidBefore] = [{ ...this.state }, headline()];
+    const [before, headlineBefore] = [{ ...this.state }, headline()];
     Object.assign(this.state, message.dataset);
-    byId("room-trouble").replaceChildren();
+    byId("room-error").replaceChildren();
     if (panel) {
-      // A finish is cheered once, and not again whenever someone joins or leaves.
+      // The podium's animation plays once, and not again whenever someone joins or leaves.
       const isSame = this.state.status === before.status && this.state.round === before.round;
-      this.root.classList.toggle("settled", isSame);
+      this.root.classList.toggle("already-shown", isSame);
       replaceRegions(message);
-      dressCrew();
+      styleCrew();
       addOwnLines(ownLines, this.state.you);
       byId("own-result")?.replaceChildren(ownResult);
       byId("to-own-game")?.setAttribute("href", this.state.play);
@@ -108,17 +108,17 @@ export class Room {
     this.#showFigures(JSON.parse(figures.textContent), ownRow);
     markOwn(this.root, this.state.you);
     if (message.dataset.msLeft) countDown(this.state);
-    const hasMovedOn = this.state.status !== before.status;
-    if (hasMovedOn) announce([headline(), ownResult].filter(Boolean).join(". "));
-    else if (headline() !== saidBefore) mention(headline());
+    const hasNewStatus = this.state.status !== before.status;
+    if (hasNewStatus) announce([headline(), ownResult].filter(Boolean).join(". "));
+    else if (headline() !== headlineBefore) announceLater(headline());
     this.page.changed?.(this.state, before);
   }
 
   #showFigures({ rows, boards, width, health, pointers, wait, away, headCount }, ownRow) {
-    const isBehind = ownRow && !rows.some(([number]) => number === ownRow[0]);
-    const [winner] = showRows(byId("room-rows"), isBehind ? [...rows, ownRow] : rows);
-    const isShared = this.root.matches(".signed");
-    if (winner && !isShared) mention(fill(words.finished, { name: winner }));
+    const isBelowLeaders = ownRow && !rows.some(([number]) => number === ownRow[0]);
+    const [winner] = showRows(byId("room-rows"), isBelowLeaders ? [...rows, ownRow] : rows);
+    const isShared = this.root.matches(".shared");
+    if (winner && !isShared) announceLater(fill(words.finished, { name: winner }));
     if (byId("room-boards")) showBoards(byId("room-boards"), boards, width);
     if (away) showAttendance(this.root, away, headCount);
     this.root.querySelector("[data-team-health]")?.replaceChildren(health);
@@ -137,14 +137,14 @@ export class Room {
       const mark = Object.assign(document.createElement("i"), { className: "pointed" });
       Object.assign(mark.dataset, { by: number, pointer });
       cell.append(mark);
-      if (this.#pointed.has(`${pointer}`) || String(number) === this.state.you) continue;
+      if (this.#announcedPointers.has(`${pointer}`) || String(number) === this.state.you) continue;
       const width = cell.parentElement.children.length;
       const [x, y] = [(index % width) + 1, Math.floor(index / width) + 1];
       const text = fill(words.points, { name: nameOf(number), x, y });
-      mention(text);
+      announceLater(text);
       this.page.pointedAt?.(cell, text);
     }
-    this.#pointed = new Set(pointers.map(String));
+    this.#announcedPointers = new Set(pointers.map(String));
   }
 }
 

@@ -1,4 +1,4 @@
-// A room's own page and its screen. It is the call that takes a player from here to their board.
+// A room's own page and its big screen. When a round starts, call/main.js leads to the board.
 
 import { byId } from "../elements.js";
 import { socketFor } from "../socket.js";
@@ -13,5 +13,5 @@ const room = new Room(root, {
 });
 room.listenOn(socketFor(root.dataset.liveUrl, room));
 
-// "Play too" opens on its field. The event does not bubble, so it is caught on its way down.
+// Opening "Play too" focuses its field. The event does not bubble, so this listener captures it.
 root.addEventListener("toggle", ({ target }) => target.querySelector("#nickname")?.focus(), true);

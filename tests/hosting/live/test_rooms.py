@@ -10,7 +10,7 @@ from threading import Barrier
 from games.engine.minefield import Minefield
 from games.engine.rules import Rules
 from games.formats.moves import read_moves
-from games.rooms.live import MOST_WATCHERS
+from games.rooms.live import MAX_WATCHERS
 from minesweeper_site.hosting.server import allow_many_sockets
 from tests.benchmarks.load.wire import Browser
 from tests.boards import winning_moves
@@ -186,7 +186,7 @@ def test_a_room_takes_a_thousand_watchers_and_then_still_its_players(sites):
     room = room_of([host := Caller(server)])
 
     async def fill():
-        watchers = [await Browser(server).open_socket() for _ in range(MOST_WATCHERS)]
+        watchers = [await Browser(server).open_socket() for _ in range(MAX_WATCHERS)]
         for each in watchers:
             each.send(json.dumps({"room": room[7:-1]}))
             await each.receive()

@@ -12,7 +12,7 @@ from games.services.zones import adopt_time_zone
 from minesweeper_site.common.commands import StandaloneCommand
 from minesweeper_site.common.english import counted
 
-MOST_PLAYERS = 1000
+MAX_PLAYERS = 1000
 
 
 class Command(StandaloneCommand):
@@ -28,8 +28,8 @@ class Command(StandaloneCommand):
         if options["remove"]:
             self._report("Removed", *remove_all())
             return
-        if not 1 <= players <= MOST_PLAYERS:
-            raise CommandError(f"--players is from 1 to {MOST_PLAYERS}, not {players}.")
+        if not 1 <= players <= MAX_PLAYERS:
+            raise CommandError(f"--players is from 1 to {MAX_PLAYERS}, not {players}.")
         if not 1 <= days <= ARCHIVE.days:
             raise CommandError(f"--days is from 1 to {ARCHIVE.days}, not {days}.")
         call_command("migrate", interactive=False, verbosity=0)
