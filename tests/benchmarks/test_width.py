@@ -82,9 +82,9 @@ def test_growth_is_held_to_the_job(grows, tenfold, found):
 def test_the_other_checkouts_ten_dearest_actions_and_a_win_have_targets():
     pages = [result(f"Page {number}", other=100 - number) for number in range(12)]
     win = result(WIN_AND_NEXT_GAME, other=24)
-    cheaper_way = result("Page 0", "htmx", other=99.5)
-    others = [cheaper_way, result("New"), result("Set-up", other=900, is_hosting=True)]
+    dear_way, cheap_way = result("Page 0, sorted", other=95), result("Page 0", "htmx", other=50)
+    others = [dear_way, cheap_way, result("New"), result("Backup", other=900, is_hosting=True)]
     shares = targets([*others, win, *pages])
-    assert shares == {**{page.case: 0.5 for page in pages[:10]}, win.case: 0.4}
+    assert shares == {**{each.case: 0.5 for each in [*pages[:10], dear_way]}, win.case: 0.4}
     assert (faults(pages[0], 0.5), faults(win, 0.4)) == ([], ["misses its target"])
     assert table([*pages, win], shares).splitlines()[2].startswith(f"| {WIN_AND_NEXT_GAME}")

@@ -357,7 +357,7 @@ ADMIN = [
     get("Admin: overview", "/admin/", "staff"),
     get("Admin: an app", "/admin/{admin_app}/", "staff"),
     get_all("Admin: statistics", "/admin/stats/", "staff"),
-    get_all("Admin: statistics of all time", "/admin/stats/?period=all", "staff"),
+    get_all("Admin: statistics, of all time", "/admin/stats/?period=all", "staff"),
     get_all("Admin: a statistic as CSV", "/admin/stats/{statistic}.csv", "staff", ways="file"),
     get("Admin: sign-in's form", "/admin/login/", "guest"),
     post("Admin: sign out", "/admin/logout/", "newcomer"),

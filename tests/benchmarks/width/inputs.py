@@ -120,7 +120,7 @@ class Inputs(ExitStack):
     def regular(self):
         """Has games, unfinished games, uploads and puzzles, which no case changes much."""
         regular = self.with_history(Person(self.site, "regular"))
-        self.copies([self.half_played], self.size.own_games // 4, regular)
+        self.copies([self.expert_game], self.size.own_games // 4, regular)
         self.copies([self.upload], self.size.own_games // 4, regular, hours_apart=3)
         for number in range(BOARDS):
             self.site.seed(f"{self.run_seed} puzzle {number}")
@@ -203,12 +203,17 @@ class Inputs(ExitStack):
             self.played(*end, preset) for preset in ("small", "medium", "expert") for end in ends
         ]
 
+    @per_site
+    def expert_game(self):
+        """Unfinished, and the same at every size, for cases in which the number of games grows."""
+        return self.played(0.5, preset="expert")
+
     @per_board
     def half_played(self):
         return self.played(0.5, hits=1)
 
     @per_board
-    def nearly_won(self):
+    def late_loss(self):
         return self.played(0.9, hits=3)
 
     @cached_property
@@ -245,11 +250,11 @@ class Inputs(ExitStack):
     @cached_property
     def lost(self):
         """Not yet reviewed."""
-        return self.copies([self.nearly_won])[0]
+        return self.copies([self.late_loss])[0]
 
     @per_board
     def reviewed(self):
-        (game,) = self.copies([self.nearly_won])
+        (game,) = self.copies([self.late_loss])
         self.player.get(f"/games/{game}/review.json")
         self.player.do(f"/games/{game}/publish/")
         return game
@@ -260,7 +265,7 @@ class Inputs(ExitStack):
 
     @cached_property
     def unfinished(self):
-        return self.copies([self.played(0.5, preset="expert")], self.size.batch)
+        return self.copies([self.expert_game], self.size.batch)
 
     @per_board
     def challenge(self):
@@ -338,7 +343,7 @@ class Inputs(ExitStack):
     @cached_property
     def loser(self):
         """Their latest game is a loss that has not been reviewed."""
-        self.copies([self.nearly_won])
+        self.copies([self.late_loss])
         return self.player
 
     # Rooms. Their boards are expert ones at every size: it is the members that grow.

@@ -29,16 +29,16 @@ class Result(NamedTuple):
 def targets(results):
     """The most CPU that a case may take at the usual size, as a share of the other checkout's.
 
-    An action is as dear as its dearest way, and that way is the one held to the target.
+    An action is as dear as its dearest case. Its other cases are held to the target too, unless
+    they are cheaper than the last of the dearest actions.
     """
-    compared = [each for each in results if each.other_usual and not each.case.is_hosting]
-    dearest = {}
-    for result in sorted(compared, key=lambda each: -each.other_usual.ms):
-        dearest.setdefault(result.case.name, result.case)
-    shares = dict.fromkeys(list(dearest.values())[:DEAREST], MOST_FOR_THE_DEAREST)
-    if win := dearest.get(WIN_AND_NEXT_GAME):
-        shares[win] = MOST_FOR_A_WIN
-    return shares
+    costs = {r.case: r.other_usual.ms for r in results if r.other_usual and not r.case.is_hosting}
+    actions = {}
+    for case in sorted(costs, key=costs.get, reverse=True):
+        actions.setdefault(case.action, costs[case])
+    least = min(list(actions.values())[:DEAREST], default=0)
+    shares = {case: MOST_FOR_THE_DEAREST for case, ms in costs.items() if ms >= least}
+    return shares | {case: MOST_FOR_A_WIN for case in costs if case.name == WIN_AND_NEXT_GAME}
 
 
 def faults(result, target=None):

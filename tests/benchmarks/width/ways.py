@@ -13,13 +13,17 @@ HEADERS = {"page": BROWSER, "htmx": HTMX, "JSON": JSON, "file": {}, "admin": BRO
 
 
 class Case(NamedTuple):
-    name: str  # of the action, which is the same for each way of calling it
+    name: str  # the action, and after a comma what sets this case of it apart
     way: str
     target: str  # the path, or the command's name
     prepare: Callable  # takes `Inputs`, and returns the function to measure
     grows: bool = False  # whether its job is ten times as large at ten times the size
     turns: int = 5
     is_hosting: bool = False  # not for players or staff, so it is not ranked among the dearest
+
+    @property
+    def action(self):
+        return self.name.partition(",")[0]
 
     def __str__(self):
         return f"{self.name} ({self.way})"
