@@ -1,7 +1,7 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from games.live.views import live
+from games.views.socket import live
 from minesweeper_site.hosting import installing
 from minesweeper_site.hosting.views import healthz
 

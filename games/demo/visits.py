@@ -93,7 +93,7 @@ class Visit:
 
     def _reveal(self, game: Game, cell: int) -> Game:
         batch = Batch(f"{game.board.grid.point(cell)} r")
-        return make_moves(self.player, game.public_id, batch, self.now)[0]
+        return make_moves(self.player, game.public_id, batch, self.now).game
 
     def _play(
         self, game: Game, random: Random, most_moves: int | None = None, is_careful: bool = False

@@ -25,20 +25,20 @@ class Alarm(NamedTuple):
     at: datetime
 
 
-# Two, so that ending many games does not hold up the opening of others.
+# Two threads, so that ending many games does not hold up the opening of others.
 _threads = Threads("alarms", 2)
-_set: dict[Alarm, asyncio.Task[None]] = {}
+_tasks: dict[Alarm, asyncio.Task[None]] = {}
 
 
 def set_alarm(alarm: Alarm, work: Callable[[], None]) -> None:
-    """Setting the same one again changes nothing."""
-    if alarm not in _set:
-        _set[alarm] = asyncio.create_task(_ring(alarm, work))
-        _set[alarm].add_done_callback(lambda _task: _set.pop(alarm))
+    """Setting the same alarm again changes nothing."""
+    if alarm not in _tasks:
+        _tasks[alarm] = asyncio.create_task(_run_when_due(alarm, work))
+        _tasks[alarm].add_done_callback(lambda _task: _tasks.pop(alarm))
 
 
-async def _ring(alarm: Alarm, work: Callable[[], None]) -> None:
-    # The loop's clock is not the one that the work goes by.
+async def _run_when_due(alarm: Alarm, work: Callable[[], None]) -> None:
+    # The loop sleeps by a monotonic clock, so it can wake before the stored time has come.
     while (seconds := (alarm.at - timezone.now()).total_seconds()) > 0:
         await asyncio.sleep(seconds)
     for _try in range(_MOST_TRIES):

@@ -1,10 +1,10 @@
-"""What a socket may do: who opens one, how many, how fast it talks and for how long."""
+"""Limits on sockets: who may open one, how many, how fast it may send, and for how long."""
 
 import asyncio
-import time
 from collections import Counter
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
+from typing import NoReturn
 
 from django.conf import settings
 from django.http import HttpRequest
@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from games.live.poller import Poller
 from games.players import Player
 from minesweeper_site.accounts.sessions import SignIn, ended_sign_ins
-from minesweeper_site.common.limits import too_many
+from minesweeper_site.common.limits import TokenBucket, too_many
 from minesweeper_site.common.refusals import ForbiddenError
 
 MOST_SOCKETS = 2000  # of one client, in one worker
@@ -37,7 +37,7 @@ def require_capacity(player: Player) -> None:
 
 
 @contextmanager
-def counted(player: Player) -> Iterator[None]:
+def count_socket(player: Player) -> Iterator[None]:
     _sockets[player.client] += 1
     try:
         yield
@@ -47,22 +47,27 @@ def counted(player: Player) -> Iterator[None]:
             del _sockets[player.client]
 
 
-class Pace:
+class MessageRateLimit:
+    """For one socket."""
+
     def __init__(self) -> None:
-        self._allowance, self._at = float(MESSAGES_IN_A_BURST), time.monotonic()
+        self._bucket = TokenBucket(MESSAGES_A_SECOND, MESSAGES_IN_A_BURST)
 
-    async def spend(self) -> None:
-        now = time.monotonic()
-        earned = (now - self._at) * MESSAGES_A_SECOND
-        self._allowance, self._at = min(self._allowance + earned, MESSAGES_IN_A_BURST), now
-        if self._allowance >= 1:
-            self._allowance -= 1
-        elif settings.RATE_LIMITS:
-            await asyncio.sleep(0.5 / MESSAGES_A_SECOND)  # or refusing a flood would fill a core
-            raise too_many(_("Too many messages in a short time."), 1)
+    def allows_one(self) -> bool:
+        if self._bucket.has_token():
+            self._bucket.spend()
+            return True
+        return not settings.RATE_LIMITS
+
+    async def refuse(self) -> NoReturn:
+        # Without a pause, refusing a flood of messages would itself fill a core.
+        await asyncio.sleep(0.5 / MESSAGES_A_SECOND)
+        raise too_many(_("Too many messages in a short time."), 1)
 
 
-class _SignedIn(Poller[tuple[SignIn, asyncio.Timeout]]):
+class _SignInPoller(Poller[tuple[SignIn, asyncio.Timeout]]):
+    """Each member has a timeout with no deadline. Making it expire interrupts that socket."""
+
     async def poll(self) -> None:
         sign_ins = {sign_in for sign_in, _deadline in self.members}
         ended = await self.thread.run(ended_sign_ins, sign_ins)
@@ -71,7 +76,7 @@ class _SignedIn(Poller[tuple[SignIn, asyncio.Timeout]]):
                 deadline.reschedule(0)
 
 
-_signed_in = _SignedIn("sign-ins", SECONDS_BETWEEN_SIGN_IN_CHECKS)
+_sign_ins = _SignInPoller("sign-ins", SECONDS_BETWEEN_SIGN_IN_CHECKS)
 
 
 @asynccontextmanager
@@ -81,8 +86,8 @@ async def while_signed_in(sign_in: SignIn | None) -> AsyncIterator[None]:
         if sign_in is None:
             yield
             return
-        _signed_in.add((sign_in, deadline))
+        _sign_ins.add((sign_in, deadline))
         try:
             yield
         finally:
-            _signed_in.discard((sign_in, deadline))
+            _sign_ins.discard((sign_in, deadline))

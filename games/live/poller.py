@@ -1,4 +1,4 @@
-"""Work that is repeated for a changing set of members, and rests while there are none."""
+"""Calls `poll` at an interval, for as long as anything has been added to its `members`."""
 
 import asyncio
 import logging

@@ -1,4 +1,4 @@
-"""What a socket can follow. A feature app adds its own subject, under the field that names one."""
+"""What a socket can follow. A feature app adds its own kind to `SUBSCRIPTION_TYPES`."""
 
 from collections.abc import Callable, Mapping
 from typing import Protocol
@@ -7,19 +7,21 @@ from django.http import HttpRequest
 
 from games.players import Player
 
-Notify = Callable[[], None]  # call it when there is news
+Notify = Callable[[], None]  # a subscription calls this when it has news for its socket
 
 
 class Subscription(Protocol):
-    """One socket's interest in one game, or in one of another subject."""
+    """One socket's interest in one thing, such as a game or a room."""
 
-    async def answer(self, fields: Mapping[str, str]) -> str: ...
+    async def answer(self, fields: Mapping[str, str]) -> str:
+        """The reply to a message from the client."""
 
     async def news(self) -> str | None:
-        """What the client has not been told. However far behind it is, that is one message."""
+        """What the client has not been sent. However far behind it is, that is one message."""
 
-    def leave(self) -> None: ...
+    def leave(self) -> None:
+        """The socket has closed, or no longer follows this."""
 
 
-# Each is given the value of its field, such as a game's ID.
+# By the field of a message that asks for one, such as `room`. Each is given that field's value.
 SUBSCRIPTION_TYPES: dict[str, Callable[[HttpRequest, Player, str, Notify], Subscription]] = {}

@@ -1,102 +1,84 @@
-"""Makes all the routine moves that are waiting in this process, with one commit."""
+"""Stores the moves of all this worker's sockets, many with each commit.
+
+A commit waits for the disk, and costs about as much for fifty moves as for one. So moves queue
+while one is under way, and the next takes them all. No move is answered before it is committed.
+"""
 
 import asyncio
-import time
 from collections import deque
-from contextvars import Context, copy_context
-from datetime import datetime
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
-from django.utils import timezone
-
-from games.models import Game
-from games.players import Player
-from games.services.play import game_after, routine_step, store_together
-from games.services.step import Batch, Setup, Step
-from games.views.patching import routine_patch
+from games.services.play import MoveRequest, MoveResult, Outcome, make_together
 from minesweeper_site.common.failures import outage, refusal_behind
-from minesweeper_site.common.threads import Threads
+from minesweeper_site.common.threads import REQUEST_THREADS, Threads
 
-_MOST_MOVES_IN_A_COMMIT = 2000
-# While several players share commits, one begins at most this often. Waiting for the disk counts.
+# While several players are moving, the next commit waits this long, or until it has enough to do.
 _SECONDS_BETWEEN_COMMITS = 0.01
+_ENOUGH_REQUESTS = 24
+_MOST_CHARACTERS_IN_A_COMMIT = 16_000  # about 2,000 moves
 
 
-class Made(NamedTuple):
-    game: Game
-    step: Step
-    patch: str
-
-
-class _Waiting(NamedTuple):
-    player: Player
-    game: Game
-    setup: Setup
-    batch: Batch
-    arrived: datetime
-    context: Context  # which holds the player's language
-    made: asyncio.Future[Made | None]
-
-    def answer(self, made: Made | None) -> None:
-        if not self.made.done():
-            self.made.set_result(made)
+class _Queued(NamedTuple):
+    request: MoveRequest
+    outcome: asyncio.Future[Outcome | None]  # None if the database is unavailable
 
 
 class Writer:
     def __init__(self) -> None:
         self._thread = Threads("writer", keep_connection=True)
-        self._waiting: deque[_Waiting] = deque()
-        self._writing: asyncio.Task[None] | None = None
+        self._queue: deque[_Queued] = deque()
+        self._has_enough = asyncio.Event()
+        self._task: asyncio.Task[None] | None = None
 
-    def make(
-        self, player: Player, game: Game, setup: Setup, batch: Batch
-    ) -> asyncio.Future[Made | None]:
-        """Answers after the commit, or with None if `make_moves` must see to these moves."""
-        made: asyncio.Future[Made | None] = asyncio.get_running_loop().create_future()
-        now = timezone.now()
-        self._waiting.append(_Waiting(player, game, setup, batch, now, copy_context(), made))
-        if self._writing is None or self._writing.done():
-            self._writing = asyncio.create_task(self._write_all())
-        return made
+    async def make_moves(self, request: MoveRequest) -> MoveResult:
+        """As `services.play.make_moves` does, but without holding a thread while it waits."""
+        while callable(outcome := await self._enqueue(request)):
+            request = await REQUEST_THREADS.run(outcome)
+        if isinstance(outcome, MoveResult):
+            return outcome
+        raise outcome or outage()
 
-    async def _write_all(self) -> None:
-        while self._waiting:
-            taken: list[_Waiting] = []
-            next_commit = time.monotonic() + _SECONDS_BETWEEN_COMMITS
-            try:
-                await self._write_some(taken)
-            except Exception as error:
-                self._give_up(taken, error)
-            if len(taken) > 1:
-                await asyncio.sleep(next_commit - time.monotonic())
+    def _enqueue(self, request: MoveRequest) -> asyncio.Future[Outcome | None]:
+        outcome: asyncio.Future[Outcome | None] = asyncio.Future()
+        self._queue.append(_Queued(request, outcome))
+        if self._task is None or self._task.done():
+            self._task = asyncio.create_task(self._write_until_empty())
+        elif len(self._queue) == _ENOUGH_REQUESTS:
+            self._has_enough.set()
+        return outcome
 
-    async def _write_some(self, taken: list[_Waiting]) -> None:
-        steps, moves = {}, 0
-        while self._waiting and moves < _MOST_MOVES_IN_A_COMMIT:
-            each = self._waiting.popleft()
-            if each.made.cancelled():
-                continue
-            taken.append(each)
-            if step := routine_step(each.player, each.game, each.setup, each.batch, each.arrived):
-                steps[each.game.pk] = step
-                moves += len(step.rows)
-        saved = await self._thread.run(store_together, steps) if steps else set()
-        for each in taken:
-            pk = each.game.pk
-            each.answer(each.context.run(_made, each.game, steps[pk]) if pk in saved else None)
+    async def _write_until_empty(self) -> None:
+        while self._queue:
+            next_commit_at = asyncio.get_running_loop().time() + _SECONDS_BETWEEN_COMMITS
+            taken = self._take()
+            await self._commit(taken)
+            if len(taken) > 1 and len(self._queue) < _ENOUGH_REQUESTS:
+                self._has_enough.clear()
+                with suppress(TimeoutError):
+                    async with asyncio.timeout_at(next_commit_at):
+                        await self._has_enough.wait()
 
-    def _give_up(self, taken: list[_Waiting], error: Exception) -> None:
-        """Those who came while the database did not answer have waited long enough too."""
-        is_outage = refusal_behind(error) is not None
-        for each in [*taken, *self._waiting]:
-            if not each.made.done():
-                each.made.set_exception(each.context.run(outage) if is_outage else error)
-        self._waiting.clear()
+    def _take(self) -> list[_Queued]:
+        taken, characters = [], 0
+        while self._queue and characters < _MOST_CHARACTERS_IN_A_COMMIT:
+            taken.append(self._queue.popleft())
+            characters += len(taken[-1].request.batch.text)
+        return taken
 
-
-def _made(before: Game, step: Step) -> Made:
-    game = game_after(before, step)
-    return Made(game, step, routine_patch(game, step))
+    async def _commit(self, taken: list[_Queued]) -> None:
+        outcomes: Sequence[Outcome | None]
+        try:
+            outcomes = await self._thread.run(make_together, [each.request for each in taken])
+        except Exception as error:
+            # Moves that came while the database did not answer have waited long enough too.
+            taken = [*taken, *self._queue]
+            self._queue.clear()
+            outcomes = [None if refusal_behind(error) else error] * len(taken)
+        for queued, outcome in zip(taken, outcomes, strict=True):
+            if not queued.outcome.cancelled():
+                queued.outcome.set_result(outcome)
 
 
 WRITER = Writer()

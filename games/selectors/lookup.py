@@ -1,5 +1,8 @@
 """A game and its board by their ID. Nearly every request asks this, so its SQL is prepared once."""
 
+import json
+from collections.abc import Iterable
+
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 
@@ -33,3 +36,16 @@ def find_game(public_id: str, *, lock: bool = False) -> Game | None:
     game = games.load(row[: len(games.fields)])
     game.board = boards.load(row[len(games.fields) :])
     return game
+
+
+def lock_versions(public_ids: Iterable[str]) -> dict[str, int]:
+    """Lock games, always in the same order so as not to deadlock, and return their versions."""
+    database = connections[DEFAULT_DB_ALIAS]
+    select = f"SELECT public_id, version FROM {Game._meta.db_table} WHERE public_id IN "
+    if database.vendor == "postgresql":
+        select += "(SELECT json_array_elements_text(%s::json)) ORDER BY id FOR UPDATE"
+    else:
+        select += "(SELECT value FROM json_each(%s))"
+    with database.cursor() as cursor:
+        cursor.execute(select, [json.dumps(list(public_ids))])
+        return dict(cursor.fetchall())

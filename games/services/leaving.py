@@ -14,9 +14,9 @@ from games.players import Player
 from games.services import saves
 from games.services.bulk import one_part
 from games.services.locking import adding_for, changing_game, locked_game, save_change
+from games.services.play import add_moves
 from games.services.results import end_game
 from games.services.starting import on_new_mines, on_same_mines
-from games.services.statements import add_moves
 from games.services.step import MoveRow
 from minesweeper_site.common import limits
 from minesweeper_site.common.refusals import NotFoundError

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from games import access
@@ -27,16 +27,22 @@ def adding_for(player: Player) -> Iterator[Player]:
         yield player
 
 
+def lock_game(public_id: str) -> Game | None:
+    """Whoever's it is. No one else can change it until the transaction ends."""
+    game = find_game(public_id, lock=True)
+    if game and game.board.bitmap is None and connection.features.has_select_for_update:
+        # After waiting for a lock, PostgreSQL rereads the locked row but not the joined one.
+        game.board.refresh_from_db()
+    return game
+
+
 def locked_game(player: Player, public_id: str, *, even_deleted: bool = False) -> Game:
     """The player's game, for no one else to change until the transaction ends."""
-    game = find_game(public_id, lock=True)
+    game = lock_game(public_id)
     if game is None or not (
         access.may_play(player, game) or (even_deleted and access.owns(player, game))
     ):
         raise access.no_such_game()
-    if game.board.bitmap is None:
-        # After waiting for a lock, PostgreSQL rereads the locked row but not the joined one.
-        game.board.refresh_from_db()
     return game
 
 

@@ -1,30 +1,54 @@
-"""The move path: a pure step and then one store. A move is stored, once, before it is answered."""
+"""The one path of a move: work out its step, store it, and only then answer.
+
+`make_together` takes any number of requests, of any players and games, and stores them with one
+commit. The socket gives it all that are waiting, and a route gives it one, through `make_moves`.
+
+It does nothing slow while it holds the games' locks. Where a move first needs slow work, such as
+laying the mines, it hands that work back as a `Preparation`. The caller runs it, which gives a new
+request, and sends that one in.
+"""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext, suppress
+from copy import copy
 from datetime import datetime
+from functools import partial
 from typing import NamedTuple
 
 from django.db import InterfaceError, OperationalError, transaction
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from games import access
 from games.engine.laying import Start
-from games.models import Board, Game, Status
+from games.models import Board, Game, Status, StoredMove
 from games.modes import mode_of
 from games.players import Player
-from games.selectors.changes import outdated
+from games.selectors.games import own_game
+from games.selectors.lookup import lock_versions
 from games.selectors.moves import moves_of
-from games.services import statements
-from games.services.locking import locked_game
-from games.services.results import end_game
+from games.selectors.stamps import require_in_history
+from games.services.locking import lock_game
+from games.services.results import end_games
 from games.services.solver_calls import lay_for, solve_for_the_site
-from games.services.step import Batch, FreshMines, MinesNeeded, PlayState, Setup, Step, take_step
+from games.services.step import (
+    Batch,
+    EarlierStampError,
+    FreshMines,
+    MinesNeeded,
+    MoveRow,
+    PlayState,
+    Setup,
+    Step,
+    take_step,
+)
 from games.solver.errors import NoBoardError
 from games.solver.luck import luck_of
-from minesweeper_site.common import limits
-from minesweeper_site.common.refusals import ConflictError
+from minesweeper_site.common import limits, prepared
+from minesweeper_site.common.refusals import ConflictError, RefusedError
+
+_MOVE_FIELDS = ("game", *MoveRow._fields)
 
 logger = logging.getLogger(__name__)
 
@@ -35,149 +59,186 @@ class NoGuessRefusedError(ConflictError):
     event = "offer-ordinary"
 
 
-class StaleStepError(Exception):
-    """The game changed after the step was worked out. Read it again, and take a new step."""
-
-
-class _DueError(Exception):
-    """The game's kind has something to do first, for which the game's lock must be let go."""
-
-    def __init__(self, game: Game) -> None:
-        self.game = game
-
-
-class _JudgedLuck(NamedTuple):
+class LuckVerdict(NamedTuple):
     version: int  # of the game before its winning moves
-    won_at: datetime
     is_implausible: bool
+
+
+class MoveRequest(NamedTuple):
+    player: Player
+    public_id: str
+    batch: Batch
+    made_at: datetime | None = None  # None for the moment at which the step is worked out
+    cached_game: Game | None = None  # saves reading the game, unless it has changed since
+    language: str | None = None  # of a refusal, where requests of several players are mixed
+    # What preparations have found:
+    mines: FreshMines | None = None
+    luck: LuckVerdict | None = None
+    has_caught_up: bool = False
+
+
+class MoveResult(NamedTuple):
+    game: Game
+    step: Step
+    before: Game
+
+
+Preparation = Callable[[], MoveRequest]
+Outcome = MoveResult | Preparation | Exception
 
 
 def make_moves(
     player: Player, public_id: str, batch: Batch, now: datetime | None = None
-) -> tuple[Game, Step]:
+) -> MoveResult:
+    request = MoveRequest(player, public_id, batch, now)
+    while callable(outcome := make_together([request], now)[0]):
+        request = outcome()._replace(made_at=now) if now else outcome()
+    if isinstance(outcome, Exception):
+        raise outcome
+    return outcome
+
+
+def make_together(requests: Sequence[MoveRequest], now: datetime | None = None) -> list[Outcome]:
+    """An outcome for each request, in order. It raises only if the database is unavailable."""
     try:
-        return _make_moves(player, public_id, batch, now)
-    except _DueError as due:
-        mode_of(due.game).catch_up()
-    return _make_moves(player, public_id, batch, now, has_caught_up=True)
+        return _make_and_commit(requests, now)
+    except (OperationalError, InterfaceError):
+        raise
+    except Exception as error:
+        if len(requests) == 1:
+            return [error]
+        logger.exception("Moves could not be stored together")
+    # One game's fault must not fail the others.
+    return [outcome for request in requests for outcome in make_together([request], now)]
 
 
-def _make_moves(
-    player: Player, public_id: str, batch: Batch, now: datetime | None, has_caught_up: bool = False
-) -> tuple[Game, Step]:
-    mines, luck = None, None
-    while True:
-        with transaction.atomic():
-            game = locked_game(player, public_id)
-            if luck and luck.version != game.version:
-                luck = None
-            # The time that the solver took over a win is not added to the player's.
-            moment = luck.won_at if luck else now or timezone.now()
-            if mode_of(game, moment).is_due and not has_caught_up:
-                raise _DueError(game)
-            signed = batch.sent_by(player, game)
-            step = take_step(Setup.of(game), PlayState.of(game), signed, moment, mines)
-            if isinstance(step, Step) and step.rows:
-                access.require_moves(mode_of(game, moment))
-            if isinstance(step, Step) and (luck or not _is_timed_win(game, step)):
-                limits.BATCHED_MOVES.spend(player.client, len(step.rows))
-                game.too_lucky |= luck is not None and luck.is_implausible
-                store_step(game, step, now)
-                return game, step
-        # The solver can take a while, so it waits until the lock is let go.
-        if isinstance(step, MinesNeeded):
-            mines = _lay(player, game.board, step)
-        else:
-            luck = _JudgedLuck(game.version, moment, _is_too_lucky(game, step))
+def _make_and_commit(requests: Sequence[MoveRequest], now: datetime | None) -> list[Outcome]:
+    by_game: dict[str, list[MoveRequest]] = {}
+    for request in requests:
+        by_game.setdefault(request.public_id, []).append(request)
+    # SQLite lets one writer in at a time, so as much as possible is done before taking the lock.
+    early = {game: _from_cache(own[0]) for game, own in by_game.items() if len(own) == 1}
+    outcomes: dict[str, list[Outcome]] = {}
+    with transaction.atomic():
+        versions = lock_versions(by_game) if len(by_game) > 1 or any(early.values()) else {}
+        for public_id, own in by_game.items():
+            result = early.get(public_id)
+            if result and result.before.version == versions.get(public_id):
+                outcomes[public_id] = [result]
+            else:
+                outcomes[public_id] = list(_in_turn(lock_game(public_id), own))
+        results = [each for own in outcomes.values() for each in own if type(each) is MoveResult]
+        store_results(results, now)
+    return [outcomes[request.public_id].pop(0) for request in requests]
 
 
-def _is_timed_win(game: Game, step: Step) -> bool:
-    return step.ending == Status.WON and mode_of(game_after(game, step)).is_timed
+def _from_cache(request: MoveRequest) -> MoveResult | None:
+    """Only the stored game may refuse a move or end, and a shared one has nearly always changed."""
+    game = request.cached_game
+    if game and not game.is_shared:
+        with suppress(RefusedError):
+            outcome = _work_out(game, request)
+            if isinstance(outcome, MoveResult) and not outcome.step.ending:
+                return outcome
+    return None
 
 
-def _is_too_lucky(game: Game, step: Step) -> bool:
-    layout = step.fresh_mines.layout if step.fresh_mines else game.board.secret_layout()
-    moves = [each.move for each in moves_of(game)] + [row.move for row in step.rows]
-    return solve_for_the_site(luck_of, layout, game.engine_rules, moves).is_implausible
+def _in_turn(game: Game | None, requests: Sequence[MoveRequest]) -> Iterator[Outcome]:
+    """Each request for one game starts from the game as the one before it left it."""
+    is_ending = False
+    for request in requests:
+        if is_ending:  # it has to meet the ended game, once that is stored
+            yield partial(copy, request)
+            continue
+        try:
+            with translation.override(request.language) if request.language else nullcontext():
+                outcome = _work_out(game, request)
+        except RefusedError as refusal:
+            yield refusal
+            continue
+        if isinstance(outcome, MoveResult):
+            game, is_ending = outcome.game, outcome.step.ending is not None
+        yield outcome
 
 
-def routine_step(
-    player: Player, game: Game, setup: Setup, batch: Batch, now: datetime
-) -> Step | None:
-    """A step for `store_together`, from a copy of the game that may be stale. It uses no database.
-
-    None where there is more to do than to store the moves, and for any refusal, which a stale
-    copy must not decide. `make_moves` then sees to it.
-    """
+def _work_out(game: Game | None, request: MoveRequest) -> MoveResult | Preparation:
+    """Leaves `game` as it is, and stores nothing but the count against the limit on moves."""
+    player, now = request.player, request.made_at or timezone.now()
+    if game is None or not access.may_play(player, game):
+        raise access.no_such_game()
     mode = mode_of(game, now)
-    if not access.may_play(player, game) or mode.why_no_moves or mode.is_due:
-        return None
+    if mode.is_due and not request.has_caught_up:
+        return partial(_catch_up, request, game)
+    batch = request.batch.sent_by(player, game)
     try:
-        step = take_step(setup, PlayState.of(game), batch.sent_by(player, game), now)
-    except Exception:  # `make_moves` meets it again, where it concerns this game alone
-        return None
-    if not isinstance(step, Step) or not step.rows or step.ending or step.changes_standing:
-        return None
-    return step if limits.BATCHED_MOVES.add(player.client, len(step.rows)) else None
+        step = take_step(Setup.of(game), PlayState.of(game), batch, now, request.mines)
+    except EarlierStampError:
+        return partial(_check_stamp, request)
+    if isinstance(step, MinesNeeded):
+        return partial(_lay_mines, request, game.board, step)
+    if not step.rows:
+        return MoveResult(game, step, game)
+    access.require_moves(mode)
+    after = game_after(game, step)
+    if step.ending == Status.WON and mode_of(after).is_timed:
+        if request.luck is None or request.luck.version != game.version:
+            # The time that the solver takes over a win is not added to the player's.
+            return partial(_judge_luck, request._replace(made_at=now), game, step)
+        after.too_lucky |= request.luck.is_implausible
+    limits.BATCHED_MOVES.spend(player.client, len(step.rows))
+    return MoveResult(after, step, game)
 
 
 def game_after(game: Game, step: Step) -> Game:
-    """A copy of the game with the step's state. `copy.copy` would cost as much as the step."""
-    after = Game.__new__(Game)
-    after.__dict__.update(game.__dict__)
+    """A copy of the game with the step's state."""
+    if mines := step.fresh_mines:
+        after, board = copy(game), copy(game.board)
+        board.bitmap, board.start_cell = mines.layout.pack(), mines.laid_for.first_cell
+        after.board = board
+    else:  # `copy` would cost as much as the step
+        after = Game.__new__(Game)
+        after.__dict__ = game.__dict__.copy()
     step.after.put_on(after)
     return after
 
 
-def store_together(steps: Mapping[int, Step]) -> set[int]:
-    """Commit routine steps, by their games' ids, in one transaction. Returns the ids that it took.
+def store_results(results: Sequence[MoveResult], now: datetime | None = None) -> None:
+    """In the caller's transaction, which has locked or just created the games."""
+    results = [each for each in results if each.step.rows]
+    last_states = {game.pk: (game.pk, *step.after) for game, step, _before in results}
+    prepared.update_rows(Game, PlayState._fields, list(last_states.values()))
+    moves = [(game.pk, *row) for game, step, _before in results for row in step.rows]
+    prepared.insert_rows(StoredMove, _MOVE_FIELDS, moves)
+    for game, step, _before in results:
+        if step.fresh_mines:
+            game.board.save(update_fields=["bitmap", "start_cell"])
+    if endings := {each.game: each.step.ending for each in results if each.step.ending}:
+        end_games(endings, now)
 
-    A game that has moved on is left out. After a fault all are, so that each can be tried alone.
-    """
+
+def add_moves(game_id: int, rows: Sequence[MoveRow]) -> None:
+    """For moves that no step made. The caller saves the state that they lead to."""
+    prepared.insert_rows(StoredMove, _MOVE_FIELDS, [(game_id, *row) for row in rows])
+
+
+# Preparations. Each is slow, and runs with no lock held.
+
+
+def _catch_up(request: MoveRequest, game: Game) -> MoveRequest:
+    mode_of(game).catch_up()
+    return request._replace(has_caught_up=True, made_at=None)
+
+
+def _check_stamp(request: MoveRequest) -> MoveRequest:
+    """A step checks a current stamp by itself. An earlier one needs a look at the stored moves."""
+    require_in_history(own_game(request.player, request.public_id), request.batch.stamp)
+    return request._replace(batch=request.batch._replace(is_stamp_in_history=True))
+
+
+def _lay_mines(request: MoveRequest, board: Board, needed: MinesNeeded) -> MoveRequest:
+    start = Start(needed.start)
     try:
-        if not _commit_all(steps):
-            stale = outdated({pk: step.before.version for pk, step in steps.items()})
-            steps = {pk: step for pk, step in steps.items() if pk not in stale}
-            if not (steps and _commit_all(steps)):
-                return set()
-    except (OperationalError, InterfaceError):
-        raise
-    except Exception:
-        logger.exception("Moves could not be stored together")
-        return set()
-    return set(steps)
-
-
-def _commit_all(steps: Mapping[int, Step]) -> bool:
-    rows = statements.StepRows.of(steps)  # before the lock is taken
-    with transaction.atomic():
-        is_saved = statements.save_steps(rows)
-        transaction.set_rollback(not is_saved)
-    return is_saved
-
-
-def store_step(game: Game, step: Step, now: datetime | None = None) -> None:
-    """Write all that a step did, in the caller's transaction, and bring `game` up to date.
-
-    The game need not be locked: every change to it raises its version, which is checked here.
-    """
-    if not step.rows:
-        return
-    if not statements.save_steps(statements.StepRows.of({game.pk: step})):
-        raise StaleStepError
-    step.after.put_on(game)
-    if mines := step.fresh_mines:
-        game.board.bitmap, game.board.start_cell = mines.layout.pack(), mines.laid_for.first_cell
-        game.board.save(update_fields=["bitmap", "start_cell"])
-    if step.ending:
-        end_game(game, step.ending, now)
-
-
-def _lay(player: Player, board: Board, needed: MinesNeeded) -> FreshMines:
-    try:
-        layout = lay_for(
-            player, board.grid, board.mine_count, needed.first_cell, Start(needed.start)
-        )
+        layout = lay_for(request.player, board.grid, board.mine_count, needed.first_cell, start)
     except NoBoardError:
         raise NoGuessRefusedError(
             _(
@@ -185,4 +246,12 @@ def _lay(player: Player, board: Board, needed: MinesNeeded) -> FreshMines:
                 "Try another cell, or play an ordinary board."
             )
         ) from None
-    return FreshMines(needed, layout)
+    # The clock starts once the mines are there.
+    return request._replace(mines=FreshMines(needed, layout), made_at=None)
+
+
+def _judge_luck(request: MoveRequest, game: Game, step: Step) -> MoveRequest:
+    layout = step.fresh_mines.layout if step.fresh_mines else game.board.secret_layout()
+    moves = [each.move for each in moves_of(game)] + [row.move for row in step.rows]
+    luck = solve_for_the_site(luck_of, layout, game.engine_rules, moves)
+    return request._replace(luck=LuckVerdict(game.version, luck.is_implausible))

@@ -26,9 +26,8 @@ from games.selectors.lookup import find_game
 from games.selectors.moves import moves_of
 from games.services.bulk import ROWS_AT_A_TIME, one_part
 from games.services.locking import adding_for, changing_game
-from games.services.play import store_step
+from games.services.play import MoveResult, add_moves, store_results
 from games.services.reading import charge_for_reading
-from games.services.statements import add_moves
 from games.services.step import Batch, MoveRow, PlayState, Setup, Step, take_step
 from minesweeper_site.common import limits
 from minesweeper_site.common.refusals import ConflictError, RefusedError
@@ -68,7 +67,9 @@ def unsaved_game(
 
 def open_at(game: Game, cell: int) -> None:
     """Make a new game's first reveal for the player, which starts the clock."""
-    store_step(game, opening_step(game, cell, game.created_at), game.created_at)
+    step = opening_step(game, cell, game.created_at)
+    step.after.put_on(game)
+    store_results([MoveResult(game, step, game)], game.created_at)
 
 
 def opening_step(game: Game, cell: int, now: datetime) -> Step:

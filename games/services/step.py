@@ -1,7 +1,6 @@
 """What a batch of moves does to a game, worked out without the database, a clock or chance."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import lru_cache
 from operator import attrgetter
@@ -27,23 +26,23 @@ from games.phrases import reason_of
 from games.players import Player
 from games.selectors.stamps import RestoredError, Stamp
 from games.translation import translate
-from minesweeper_site.common.refusals import RefusedError
+from minesweeper_site.common.refusals import ConflictError, RefusedError
 
 MAX_MOVES_IN_A_GAME = 50_000
 REMEMBERED_TABS = 32
 REMEMBERED_TABS_OF_A_CREW = 400
 
 
-@dataclass(frozen=True, slots=True)
-class Batch:
+class Batch(NamedTuple):
     """Moves as sent. A tab numbers its own, so that a batch sent twice is applied once."""
 
     text: str
     tab: str = ""
     first_number: int = 1
     ages_ms: Sequence[int] = ()  # how long before sending each move was made
-    author: int | None = None  # in a shared game, the sender's number in its crew
     stamp: Stamp | None = None  # of the game as the sender saw it
+    after: int = 0  # the number of the tab's move that must have been made before these
+    author: int | None = None  # in a shared game, the sender's number in its crew
     is_stamp_in_history: bool = False  # known to be that of an earlier state of the game
 
     def sent_by(self, player: Player, game: Game) -> "Batch":
@@ -51,7 +50,7 @@ class Batch:
             return self
         author = game.crew[player.key]
         # Two players can give their tabs the same name.
-        return replace(self, author=author, tab=self.tab and f"{author}:{self.tab}")
+        return self._replace(author=author, tab=self.tab and f"{author}:{self.tab}")
 
 
 class Setup(NamedTuple):
@@ -100,10 +99,7 @@ class PlayState(NamedTuple):
         vars(game).update(zip(self._fields, self, strict=True))
 
 
-STANDING_FIELDS = ("status", "hits", "interrupted")  # a game's place on a table rests on these
-
 _play_fields = attrgetter(*PlayState._fields)
-_standing_fields = attrgetter(*STANDING_FIELDS)
 
 
 class MoveRow(NamedTuple):
@@ -146,6 +142,12 @@ class EarlierStampError(Exception):
     """The game has changed since the batch's stamp. Look that up, and take the step again."""
 
 
+class OutOfOrderError(ConflictError):
+    """Moves were sent without waiting for an answer, and those before them were refused."""
+
+    event = "out-of-order"
+
+
 class FreshMines(NamedTuple):
     laid_for: MinesNeeded
     layout: Layout
@@ -161,11 +163,6 @@ class Step(NamedTuple):
     fresh_mines: FreshMines | None = None  # to be stored with the moves that needed them
     reveals_last_cell: bool = False
 
-    @property
-    def changes_standing(self) -> bool:
-        before, after = _standing_fields(self.before), _standing_fields(self.after)
-        return bool(before != after) or self.reveals_last_cell
-
 
 def take_step(
     setup: Setup, state: PlayState, batch: Batch, now: datetime, offered: FreshMines | None = None
@@ -173,7 +170,10 @@ def take_step(
     moves = read_batch(batch.text, setup.grid)
     _require_stamp(state, batch)
     last_number = batch.first_number + len(moves) - 1
-    sent_before = max(dict(state.tabs).get(batch.tab, 0) - batch.first_number + 1, 0)
+    last_made = dict(state.tabs).get(batch.tab, 0)
+    if last_made < batch.after:
+        raise OutOfOrderError(_("The moves before these were not made. Send those again first."))
+    sent_before = max(last_made - batch.first_number + 1, 0)
     moves, ages_ms = moves[sent_before:], batch.ages_ms[sent_before:]
     if not moves:
         return Step(state, state, last_number)

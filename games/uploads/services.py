@@ -23,8 +23,8 @@ from games.phrases import reason_of
 from games.players import Player
 from games.services.locking import adding_for
 from games.services.owners import erase_games, mark_deleted
+from games.services.play import add_moves
 from games.services.starting import create_board, unsaved_game
-from games.services.statements import add_moves
 from games.services.step import MoveRow
 from games.translation import translate
 from games.uploads.limits import REPLAYS

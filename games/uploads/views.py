@@ -20,9 +20,9 @@ from games.uploads.limits import MAX_REPLAYS_BYTES
 from games.uploads.results import as_json, words_for_script
 from games.uploads.selectors import shapes_won, uploaded_games
 from games.uploads.trends import trend_of
-from games.views.common import P, View, cleaned, go_to, keeps_guest, player_of, private
+from games.views.common import P, View, go_to, keeps_guest, player_of, private
 from games.views.history import RESULTS_ON_A_PAGE
-from minesweeper_site.common.pages import accepts_files
+from minesweeper_site.common.pages import accepts_files, cleaned
 from minesweeper_site.common.refusals import RefusedError
 from minesweeper_site.common.responses import wants_json, wants_page
 

@@ -6,6 +6,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from games import access
+from games.drawing.changes import Change
+from games.drawing.patches import as_html
 from games.drawing.proofs import explanation_as_json, hint_as_json
 from games.selectors.games import own_game
 from games.services import coaching
@@ -18,7 +20,6 @@ from games.views.game_page import (
     risks_context,
     why_context,
 )
-from games.views.patching import whole_patch
 from minesweeper_site.common.refusals import ConflictError
 from minesweeper_site.common.responses import is_htmx, wants_json
 
@@ -33,7 +34,7 @@ def hint(request: HttpRequest, public_id: str) -> HttpResponse:
     game, found = coaching.give_hint(player, public_id)
     if wants_json(request):
         return JsonResponse(hint_as_json(game.board.grid, found))
-    return HttpResponse(whole_patch(request, player, game, **hint_context(game, found)))
+    return HttpResponse(as_html(request, player, Change(game), **hint_context(game, found)))
 
 
 @private
@@ -46,7 +47,7 @@ def why(request: HttpRequest, public_id: str) -> HttpResponse:
     game, found = give_why(player, public_id)
     if wants_json(request):
         return JsonResponse(explanation_as_json(found))
-    return HttpResponse(whole_patch(request, player, game, **why_context(found)))
+    return HttpResponse(as_html(request, player, Change(game), **why_context(found)))
 
 
 @private
@@ -55,7 +56,7 @@ def overlay(request: HttpRequest, public_id: str) -> HttpResponse:
     player = player_of(request)
     game = coaching.set_overlay(player, public_id, switched_on(request, "show"))
     if is_htmx(request):
-        return HttpResponse(whole_patch(request, player, game))
+        return HttpResponse(as_html(request, player, Change(game)))
     return redirect(address_with_hint(game, request.POST.get("hint")))
 
 

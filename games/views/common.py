@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
@@ -91,13 +90,3 @@ def switched_on(request: HttpRequest, field: str) -> bool:
     if value not in ("on", "off"):
         raise RefusedError(_("The field %(name)s is on or off.") % {"name": field})
     return value == "on"
-
-
-def cleaned(form: BaseForm) -> dict[str, Any]:
-    """The data of a form that has no page of its own to come back to."""
-    if not form.is_valid():
-        name, errors = next(iter(form.errors.items()))
-        raise RefusedError(
-            _("%(field)s: %(error)s") % {"field": form[name].label, "error": errors[0]}
-        )
-    return form.cleaned_data

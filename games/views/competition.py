@@ -11,6 +11,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from games.access import has_seen
 from games.days import site_today
+from games.drawing.panels import result_to_share
 from games.drawing.standing import standing_of
 from games.engine.laying import Start
 from games.forms import LeaderboardForm
@@ -19,9 +20,9 @@ from games.players import Player
 from games.selectors import daily, tables
 from games.services import sharing
 from games.services.daily import start_daily
-from games.views.common import cleaned, go_to, keeps_any_guest, keeps_guest, player_of, private
-from games.views.panels import result_to_share
+from games.views.common import go_to, keeps_any_guest, keeps_guest, player_of, private
 from minesweeper_site.accounts.context import next_page
+from minesweeper_site.common.pages import cleaned
 
 
 class LeaderboardFilters(forms.Form):

@@ -11,6 +11,7 @@ from games import access
 from games.drawing import overlays, script_words
 from games.drawing.cells import board_rows
 from games.drawing.markup import cell_id, template_for, unindented
+from games.drawing.panels import has_loss_to_explain, panel_context
 from games.drawing.proofs import DrawnExplanation, drawn_explanation, drawn_hint
 from games.models import Game
 from games.players import Player
@@ -21,7 +22,6 @@ from games.services.explaining import explained_hit
 from games.services.solver_calls import SOLVER_REFUSALS, release_call
 from games.solver.explanations import Explanation
 from games.solver.hints import Hint
-from games.views.panels import has_loss_to_explain, panel_context
 from minesweeper_site.accounts.context import query_to
 
 # The Content-Security-Policy forbids inline styles and scripts, and no old board may be restored.

@@ -9,7 +9,8 @@ from games.drawing.history import history_as_csv
 from games.forms import HistoryForm
 from games.selectors.history import NEWEST_FIRST, ended_games, in_pieces, with_occasions
 from games.services.reading import charge_for_history
-from games.views.common import cleaned, player_of, private
+from games.views.common import player_of, private
+from minesweeper_site.common.pages import cleaned
 
 RESULTS_ON_A_PAGE = 25
 

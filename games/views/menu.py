@@ -4,33 +4,30 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils import timezone
-from django.utils.translation import gettext as _
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_http_methods, require_safe
 
 from games.days import site_today
-from games.drawing.announcements import announcement
+from games.drawing.patches import as_html
 from games.engine.laying import Start
 from games.engine.rules import DEFAULT_HEALTH, RuleSet
 from games.engine.sizes import PRESETS
 from games.forms import ImportForm, NewGameForm
 from games.models import Board, Size
 from games.modes import New
+from games.new_games import start_game
 from games.selectors import daily, happening
 from games.selectors.games import game_to_continue
 from games.services import starting
-from games.services.play import make_moves
-from games.services.step import Batch, read_batch
 from games.views.common import go_to, keeps_guest, player_of, private, wants_patch
 from games.views.game_page import game_page
-from games.views.patching import next_game_patch
 from minesweeper_site.accounts import preferences
 from minesweeper_site.common import limits
-from minesweeper_site.common.pages import form_page, posted
-from minesweeper_site.common.refusals import RefusedError
+from minesweeper_site.common.pages import cleaned, form_page, posted
+from minesweeper_site.common.responses import wants_json
 
 _NO_GAME = "0" * 14  # in the blank board's addresses, until the script puts its game's ID there
 
@@ -90,37 +87,23 @@ def home(request: HttpRequest) -> HttpResponse:
 @keeps_guest
 def new_game(request: HttpRequest) -> HttpResponse:
     form = NewGameForm(posted(request), initial=_last_choice(request))
+    if form.is_bound and wants_json(request):
+        cleaned(form)
+        started = start_game(player_of(request), form, request.POST)
+        location = {"Location": started.change.game.get_absolute_url()}
+        return JsonResponse(started.as_json(), status=201, headers=location)
     if not form.is_valid():
         return form_page(request, "games/new.html", form)
-    player, choice = player_of(request), form.choice()
-    first_move = Batch(f"{request.POST['cell']} r") if "cell" in request.POST else None
-    if first_move and len(read_batch(first_move.text, form.grid)) > 1:
-        raise RefusedError(_("The first cell is a column and a row, such as 3 4."))
-    game = starting.new_game(
-        player,
-        choice["size"],
-        form.grid,
-        form.mine_count,
-        start=choice["start"],
-        rules=choice["rules"],
-        health=choice["health"],
-        key=request.POST.get("key", ""),
-    )
-    owner = player.as_account(game.user_id) if game.user_id else player  # after a sign-in
-    said = ""
-    if first_move and not game.has_started:
-        try:
-            game, step = make_moves(owner, game.public_id, first_move)
-            said = announcement(game, step)
-        except RefusedError as refusal:  # the game is there all the same, to be tried again
-            if not wants_patch(request):  # which tries again by itself
-                messages.warning(request, str(refusal))
-    if wants_patch(request):
-        response = HttpResponse(next_game_patch(request, owner, game, said))
+    owner, change, refusal = start_game(player_of(request), form, request.POST)
+    if wants_patch(request):  # the page sends a refused first reveal again by itself
+        response = HttpResponse(as_html(request, owner, change))
     else:
-        response = go_to(request, game)
+        if refusal:
+            messages.warning(request, str(refusal))
+        response = go_to(request, change.game)
     # A preset names no width or height, so those of the last custom game are kept.
-    preferences.update(request, response, new_game=preferences.read(request).new_game | choice)
+    choice = preferences.read(request).new_game | form.choice()
+    preferences.update(request, response, new_game=choice)
     return response
 
 

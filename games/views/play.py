@@ -5,31 +5,32 @@ from contextlib import suppress
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_POST, require_safe
 
 from games.drawing.announcements import announcement
+from games.drawing.changes import Change, answer_to_moves, as_json, new_game_change
+from games.drawing.patches import as_html
 from games.engine.moves import Action
 from games.engine.position import MARKED, QUESTION, UNREVEALED
 from games.forms import NameForm
 from games.models import Game, Status
+from games.move_fields import batch_of, stamp_in, whole_number
 from games.players import Player
 from games.selectors.games import own_game
 from games.selectors.stamps import require_in_history
 from games.services import leaving, saves, starting
-from games.services.play import NoGuessRefusedError
-from games.services.stamped import make_stamped_moves
+from games.services.play import NoGuessRefusedError, make_moves
 from games.services.step import read_batch
-from games.views.common import cleaned, go_to, keeps_guest, player_of, private, wants_patch
+from games.views.common import go_to, keeps_guest, player_of, private, wants_patch
 from games.views.game_page import address_with_hint, game_page, hint_key
-from games.views.move_fields import batch_of, stamp_in, whole_number
-from games.views.patching import move_patch, next_game_patch, whole_patch
 from minesweeper_site.accounts import preferences
+from minesweeper_site.common.pages import cleaned
 from minesweeper_site.common.refusals import NotFoundError, RefusedError
-from minesweeper_site.common.responses import is_htmx, refusal_response, wants_page
+from minesweeper_site.common.responses import is_htmx, refusal_response, wants_json, wants_page
 
 
 @private
@@ -40,7 +41,7 @@ def game(request: HttpRequest, public_id: str) -> HttpResponse:
     game = own_game(player, public_id)
     if is_htmx(request):
         require_in_history(game, stamp_in(request.GET))
-        return HttpResponse(whole_patch(request, player, game))
+        return HttpResponse(as_html(request, player, Change(game)))
     with_hint = _was_just_given(request, game, "hint") and game.revealed < game.board.safe_count
     with_why = _was_just_given(request, game, "why") and game.hits > 0
     return game_page(request, player, game, with_hint=with_hint, with_why=with_why)
@@ -61,15 +62,17 @@ def moves(request: HttpRequest, public_id: str) -> HttpResponse:
     try:
         text = _clicked(request, player, public_id) if "cell" in data else data.get("moves", "")
         seen_version = whole_number(data, "version")
-        game, step = make_stamped_moves(player, public_id, batch_of(data, text))
+        result = make_moves(player, public_id, batch_of(data, text))
     except RefusedError as refusal:
         return _refused(request, player, public_id, refusal)
     if is_htmx(request):
-        return HttpResponse(move_patch(request, player, game, step, seen_version))
-    url = address_with_hint(game, data.get("hint"))
+        return HttpResponse(as_html(request, player, answer_to_moves(result, seen_version)))
+    if wants_json(request):
+        return JsonResponse(as_json(answer_to_moves(result, seen_version)))
+    url = address_with_hint(result.game, data.get("hint"))
     if not wants_page(request):
         return redirect(url)
-    messages.info(request, announcement(game, step), extra_tags="said")
+    messages.info(request, announcement(result.game, result.step), extra_tags="said")
     clicked = "-".join(re.findall(r"[0-9]+", data.get("cell", "")))
     response = redirect(f"{url}#c-{clicked}" if clicked else url)
     if data.get("mode") in ("reveal", "mark"):
@@ -132,7 +135,7 @@ def resume(request: HttpRequest, public_id: str) -> HttpResponse:
 
 def _in_place(request: HttpRequest, game: Game) -> HttpResponse:
     if wants_patch(request):
-        return HttpResponse(whole_patch(request, player_of(request), game))
+        return HttpResponse(as_html(request, player_of(request), Change(game)))
     return go_to(request, game)
 
 
@@ -168,7 +171,7 @@ def next_game(request: HttpRequest, public_id: str) -> HttpResponse:
     # A page that stays can be showing a game that was deleted in another tab.
     game = leaving.next_game(player, public_id, even_deleted=wants_patch(request))
     if wants_patch(request):
-        return HttpResponse(next_game_patch(request, player, game))
+        return HttpResponse(as_html(request, player, new_game_change(game)))
     return go_to(request, game)
 
 

@@ -11,7 +11,8 @@ from games.forms import LeaderboardForm
 from games.models import Size
 from games.selectors import profiles
 from games.selectors.history import with_occasions
-from games.views.common import cleaned, player_of, private
+from games.views.common import player_of, private
+from minesweeper_site.common.pages import cleaned
 
 
 class ChartForm(forms.Form):

@@ -15,6 +15,7 @@ from django.views.decorators.http import require_POST, require_safe
 from games import access
 from games.drawing import reviews, script_words
 from games.drawing.cells import board_rows
+from games.drawing.panels import has_loss_to_explain
 from games.drawing.proofs import DrawnExplanation, drawn_explanation
 from games.formats.boards import EXPORTS
 from games.forms import MoveNumberForm
@@ -29,9 +30,9 @@ from games.services.explaining import explained_hit, explained_move
 from games.services.reading import charge_for_reading, is_long
 from games.services.solver_calls import SOLVER_REFUSALS
 from games.translation import translate
-from games.views.common import cleaned, go_to, keeps_guest, player_of, private, switched_on
-from games.views.panels import has_loss_to_explain
+from games.views.common import go_to, keeps_guest, player_of, private, switched_on
 from games.views.spoilers import asks_before_spoiling
+from minesweeper_site.common.pages import cleaned
 from minesweeper_site.common.refusals import NotFoundError
 
 _FRAMES_GO_HERE = SafeString("<frames>")  # which nobody's text can hold, as that is escaped

@@ -9,7 +9,8 @@ from django.http import HttpRequest
 from games.drawing.side_by_side import Contender, SideBySide, side_by_side
 from games.selectors.progress import ProgressScale
 from games.services.reading import charge_for_reading
-from games.views.common import cleaned, player_of
+from games.views.common import player_of
+from minesweeper_site.common.pages import cleaned
 
 
 class PlaybackForm(forms.Form):

@@ -6,6 +6,9 @@ from typing import Any, TypeVar
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
+from django.utils.translation import gettext as _
+
+from minesweeper_site.common.refusals import RefusedError
 
 V = TypeVar("V", bound=Callable[..., HttpResponse])
 
@@ -27,3 +30,13 @@ def accepts_files(most_bytes: int) -> Callable[[V], V]:
 
 def form_page(request: HttpRequest, template: str, form: BaseForm, **context: Any) -> HttpResponse:
     return render(request, template, {"form": form, **context}, status=400 if form.errors else 200)
+
+
+def cleaned(form: BaseForm) -> dict[str, Any]:
+    """The data of a form that has no page of its own to come back to."""
+    if not form.is_valid():
+        name, errors = next(iter(form.errors.items()))
+        raise RefusedError(
+            _("%(field)s: %(error)s") % {"field": form[name].label, "error": errors[0]}
+        )
+    return form.cleaned_data

@@ -14,6 +14,7 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models import BigIntegerField, CharField, Field, Func, Model, Value
 
 M = TypeVar("M", bound=Model)
+Rows = Sequence[Sequence[Any]]
 Converter = Callable[[Any, Any, BaseDatabaseWrapper], Any]
 
 # Conversions belong to a connection, and each thread has its own.
@@ -131,26 +132,32 @@ def find_all(model: type[M], fields: tuple[str, ...], keys: Collection[Sequence[
 
 
 @_for_each_statement
-def _update(
-    model: type[Model], database: BaseDatabaseWrapper, fields: tuple[str, ...]
-) -> tuple[Columns[Any], str]:
+def _update(model: type[Model], database: BaseDatabaseWrapper, fields: tuple[str, ...]) -> str:
     columns = Columns(model, database, ["id", *fields])
     rows, (pk, *values) = columns.from_json()
     changes = ",".join(map("{}={}".format, columns.names[1:], values))
-    return columns, f"UPDATE {columns.table} AS t SET {changes} FROM {rows} WHERE t.id = {pk}"
+    return f"UPDATE {columns.table} AS t SET {changes} FROM {rows} WHERE t.id = {pk}"
+
+
+def update_rows(model: type[Model], fields: tuple[str, ...], rows: Rows) -> None:
+    """Each row is an id, followed by the new values of `fields`."""
+    database = connections[DEFAULT_DB_ALIAS]
+    _write(database, _update(model, database, fields), rows)
 
 
 def bulk_update(objects: Sequence[Model], fields: tuple[str, ...]) -> None:
     """Like `QuerySet.bulk_update`, whose SQL takes far longer to build than to run."""
     if objects:
-        _write(objects, *_update(type(objects[0]), connections[DEFAULT_DB_ALIAS], fields))
+        update_rows(type(objects[0]), fields, _rows_of(objects, ("id", *fields)))
 
 
 @_for_each_statement
 def _insert(
-    model: type[Model], database: BaseDatabaseWrapper, unique_fields: tuple[str, ...]
-) -> tuple[Columns[Any], str]:
-    fields = [field.name for field in model._meta.concrete_fields if not field.primary_key]
+    model: type[Model],
+    database: BaseDatabaseWrapper,
+    fields: tuple[str, ...],
+    unique_fields: tuple[str, ...],
+) -> str:
     columns = Columns(model, database, fields)
     rows, values = columns.from_json()
     sql = (
@@ -162,19 +169,26 @@ def _insert(
         changes = (f"{name}=excluded.{name}" for name in columns.names if name not in unique)
         # Without a WHERE, SQLite would read this ON as part of a join.
         sql += f" WHERE true ON CONFLICT ({','.join(unique)}) DO UPDATE SET {','.join(changes)}"
-    return columns, sql
+    return sql
+
+
+def insert_rows(
+    model: type[Model], fields: tuple[str, ...], rows: Rows, unique_fields: tuple[str, ...] = ()
+) -> None:
+    """A row replaces the one that has the same `unique_fields`, if those are given."""
+    database = connections[DEFAULT_DB_ALIAS]
+    _write(database, _insert(model, database, fields, unique_fields), rows)
 
 
 def bulk_insert(objects: Sequence[Model], unique_fields: tuple[str, ...] = ()) -> None:
-    """Like `QuerySet.bulk_create`, but it sets no ids.
-
-    An object replaces the row that has the same `unique_fields`, if those are given.
-    """
+    """Like `QuerySet.bulk_create`, but it sets no ids."""
     if objects:
-        _write(objects, *_insert(type(objects[0]), connections[DEFAULT_DB_ALIAS], unique_fields))
+        model = type(objects[0])
+        fields = tuple(each.name for each in model._meta.concrete_fields if not each.primary_key)
+        insert_rows(model, fields, _rows_of(objects, fields), unique_fields)
 
 
-def insert_copies(original: Model, fields: tuple[str, ...], rows: Sequence[Sequence[Any]]) -> None:
+def insert_copies(original: Model, fields: tuple[str, ...], rows: Rows) -> None:
     """Insert one copy of an unsaved object for each row, which holds that copy's `fields`."""
     model, database = type(original), connections[DEFAULT_DB_ALIAS]
     varying = Columns(model, database, fields)
@@ -190,7 +204,12 @@ def insert_copies(original: Model, fields: tuple[str, ...], rows: Sequence[Seque
         cursor.execute(sql, [*params, as_json(rows)])
 
 
-def _write(objects: Sequence[Model], columns: Columns[Any], sql: str) -> None:
-    rows = [[getattr(each, name) for name in columns.attributes] for each in objects]
-    with columns.database.cursor() as cursor:
-        cursor.execute(sql, [as_json(rows)])
+def _rows_of(objects: Sequence[Model], fields: Sequence[str]) -> Rows:
+    attributes = {each.name: each.attname for each in objects[0]._meta.concrete_fields}
+    return [[getattr(each, attributes[name]) for name in fields] for each in objects]
+
+
+def _write(database: BaseDatabaseWrapper, sql: str, rows: Rows) -> None:
+    if rows:
+        with database.cursor() as cursor:
+            cursor.execute(sql, [as_json(rows)])

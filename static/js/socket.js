@@ -1,28 +1,33 @@
-// The page's one socket. It notices when it has died, even silently, and connects again.
+// The page's one WebSocket. It notices when it has died, even silently, and connects again.
+// Several parts of a page can share it, such as the game, the room and the call.
 
+import { Backoff } from "./backoff.js";
 import { csrfToken } from "./csrf.js";
 
-const ANSWER_MS = 4000;
-const IDLE_MS = 15000;
-const FIRST_WAIT_MS = 500;
-const LONGEST_WAIT_MS = 15000;
+const ANSWER_MS = 4000; // after this long without an answer, the socket counts as dead
+const IDLE_MS = 15000; // after this long without a message, the page asks for one
 
-let line = null;
+let shared = null;
 
-// `page.following()` gives the messages that follow its games. It is told of each message by
-// `page.hear(html, data)`, with the first element's data, and of each break by `page.broken()`.
-// A page with a `subject` hears the messages that name it, and the last without one hears the rest.
-export function socketFor(url, page) {
-  line ??= new Line(url);
-  line.pages.push(page);
-  return line;
+// A listener has these:
+//   following()       the messages that subscribe to what it follows
+//   hear(html, data)  takes each message, with the data attributes of its first element
+//   broken()          optional; the connection was lost
+//   awaitsAnswer()    optional; whether one of its messages is still unanswered
+//   subject           optional; it hears the messages that have this data attribute
+// The last listener without a subject hears all other messages.
+export function socketFor(url, listener) {
+  shared ??= new PageSocket(url);
+  shared.listeners.push(listener);
+  return shared;
 }
 
-class Line {
-  pages = [];
+class PageSocket {
+  listeners = [];
   #socket = null;
   #timer = null; // for whatever is due next: an answer, a check, or another try
-  #failures = 0;
+  #isAnswerDue = false;
+  #backoff = new Backoff(500, 15000);
   #token = ""; // as it was when the socket opened
   #isStopped = false;
 
@@ -58,23 +63,28 @@ class Line {
 
   send(message) {
     this.#socket.send(JSON.stringify(message));
-    this.#after(ANSWER_MS, () => this.drop());
+    this.#expectAnswer();
   }
 
-  // Asks for whatever the page has missed. The answer also shows that the line is alive.
+  // Further messages do not put the deadline off, or a player who kept clicking would never meet it.
+  #expectAnswer() {
+    if (this.#isAnswerDue) return;
+    this.#after(ANSWER_MS, () => this.drop());
+    this.#isAnswerDue = true;
+  }
+
+  // Asks for whatever the page has missed. The answer also shows that the socket is alive.
   check() {
     if (!this.#socket) return this.#connect();
     if (!this.isOpen) return;
-    this.#after(IDLE_MS, () => this.check());
-    for (const message of this.pages.flatMap((page) => page.following())) this.send(message);
+    if (!this.#isAnswerDue) this.#after(IDLE_MS, () => this.check());
+    for (const message of this.listeners.flatMap((each) => each.following())) this.send(message);
   }
 
-  // The wait is random, so that a restarted server does not meet all its players at once.
+  // Closes the socket, and opens another after a wait.
   drop() {
-    const longest = Math.min(FIRST_WAIT_MS * 2 ** this.#failures, LONGEST_WAIT_MS);
-    this.#failures += 1;
     this.#close();
-    this.#after(longest * (0.25 + 0.75 * Math.random()), () => this.#connect());
+    this.#after(this.#backoff.fail(), () => this.#connect());
   }
 
   #connect() {
@@ -96,11 +106,13 @@ class Line {
     const holder = document.createElement("template");
     holder.innerHTML = html.startsWith("<p") ? html : html.slice(0, html.indexOf(">") + 1);
     const { dataset, textContent } = holder.content.firstElementChild;
-    if (!dataset.refused) this.#failures = 0;
+    if (!dataset.refused) this.#backoff.reset();
     this.#after(IDLE_MS, () => this.check());
-    const named = this.pages.find(({ subject }) => subject in dataset);
-    const page = named ?? this.pages.findLast(({ subject }) => !subject) ?? this.pages[0];
-    page.hear(html, { ...dataset, reason: textContent });
+    const { listeners } = this;
+    const named = listeners.find(({ subject }) => subject in dataset);
+    const listener = named ?? listeners.findLast(({ subject }) => !subject) ?? listeners[0];
+    listener.hear(html, { ...dataset, reason: textContent });
+    if (this.isOpen && listeners.some((each) => each.awaitsAnswer?.())) this.#expectAnswer();
   }
 
   #close() {
@@ -108,11 +120,12 @@ class Line {
     if (!this.#socket) return;
     Object.assign(this.#socket, { onopen: null, onclose: null, onmessage: null }).close();
     this.#socket = null;
-    for (const page of this.pages) page.broken?.();
+    for (const listener of this.listeners) listener.broken?.();
   }
 
   #after(milliseconds, action) {
     clearTimeout(this.#timer);
+    this.#isAnswerDue = false;
     this.#timer = setTimeout(action, milliseconds);
   }
 }

@@ -68,7 +68,7 @@ def _begin(player, size, start, now=None):
     grid, mine_count, _ = PRESETS[size]
     terms = {"start": start, "rules": "health", "health": 3, "now": now}
     game = starting.new_game(player, size, grid, mine_count, **terms)
-    return make_moves(player, game.public_id, Batch("4 4 r"), now)[0]
+    return make_moves(player, game.public_id, Batch("4 4 r"), now).game
 
 
 def _win(player, game, now=None):

@@ -10,7 +10,7 @@ from django.db import connection, transaction
 
 from games.models import Board, Game, StoredMove
 from games.services import bulk, pruning
-from games.services.statements import add_moves
+from games.services.play import add_moves
 from games.services.step import MAX_MOVES_IN_A_GAME, MoveRow
 from minesweeper_site.accounts.models import User
 from minesweeper_site.common import limits

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from games.engine.laying import Start
 from games.forms import NicknameForm
+from games.move_fields import whole_number
 from games.rooms import access
 from games.rooms.forms import RoomForm
 from games.rooms.models import Room
@@ -18,7 +19,6 @@ from games.rooms.views.common import room_and_member
 from games.services.nicknames import NameTakenError
 from games.views.common import go_to, keeps_guest, player_of, private, switched_on
 from games.views.menu import DEFAULT_CHOICE
-from games.views.move_fields import whole_number
 from minesweeper_site.common.pages import form_page, posted
 from minesweeper_site.common.refusals import ConflictError
 from minesweeper_site.common.responses import wants_page

@@ -11,7 +11,8 @@ from games.rooms.services import members
 from games.rooms.views.common import room_and_member
 from games.rooms.views.pages import room_page
 from games.services.nicknames import NameTakenError
-from games.views.common import cleaned, go_to, keeps_any_guest, player_of, private
+from games.views.common import go_to, keeps_any_guest, player_of, private
+from minesweeper_site.common.pages import cleaned
 from minesweeper_site.common.refusals import RefusedError
 from minesweeper_site.common.responses import wants_page
 

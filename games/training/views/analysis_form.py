@@ -20,7 +20,7 @@ from games.training.editing import BRUSHES, EMPTY, emptied, painted, resized
 from games.training.forms import SizeForm
 from games.training.views.common import clicked_cell
 from games.translation import translate
-from games.views.common import cleaned
+from minesweeper_site.common.pages import cleaned
 from minesweeper_site.common.refusals import RefusedError
 
 MAX_POSITION_BYTES = 127 * 1024  # with the rest of the form, it fits in a request's 128 kB

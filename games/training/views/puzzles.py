@@ -20,7 +20,8 @@ from games.training.models import Attempt, StoredPuzzle
 from games.training.services import mistakes, puzzles
 from games.training.themes import THEMES
 from games.training.views.common import board_page, clicked_cell, typed_moves
-from games.views.common import cleaned, go_to, if_guests_may_play, keeps_guest, player_of, private
+from games.views.common import go_to, if_guests_may_play, keeps_guest, player_of, private
+from minesweeper_site.common.pages import cleaned
 from minesweeper_site.common.refusals import RefusedError
 from minesweeper_site.common.responses import is_htmx, wants_json, wants_page
 

@@ -33,7 +33,7 @@ export class Listener {
   // For a player who has joined nothing. The socket stays open if the page uses it for more.
   #pause() {
     this.#isPaused = true;
-    if (this.#line.pages.length === 1) this.#line.stop();
+    if (this.#line.listeners.length === 1) this.#line.stop();
   }
 
   following() {

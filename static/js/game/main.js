@@ -1,5 +1,6 @@
 // Joins the game page's parts: gestures go into the queue, and replies patch the page in place.
 
+import { byId } from "../elements.js";
 import { recall, remember } from "../memory.js";
 import { words } from "../words.js";
 import { returnToPlace } from "./aim.js";
@@ -25,7 +26,6 @@ import { Viewport } from "./viewport.js";
 
 const ON_ITS_WAY_MS = 2000;
 
-const byId = (id) => document.getElementById(id);
 const game = byId("game");
 const viewport = new Viewport(byId("field"), game.dataset);
 const board = new Board(byId("board"), game.dataset);
@@ -54,6 +54,10 @@ export const transport = new Transport({
   hasGame: !isAtFront(),
   sender: byId("sender"),
   lost: () => isLost || queue.resync(),
+  acknowledged(number) {
+    queue.acknowledge(number);
+    showWaitingMoves();
+  },
   found() {
     if (isLost) notify("refusal", "");
     isLost = false;

@@ -1,13 +1,15 @@
-// Moves wait here until the server acknowledges them. One batch is on its way at a time, and holds
-// all that are waiting. Moves are numbered, so sending one twice is harmless.
+// Moves wait here until the server acknowledges them. Over the socket each is sent at once, and names
+// the one that it follows, so the server makes none out of order. Over HTTP one batch is on its way
+// at a time. Moves are numbered, so after any failure those that still wait are simply sent again.
 // "Next game" waits in line too: the moves after it belong to the new game.
 
+import { Backoff } from "../backoff.js";
 import { csrfToken } from "../csrf.js";
 import { fill, words } from "../words.js";
+import { BROKEN } from "./transport.js";
 
 const MOST_IN_A_BATCH = 500;
-const FIRST_WAIT_MS = 150;
-const LONGEST_WAIT_MS = 4000;
+const MOST_BATCHES_IN_FLIGHT = 32;
 const FINAL_REFUSALS = [400, 404, 409, 413];
 
 const isNextGame = (entry) => entry?.isNextGame === true;
@@ -15,9 +17,9 @@ const isNextGame = (entry) => entry?.isNextGame === true;
 export class MoveQueue {
   #tab = crypto.getRandomValues(new Uint32Array(2)).reduce((id, n) => id + n.toString(36), "");
   #lastNumber = 0;
-  #sending = null; // the batch on its way; an empty one asks for the whole board
-  #stale = false;
-  #failures = 0;
+  #inFlight = []; // the batches on their way, oldest first; an empty one asks for the whole board
+  #stale = false; // the board must be fetched before any more moves are sent
+  #backoff = new Backoff(150, 4000);
   #retry = null;
 
   // `page` has isPaused() and admits(move), and is told of what happens through added(), changed(),
@@ -83,17 +85,34 @@ export class MoveQueue {
   }
 
   acknowledge(number) {
-    const done = this.#sending?.filter((move) => move.number <= number) ?? [];
-    this.moves.splice(0, done.length);
+    const done = this.#inFlight.flat().filter((move) => move.number <= number);
+    while (done.includes(this.moves[0])) this.moves.shift();
   }
 
   async send() {
-    if (this.#sending || this.#retry || !(this.busy || this.#stale)) return;
-    const batch = this.#stale ? [] : this.#nextBatch();
-    this.#sending = batch;
-    const answer = await this.#carry(batch);
-    this.#sending = null;
-    this.#settle(batch, answer);
+    const follows = this.#inFlight.length > 0;
+    const batch = follows ? this.#batchToFollow() : this.#firstBatch();
+    if (!batch) return;
+    this.#inFlight.push(batch);
+    const answer = await this.#deliver(batch, follows);
+    // When a batch fails, those after it are forgotten: the server refuses them as out of order.
+    if (this.#inFlight[0] === batch) this.#settle(this.#inFlight.shift(), answer);
+  }
+
+  #firstBatch() {
+    if (this.#retry) return null;
+    if (this.#stale) return [];
+    return this.busy ? this.#batchFrom(0) : null;
+  }
+
+  #batchToFollow() {
+    if (this.#stale || !this.busy || !this.transport.canPipeline) return null;
+    const last = this.#inFlight.at(-1).at(-1);
+    const start = this.moves.indexOf(last) + 1;
+    const next = this.moves[start];
+    const isNextMove = last?.number && next?.number && next.tab === last.tab;
+    const hasRoom = this.#inFlight.length < MOST_BATCHES_IN_FLIGHT;
+    return isNextMove && hasRoom ? this.#batchFrom(start) : null;
   }
 
   retryNow() {
@@ -102,23 +121,21 @@ export class MoveQueue {
     this.send();
   }
 
-  #carry(batch) {
+  #deliver(batch, follows) {
     if (!batch.length) return this.transport.fetchBoard();
     return isNextGame(batch[0])
       ? this.transport.fetchNextGame(this.moves[1])
-      : this.transport.carry(this.#fieldsOf(batch));
+      : this.transport.sendMoves(this.#fieldsOf(batch, follows));
   }
 
-  // Moves that another page left behind were made on the board that it showed.
-  #fieldsOf(batch) {
+  #fieldsOf(batch, follows = false) {
     const [{ tab, number }] = batch;
-    return {
-      moves: batch.map((move) => move.text).join(";"),
-      ages: batch.map((move) => Date.now() - move.at).join(),
-      stamp: tab === this.#tab ? this.transport.stamp : (batch.at(-1).stamp ?? ""),
-      tab,
-      number,
-    };
+    const moves = batch.map((move) => move.text).join(";");
+    const ages = batch.map((move) => Date.now() - move.at).join();
+    if (follows) return { moves, ages, tab, number, after: number - 1 };
+    // Moves that another page left behind were made on the board that it showed.
+    const stamp = tab === this.#tab ? this.transport.stamp : (batch.at(-1).stamp ?? "");
+    return { moves, ages, tab, number, stamp };
   }
 
   // "Next game" is kept only for the sake of moves that follow it.
@@ -128,24 +145,27 @@ export class MoveQueue {
   }
 
   // A typed move may be refused, so it travels alone, or the clicks around it would be lost too.
-  #nextBatch() {
-    const [first] = this.moves;
+  #batchFrom(start) {
+    const moves = this.moves.slice(start, start + MOST_IN_A_BATCH);
+    const [first] = moves;
     if (!first.cell) return [first];
-    const end = this.moves.findIndex((move) => !move.cell || move.tab !== first.tab);
-    return this.moves.slice(0, Math.min(end < 0 ? Infinity : end, MOST_IN_A_BATCH));
+    const end = moves.findIndex((move) => !move.cell || move.tab !== first.tab);
+    return end < 0 ? moves : moves.slice(0, end);
   }
 
   #settle(batch, answer) {
     const { status, event } = answer;
-    const accepted = status === 200 && this.moves[0] !== (batch[0] ?? null);
+    const accepted = status === 200 && !this.moves.includes(batch[0]);
+    if (!accepted) this.#inFlight = [];
+    if (answer === BROKEN || event === "out-of-order") return this.send();
     // A 404 gets another try: a sign-in in another tab may have overtaken the request.
     const mayPass =
-      (event === "paused" && !this.isAhead) || (status === 404 && this.#failures <= 1);
+      (event === "paused" && !this.isAhead) || (status === 404 && this.#backoff.failures <= 1);
     const isFinal = FINAL_REFUSALS.includes(status) || (status === 403 && !this.transport.hasGame);
     const refused = isFinal && !mayPass;
     if (!accepted && !refused) return this.#tryAgainLater(answer);
-    if (this.#failures) this.page.trouble("");
-    this.#failures = 0;
+    if (this.#backoff.failures) this.page.trouble("");
+    this.#backoff.reset();
     if (!batch.length) this.#stale = false;
     if (refused) {
       this.moves.splice(0, isNextGame(batch[0]) ? this.moves.length : batch.length);
@@ -161,9 +181,7 @@ export class MoveQueue {
   #tryAgainLater({ status, reason, retryAfter, event }) {
     // Fetching the board restores the CSRF cookie, and shows a pause.
     if (status === 403 || event === "paused") this.#stale = true;
-    const backOff = Math.min(FIRST_WAIT_MS * 2 ** this.#failures, LONGEST_WAIT_MS);
-    const wait = 1000 * (Number(retryAfter) || 0) + backOff * (0.75 + Math.random() / 2);
-    this.#failures += 1;
+    const wait = 1000 * (Number(retryAfter) || 0) + this.#backoff.fail();
     this.#retry = setTimeout(() => this.retryNow(), wait);
     if (status === 404) return;
     const isExplained = reason && (status === 429 || event);
@@ -175,7 +193,7 @@ export class MoveQueue {
   // The page is going away. Its moves are kept, but they should not wait for the next visit.
   #handOver() {
     if (!this.busy || isNextGame(this.moves[0])) return;
-    const fields = { ...this.#fieldsOf(this.#nextBatch()), csrfmiddlewaretoken: csrfToken() };
+    const fields = { ...this.#fieldsOf(this.#batchFrom(0)), csrfmiddlewaretoken: csrfToken() };
     navigator.sendBeacon(this.transport.movesUrl, new URLSearchParams(fields));
     this.#keep();
   }

@@ -5,13 +5,17 @@ import { socketFor } from "../socket.js";
 
 const LONGEST_ANSWER_MS = 10000;
 
+// The answer to a batch whose socket closed. Its moves may or may not have been made.
+export const BROKEN = { status: 0 };
+
 export class Transport {
-  #awaited = null; // the batch that is on the socket: its number, and who waits for its answer
+  #awaited = []; // the batches that are on the socket, which answers them in this order
   #xhr = null;
   firstTerms = null; // on the front page, the fields that make its first game
 
   // `page` has game, hasGame and sender. It is told by lost() when the socket cannot find the
-  // game, by found() when it can, and by restored(reason) when the board is not the server's.
+  // game, by found() when it can, by restored(reason) when a backup has replaced the board, and by
+  // acknowledged(number) of an answer that is too old to be swapped in.
   constructor(page) {
     this.page = page;
     this.hasGame = page.hasGame;
@@ -23,23 +27,20 @@ export class Transport {
 
   #connect() {
     const { page } = this;
-    this.line = socketFor(page.game.dataset.liveUrl, {
-      following: () => [this.#whereWeAre],
-      hear: (html, data) => {
-        if (data.game && data.game !== page.game.dataset.game) return; // the page has gone on
-        if (data.refused) this.#hearRefusal(data);
-        else this.#hearPatch(html, data);
-      },
+    this.socket = socketFor(page.game.dataset.liveUrl, {
+      following: () => [this.#lastKnown],
+      hear: (html, data) => this.#hear(html, data),
+      awaitsAnswer: () => this.#awaited.length > 0,
       broken: () => {
         delete page.game.dataset.live;
-        this.#answer(null);
+        while (this.#awaited.length) this.#answer(BROKEN);
       },
     });
-    this.line.start(); // which the call may have stopped
+    this.socket.start(); // the call stops the socket while nothing needs it
   }
 
   get isLive() {
-    return Boolean(this.line?.isOpen);
+    return Boolean(this.socket?.isOpen);
   }
 
   get movesUrl() {
@@ -47,24 +48,34 @@ export class Transport {
   }
 
   get version() {
-    return Number(this.#whereWeAre.version);
+    return Number(this.#lastKnown.version);
   }
 
   // How the game stood when the server last told the page.
   get stamp() {
-    return this.#whereWeAre.stamp;
+    return this.#lastKnown.stamp;
   }
 
-  get #whereWeAre() {
+  get #lastKnown() {
     const { game, version, stamp } = this.page.game.dataset;
     return { game, version, stamp };
   }
 
-  // Moves are numbered, so those that were on a socket as it broke can simply be sent again.
-  async carry(fields) {
-    const answer = this.isLive && (await this.#overSocket(fields));
-    if (answer) return answer;
-    return this.#request("POST", this.movesUrl, { ...fields, version: this.#whereWeAre.version });
+  // Whether a further batch can follow those on their way, without waiting for their answers.
+  get canPipeline() {
+    return this.isLive && this.#awaited.length > 0;
+  }
+
+  // A batch with `after` follows others, so the page does not yet know the version that it meets.
+  sendMoves(fields) {
+    const { game, version } = this.#lastKnown;
+    const values = "after" in fields ? fields : { ...fields, version };
+    if (!this.isLive) return this.#request("POST", this.movesUrl, values);
+    return new Promise((resolve) => {
+      const timer = setTimeout(() => this.socket.drop(), LONGEST_ANSWER_MS);
+      this.#awaited.push({ number: String(fields.number), resolve, timer });
+      this.socket.send({ game, ...values });
+    });
   }
 
   fetchBoard() {
@@ -98,7 +109,7 @@ export class Transport {
       link.setAttribute("href", `${link.pathname}?next=${url}`);
     }
     if (!this.hasGame) this.#connect();
-    if (this.isLive) this.line.send({ ...this.#whereWeAre, ...(this.hasGame && { leave: old }) });
+    if (this.isLive) this.socket.send({ ...this.#lastKnown, ...(this.hasGame && { leave: old }) });
     this.hasGame = true;
   }
 
@@ -107,25 +118,26 @@ export class Transport {
     htmx.swap(sender, patch, { swapStyle: "patch", settleDelay: 0 }, { contextElement: sender });
   }
 
-  #overSocket(fields) {
-    return new Promise((resolve) => {
-      const timer = setTimeout(() => this.line.drop(), LONGEST_ANSWER_MS);
-      this.#awaited = { number: String(fields.number), resolve, timer };
-      this.line.send({ ...this.#whereWeAre, ...fields });
-    });
+  #answer(answer) {
+    const oldest = this.#awaited.shift();
+    clearTimeout(oldest?.timer);
+    oldest?.resolve(answer);
   }
 
-  #answer(answer) {
-    clearTimeout(this.#awaited?.timer);
-    this.#awaited?.resolve(answer);
-    this.#awaited = null;
+  #hear(html, data) {
+    const isAnswer = Boolean(data.ack) || (data.number && data.number === this.#awaited[0]?.number);
+    if (data.game && data.game !== this.page.game.dataset.game) {
+      if (isAnswer) this.#answer(BROKEN); // the page has gone on to another game
+    } else if (data.refused) this.#hearRefusal(data, isAnswer);
+    else this.#hearPatch(html, data);
   }
 
   #hearPatch(html, { ack, since, version }) {
     const { game } = this.page;
     if (since && since !== game.dataset.version) {
       // The reply to a request has overtaken this, so it changes a board that we no longer have.
-      if (Number(version) > Number(game.dataset.version)) this.line.check();
+      if (Number(version) > Number(game.dataset.version)) this.socket.check();
+      if (ack) this.page.acknowledged(Number(ack));
     } else this.swapIn(html);
     if (ack) this.#answer({ status: 200 });
     if ("live" in game.dataset) return;
@@ -133,11 +145,10 @@ export class Transport {
     this.page.found();
   }
 
-  #hearRefusal({ refused, number, ...details }) {
+  #hearRefusal({ refused, ...details }, isAnswer) {
     const status = Number(refused);
-    const isOfMoves = Boolean(number) && number === this.#awaited?.number;
     // The socket has the cookies that it opened with, and another tab may have signed in since.
-    if (status === 404 || !isOfMoves) this.line.drop();
+    if (status === 404 || !isAnswer) this.socket.drop();
     else this.#answer({ status, ...details });
     if (status === 404) this.page.lost();
     if (details.event === "restored") this.page.restored(details.reason);

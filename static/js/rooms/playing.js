@@ -10,7 +10,7 @@ import { isRunning, Room } from "./room.js";
 const game = byId("game");
 const root = byId("room"); // null for a game of an earlier round
 const countdown = document.querySelector(".countdown");
-const { following } = transport.line.pages[0];
+const { following } = transport.socket.listeners[0];
 const isWaiting = () => "waiting" in countdown.dataset; // on the blank board shown before a round
 const ownTerms = countdown.dataset.terms;
 let isLeaving = false;
@@ -53,7 +53,7 @@ function changed(state) {
     else if (state.terms !== ownTerms) return leaveFor(location.pathname);
   }
   // With no socket, nothing else brings the opening, the others' moves or the round's end.
-  if (!transport.line.isOpen && !isWaiting()) queue.resync();
+  if (!transport.socket.isOpen && !isWaiting()) queue.resync();
 }
 
 // The countdown's overlay blocks clicks on the board. This blocks keys.
@@ -67,7 +67,7 @@ function blockKeysInCountdown(event) {
 addEventListener("keydown", blockKeysInCountdown, true);
 if (game.dataset.status === "ready") scrollToMiddle();
 if (isWaiting()) game.dataset.url = location.pathname;
-transport.line.pages[0].following = () => (isWaiting() ? [] : following());
+transport.socket.listeners[0].following = () => (isWaiting() ? [] : following());
 if (root) {
   root.dataset.answersCalls = `room:${root.dataset.room}`; // this page switches to each round itself
   const cells = game.querySelectorAll("#board [data-state]");
@@ -76,8 +76,8 @@ if (root) {
     cellAt: (index) => cells[index],
     pointedAt: showButtonIfOutOfView,
   });
-  transport.line.pages.push(room);
-  room.listenOn(transport.line);
-  if (transport.line.isOpen) transport.line.check();
+  transport.socket.listeners.push(room);
+  room.listenOn(transport.socket);
+  if (transport.socket.isOpen) transport.socket.check();
   if (root.matches(".shared")) listenToPointing(aim, root.dataset.pointUrl);
 }

@@ -3,7 +3,7 @@
 import time
 
 from games.live.calls import SECONDS_BETWEEN_FULL_READS
-from games.live.conversation import MOST_GAMES
+from games.live.session import MOST_SUBSCRIPTIONS
 from tests.boards import A
 from tests.hosting.databases import connect, query
 from tests.hosting.playing import eventually
@@ -75,7 +75,7 @@ def test_many_games_do_not_crowd_the_call_out_and_it_speaks_the_sockets_language
         refusal = follow_call(line, "yours")
         assert (refusal["refused"], refusal["call"]) == ("400", "yours")
         follow_call(line)
-        for _game in range(MOST_GAMES + 1):
+        for _game in range(MOST_SUBSCRIPTIONS + 1):
             line.ask(player.imported(A))
         player.begin(room + "start/")
         assert "Ir al tablero" in line.hear()

@@ -4,7 +4,7 @@ from copy import copy
 
 import pytest
 
-from games.live.conversation import MOST_GAMES
+from games.live.session import MOST_SUBSCRIPTIONS
 from tests.boards import A, layout, winning_moves
 from tests.hosting.databases import connect, query
 from tests.hosting.playing import WIDE, score, send, signed_up
@@ -120,7 +120,7 @@ def test_a_guests_follower_is_told_nothing_once_the_game_is_an_accounts(caller, 
 
 
 def test_a_socket_follows_its_latest_games(caller):
-    games = [caller.imported(A) for _ in range(MOST_GAMES + 1)]
+    games = [caller.imported(A) for _ in range(MOST_SUBSCRIPTIONS + 1)]
     with caller.socket() as line:
         for game in games:
             line.ask(game)

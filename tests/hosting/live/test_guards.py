@@ -8,7 +8,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from games.live import guards
-from games.live.conversation import SIGNED_OUT
+from games.live.session import SIGNED_OUT
 from minesweeper_site.common import limits
 from minesweeper_site.hosting.server import LONGEST_MESSAGE_BYTES
 from tests.boards import A

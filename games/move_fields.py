@@ -40,4 +40,5 @@ def batch_of(fields: Mapping[str, Any], text: str) -> Batch:
     # Ages only pace the replay, so one that makes no sense is no reason to refuse a move.
     claimed = fields.get("ages", "").split(",", MAX_MOVES)[:MAX_MOVES]
     ages = [int(age) if _NUMBER.fullmatch(age) else 0 for age in claimed]
-    return Batch(text, tab, first_number or 1, ages, stamp=stamp_in(fields))
+    after = (tab and whole_number(fields, "after")) or 0
+    return Batch(text, tab, first_number or 1, ages, stamp_in(fields), after)

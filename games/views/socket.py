@@ -1,3 +1,5 @@
+"""The opening of the socket. From then on, `games.live` serves it."""
+
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import get_language, override
@@ -5,10 +7,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET
 
 from games.live import guards
-from games.live.conversation import Conversation
+from games.live.messages import CLIENTS
+from games.live.session import SocketSession
 from games.views.common import player_of
 from minesweeper_site.accounts.sessions import sign_in_of
-from minesweeper_site.common.refusals import UpgradeRequiredError
+from minesweeper_site.common.refusals import RefusedError, UpgradeRequiredError
 from minesweeper_site.common.sockets import Socket, SocketResponse, asks_for_socket
 
 
@@ -20,13 +23,16 @@ def live(request: HttpRequest) -> HttpResponse:
         )
     guards.require_own_origin(request)
     player, sign_in = player_of(request), sign_in_of(request)
-    # A page names its own, so that what is swapped into it matches what is there.
+    # A page names its own language, so that patches match it even if the preference has changed.
     named = request.GET.get("language", "")
     language = named if named in dict(settings.LANGUAGES) else get_language()
+    if (client_class := CLIENTS.get(request.GET.get("format", "html"))) is None:
+        raise RefusedError(_("The socket's format is html or json."))
+    client = client_class(request, player, language)
     guards.require_capacity(player)
 
     async def converse(socket: Socket) -> None:
         with override(language):
-            await Conversation(request, player, socket).run(sign_in)
+            await SocketSession(client, socket).run(sign_in)
 
     return SocketResponse(converse)
