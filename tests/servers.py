@@ -247,11 +247,11 @@ class Answer(str):
 class Line:
     """A caller's socket. Games are named by their paths."""
 
-    def __init__(self, caller, headers, **options):
+    def __init__(self, caller, headers, query="", **options):
         url = caller.server.url
         headers = {"Cookie": caller.cookie_header, "Origin": url, **headers}
         self.connection = connect(
-            f"ws{url.removeprefix('http')}/live/",
+            f"ws{url.removeprefix('http')}/live/{query}",
             additional_headers={name: value for name, value in headers.items() if value},
             **{"proxy": None, "open_timeout": 30, "max_size": None, **options},
         ).__enter__()

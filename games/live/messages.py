@@ -91,7 +91,7 @@ class JsonClient(Client):
 
     def refusal(self, refusal: RefusedError, fields: Fields) -> str:
         details = _details(refusal, fields)
-        if fields.get("number", "").isdecimal():
+        if details.get("number", "").isdecimal():
             details["number"] = int(details["number"])
         return to_json({"game": None, **details, "error": str(refusal)})
 

@@ -1,5 +1,6 @@
 """Pages on the socket: tabs stay in step, and no break loses, doubles or reorders a move."""
 
+import json
 from itertools import repeat
 from random import Random
 
@@ -12,6 +13,7 @@ from tests.browser.tabs import A_PLUS, WINNING_MOVES
 from tests.servers import SeededServer
 
 MOVES = winning_moves_with_marks(Random(0))
+LATENCY = 0.4  # at nine clicks a second, three or four moves are always in flight
 
 
 def assert_both_tabs_end_equal_to_the_server(tab, other):
@@ -34,7 +36,7 @@ def test_moves_travel_over_the_socket_alone(far_tab, network):
 
 @pytest.mark.parametrize("fault", ["cut", "silently dead", "refused"])
 def test_nine_clicks_a_second_survive_a_socket_that_is(far_tab, network, fault):
-    network.latency = 0.2
+    network.latency = LATENCY
     other = far_tab.imported().is_live().beside().is_live()
 
     def strike():
@@ -50,6 +52,59 @@ def test_nine_clicks_a_second_survive_a_socket_that_is(far_tab, network, fault):
     assert_both_tabs_end_equal_to_the_server(far_tab, other)
 
 
+def frames_sent(tab):
+    """Fills with the messages that carry moves."""
+    sent = []
+
+    def note(text):
+        if "moves" in (message := json.loads(text)):
+            sent.append(message)
+
+    tab.page.on("websocket", lambda socket: socket.on("framesent", note))
+    return sent
+
+
+def test_each_move_is_sent_at_once_and_names_the_one_before(far_tab, network):
+    sent = frames_sent(far_tab)
+    far_tab.imported(moves=A_PLUS).is_live()
+    network.silence_sockets()
+    for cell in [(3, 3), (1, 6), (4, 6)]:
+        far_tab.cell(*cell).click(button="right")
+    far_tab.shows(4, 6, "marked")
+    assert [(each["number"], each.get("after")) for each in sent] == [(1, None), (2, 1), (3, 2)]
+    network.pipes[0].flowing.set()
+    assert far_tab.moves_made() == [A_PLUS, "3 3 s", "1 6 s", "4 6 s"]
+
+
+def test_a_refused_move_loses_none_of_those_in_flight_around_it(far_tab, network):
+    sent = frames_sent(far_tab)
+    far_tab.imported(moves=A_PLUS).is_live()
+    network.silence_sockets()
+    far_tab.cell(3, 3).click(button="right")
+    far_tab.type_move("3 99 r")
+    far_tab.cell(3, 4).click()
+    far_tab.cell(1, 6).click(button="right")
+    far_tab.shows(1, 6, "marked")
+    assert len(sent) == 4
+    network.pipes[0].flowing.set()
+    far_tab.shows(3, 4, "1")
+    expect(far_tab.page.locator("#notice")).to_contain_text("off the board")
+    assert far_tab.moves_made() == [A_PLUS, "3 3 s", "3 4 r", "1 6 s"]
+    far_tab.equals_server()
+
+
+def test_moves_in_flight_when_another_tab_pauses_are_made_in_order_later(far_tab, network):
+    far_tab.imported(moves=A_PLUS).is_live()
+    network.silence_sockets()
+    for cell in [(3, 3), (1, 6), (3, 3)]:
+        far_tab.cell(*cell).click(button="right")
+    far_tab.post(far_tab.url + "pause/")
+    network.pipes[0].flowing.set()
+    far_tab.has_status("paused")
+    far_tab.choose("Play")
+    assert far_tab.moves_made() == [A_PLUS, "3 3 s", "1 6 s", "3 3 u"]
+
+
 def test_an_idle_tab_finds_out_by_itself_that_its_socket_is_dead(far_tab, network):
     far_tab.page.clock.install()
     far_tab.imported().is_live()
@@ -61,7 +116,7 @@ def test_an_idle_tab_finds_out_by_itself_that_its_socket_is_dead(far_tab, networ
 
 def test_nine_clicks_a_second_survive_a_killed_server(visit, tmp_path):
     with SeededServer(tmp_path, workers=2) as server, BadNetwork(server) as network:
-        network.latency = 0.2
+        network.latency = LATENCY
         tab = visit(network)
         tab.expected_failures = BROKEN_REQUESTS
         other = tab.imported().is_live().beside().is_live()

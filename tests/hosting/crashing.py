@@ -18,6 +18,7 @@ from tests.servers import Caller
 
 PLAYERS = 8
 BATCH = 3
+IN_FLIGHT = 4  # batches
 BOARD = " ".join(["." * 19 + "*"] * 20)
 
 
@@ -32,21 +33,24 @@ class Toggler:
         self.game = self.caller.imported(BOARD)
 
     def play_until_cut_off(self):
-        """It begins with the batch that the last crash cut off, stored or not."""
+        """It begins with the batches that the last crash cut off, stored or not."""
+        sent = self.acknowledged
         with suppress(OSError, WebSocketException), self.caller.socket() as line:
             while True:
-                first, last = self.acknowledged + 1, self.acknowledged + BATCH
-                moves = ";".join(str(_move(number)) for number in range(first, last + 1))
-                answer = line.ask(self.game, moves=moves, tab="tab", number=first)
-                assert answer["ack"] == str(last), answer
-                self.acknowledged = last
+                while sent < self.acknowledged + IN_FLIGHT * BATCH:
+                    moves = ";".join(str(_move(sent + n)) for n in range(1, BATCH + 1))
+                    line.send(self.game, moves=moves, tab="tab", number=sent + 1, after=sent)
+                    sent += BATCH
+                answer = line.hear()
+                assert answer["ack"] == str(self.acknowledged + BATCH), answer
+                self.acknowledged += BATCH
 
     def check(self):
         where = f"WHERE public_id = '{self.game.split('/')[2]}'"
         ((cells, count),) = query(self.server, f"SELECT cells, move_count FROM games_game {where}")
         joined = f"games_move JOIN games_game game ON game_id = game.id {where}"
         stored = query(self.server, f"SELECT number, x, y FROM {joined} ORDER BY number")
-        assert count in (self.acknowledged, self.acknowledged + BATCH)
+        assert count in [self.acknowledged + n * BATCH for n in range(IN_FLIGHT + 1)]
         assert stored == [(number, *_move(number).point) for number in range(1, count + 1)]
         field = Minefield.on(layout(BOARD), Rules())
         for number in range(1, count + 1):

@@ -118,6 +118,7 @@ def test_games_that_differ_only_in_hidden_mines_give_the_same_replies(time, gues
         responses = [game.get(), game.send("8 1 r", version=0), game.send("3 3 m; 4 4 c; 1 8 m")]
         responses += [game.get(headers=HTMX), game.post("hint/", JSON), game.post("overlay/", HTMX)]
         responses += [game.send("1 6 r"), game.post("why/", HTMX), game.post("why/", JSON)]
+        responses += [game.post("moves/", JSON, moves="2 8 q", version=each) for each in ("", 0)]
         routes = ["", "map.txt", "map.txt?show=entered", "score.json", "print/", "risks/"]
         responses += map(game.get, routes)
         assert {response.status_code for response in responses} == {200}

@@ -7,7 +7,9 @@ from pathlib import Path
 import uvloop
 
 from minesweeper_site.hosting.server import DEFAULT_WORKERS, allow_many_sockets
+from tests.benchmarks.load.co_op import co_op
 from tests.benchmarks.load.crashes import crashes
+from tests.benchmarks.load.distance import distance
 from tests.benchmarks.load.first_visit import first_visit
 from tests.benchmarks.load.growth import growth
 from tests.benchmarks.load.painting import painting
@@ -15,21 +17,24 @@ from tests.benchmarks.load.race import race
 from tests.benchmarks.load.slow_disk import slow_disk
 from tests.benchmarks.load.stage import Stage
 from tests.benchmarks.load.table import HEADING
-from tests.benchmarks.load.traffic import capacity, latency, reconnections, throughput
+from tests.benchmarks.load.traffic import capacity, latency, move_cost, reconnections, throughput
 from tests.benchmarks.load.uploads import uploads
 
 PARTS = {
     part.__name__: part
     for part in (
         throughput,
+        move_cost,
         latency,
         slow_disk,
         capacity,
         reconnections,
         race,
+        co_op,
         uploads,
         growth,
         painting,
+        distance,
         first_visit,
         crashes,
     )

@@ -2,18 +2,23 @@
 
 import asyncio
 import re
+import sys
+from functools import partial
 from itertools import count
+from pathlib import Path
 from statistics import median, quantiles
 from time import perf_counter
 
 from tests.benchmarks.load.players import SCHOOL, Player, gather_players
-from tests.benchmarks.load.processes import megabytes
+from tests.benchmarks.load.processes import cpu_seconds, megabytes
 from tests.benchmarks.load.table import Row
 
 CROWD = 1000
 SECONDS_BETWEEN_MOVES = 0.5
 FOLLOWERS = 20
-STEP = 250  # players who are added at a time, in the search for the limit
+FEWEST, STEP = 1000, 250  # players at first and added at a time, in the search for the limit
+SOCKETS = 64  # that send without a break
+ROUTINE_MOVES = 150  # for each of them, which is fewer than any scripted game has
 
 
 def p99(waits):
@@ -39,21 +44,58 @@ async def throughput(stage):
     ways = [(ours, True), (ours, False)]
     if stage.other:
         theirs = stage.other_server(MINESWEEPER_RATE_LIMITS="off")
-        ways += [(theirs, False), (theirs, True)]
-    crowds = [await gather_players(server, 64, uses_socket=way) for server, way in ways]
+        ways += [(theirs, True), (theirs, False)]
+    crowds = [await gather_players(server, SOCKETS, uses_socket=way) for server, way in ways]
     rounds = [  # in turns, so that a noisy moment falls on all
         [await _moves_a_second(crowd, stage.seconds / 10) for crowd in crowds] for _ in range(10)
     ]
-    socket, http, *other = map(median, zip(*rounds, strict=True))
-    name, base = ("the other version's HTTP", other[0]) if other else ("HTTP", http)
-    for way, rate, least in (("the socket", socket, 4), ("HTTP", http, 0.6)):
-        beside = f"{rate / base:.2f}× {name} ({base:.0f})"
-        met = not other or rate >= least * base
-        yield Row(f"Moves a second over {way}", f"{rate:.0f}", beside, f"≥ {least}×", met)
-    if other:
-        ratio = socket / other[1]
-        beside = f"{ratio:.2f}× the other version's socket ({other[1]:.0f})"
-        yield Row("Moves a second over the socket", f"{socket:.0f}", beside, "≥ 0.9×", ratio >= 0.9)
+    rates = list(map(median, zip(*rounds, strict=True)))
+    for place, (way, least) in enumerate((("the socket", 1.5), ("HTTP", 0.6))):
+        name, rate = f"Moves a second over {way}", rates[place]
+        if stage.other:
+            yield Row.at_least(name, rate, "the other version", rates[place + 2], least)
+        else:
+            yield Row(name, f"{rate:,.0f}", f"{rate / rates[1]:.2f}× HTTP", "", True)
+
+
+async def _cpu_ms_for_each(server, actions):
+    """Each action is repeated without a break, all of them at once."""
+
+    async def repeat(action):
+        for _ in range(ROUTINE_MOVES):
+            await action()
+
+    before = cpu_seconds(server)
+    await asyncio.gather(*map(repeat, actions))
+    return 1000 * (cpu_seconds(server) - before) / ROUTINE_MOVES / len(actions)
+
+
+async def _routine_move_ms(players):
+    for player in players:
+        await player.take_up(skip=1)
+    return await _cpu_ms_for_each(players[0].server, [player.move for player in players])
+
+
+async def move_cost(stage):
+    """The server's CPU time for a move that neither begins nor ends a game."""
+    servers = [stage.server(), *([stage.other_server()] if stage.other else [])]
+    crowds = [await gather_players(server, SOCKETS, uses_socket=True) for server in servers]
+    echo = stage.server(program=(sys.executable, str(Path(__file__).with_name("echo.py"))))
+    await asyncio.sleep(2)  # until all its workers listen
+
+    async def echo_once(socket):
+        socket.send('{"game":"k3v9x0q2m7c1ab","moves":"9 9 r","ages":"0","tab":"bench","number":9}')
+        await socket.receive()
+
+    echoes = [partial(echo_once, await Player(echo).open_socket()) for _ in range(SOCKETS)]
+    rounds = [
+        [await _cpu_ms_for_each(echo, echoes), *[await _routine_move_ms(each) for each in crowds]]
+        for _ in range(9)
+    ]
+    bare, ours, *other = map(median, zip(*rounds, strict=True))
+    beside = f"{ours / bare:.2f}× an echo ({bare:.3f} ms)"
+    beside += "".join(f", {ours / ms:.2f}× the other version ({ms:.3f} ms)" for ms in other)
+    yield Row("CPU time of a routine move", f"{ours:.3f} ms", beside, "≤ 4×", ours <= 4 * bare)
 
 
 async def _steadily(action, every, seconds, offset, after=None):
@@ -152,17 +194,30 @@ async def latency(stage):
         yield Row.timed(name, p99([w for run in runs for w in run]), "a bare request's", bare, 100)
 
 
-async def capacity(stage):
-    server, players, held = stage.server(), [], "none"
-    for number in count(2 * STEP, STEP):
+async def _most_players(server, seconds):
+    players, held = [], 0
+    for number in count(FEWEST, STEP):
         missing = number - len(players)
         players += await gather_players(server, missing, uses_socket=True, first=len(players))
-        waited, _ = await crowd_p99(players, stage.seconds / 2)
-        if waited > 100:
-            beside = f"{number:,} gave {waited:.0f} ms"
-            yield Row("Most players with p99 under 100 ms", held, beside, "", True)
-            return
-        held = f"{number:,} ({waited:.0f} ms)"
+        waited, _ = await crowd_p99(players, seconds)
+        print(f"{number:,} players: p99 {waited:.0f} ms", file=sys.stderr)
+        if waited < 100:
+            held = number
+        elif number > held + STEP:  # one failure alone can be the machine's
+            break
+    for player in players:
+        player.socket.close()
+    return held
+
+
+async def capacity(stage):
+    name, seconds = "Most players with p99 under 100 ms", stage.seconds / 3
+    ours = await _most_players(stage.server(), seconds)
+    if stage.other:
+        theirs = await _most_players(stage.other_server(), seconds)
+        yield Row.at_least(name, ours, "the other version", max(theirs, FEWEST - STEP), 1.6)
+    else:
+        yield Row(name, f"{ours:,}", "", "", True)
 
 
 async def reconnections(stage):

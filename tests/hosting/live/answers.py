@@ -3,6 +3,6 @@
 import re
 
 
-def timeless(html):
-    """Without the game's clock, which its stamp holds too."""
-    return re.sub(r'data-ms="\d+"|(data-stamp="\d+)-\d+', r"\1", html)
+def timeless(answer):
+    """HTML or JSON without the game's clock, which its stamp holds too."""
+    return re.sub(r'data-ms="\d+"|"ms":\d+|(stamp(?:=|":)"\d+)-\d+', r"\1", answer)

@@ -1,5 +1,6 @@
 """The socket is guarded as the routes are."""
 
+import json
 import re
 import time
 from contextlib import ExitStack
@@ -76,11 +77,12 @@ def test_the_socket_serves_a_games_owner_and_nobody_else(server, owned_by):
     assert answers([owner], published) == {no_such_game}
 
 
-def test_games_that_differ_only_in_hidden_mines_give_the_same_messages(server):
+@pytest.mark.parametrize("query", ["", "?format=json"])
+def test_games_that_differ_only_in_hidden_mines_give_the_same_messages(server, query):
     def everything_heard(drawing):
         caller = Caller(server)
         game, heard = caller.imported(drawing), []
-        with caller.socket() as player, caller.socket() as follower:
+        with caller.socket(query=query) as player, caller.socket(query=query) as follower:
             heard.append(follower.ask(game))
             for move in ("8 1 r", "3 3 r", "1 8 set", "4 4 c", "2 8 q", "1 8 clear", "1 8 c"):
                 heard += [player.ask(game, moves=move), follower.hear()]
@@ -104,6 +106,9 @@ def test_todays_daily_keeps_its_mines_from_the_socket_after_a_loss(server):
         heard = [player.ask(game, moves=everywhere), follower.hear(), player.ask(game)]
     assert {each["status"] for each in heard} == {"lost"}
     assert not any("mine" in each.cells.values() or "3BV<" in each for each in heard)
+    with caller.socket(query="?format=json") as bot:
+        states = {state for _x, _y, state in json.loads(bot.ask(game))["cells"]}
+    assert ("hit" in states, "mine" in states) == (True, False)
 
 
 def sign_out(caller, _name):

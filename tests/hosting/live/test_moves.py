@@ -95,6 +95,49 @@ def test_moves_keep_their_numbers_across_the_socket_and_the_route(caller, game, 
     assert (score(caller, game)["clicks"], score(caller, game)["marks"]) == (3, 3)
 
 
+def send_without_waiting(line, game, moves, first=1, tab="t"):
+    for number, move in enumerate(moves, first):
+        after = {"after": number - 1} if number > first else {}
+        line.send(game, moves=move, tab=tab, number=number, **after)
+
+
+def test_moves_in_flight_are_made_in_order_and_once(caller, game, line):
+    moves = [f"{x} 1 m" for x in (1, 2, 1, 3, 2, 1) * 5]
+    for _ in range(2):
+        send_without_waiting(line, game, moves)
+    assert [line.hear()["ack"] for _ in moves * 2] == [str(n) for n in range(1, 31)] * 2
+    assert (score(caller, game)["clicks"], score(caller, game)["marks"]) == (30, 2)
+
+
+def test_a_refusal_keeps_the_moves_before_it_and_lets_none_overtake_it(caller, game, line):
+    send_without_waiting(line, game, ["1 1 m", "2 1 m", "9 9 m", "4 1 m", "5 1 m"])
+    answers = [line.hear() for _ in range(5)]
+    assert [each["ack"] or each["refused"] for each in answers] == ["1", "2", "400", "409", "409"]
+    assert (answers[-1]["event"], score(caller, game)["marks"]) == ("out-of-order", 2)
+    send_without_waiting(line, game, ["4 1 m", "5 1 m"], first=4)
+    assert [line.hear()["ack"] for _ in range(2)] == ["4", "5"]
+    assert score(caller, game)["marks"] == 4
+
+
+def test_two_tabs_with_moves_in_flight_each_end_with_the_whole_board(caller):
+    game = caller.imported(WIDE)
+
+    def mark_a_row(y):
+        with caller.socket() as line:
+            answer = line.ask(game)
+            cells = answer.cells
+            send_without_waiting(line, game, [f"{x} {y} m" for x in range(1, 41)], tab=f"row{y}")
+            while answer["version"] != "80":
+                version, answer = answer["version"], line.hear()
+                assert answer["since"] == version
+                cells |= answer.cells
+        return cells
+
+    first, second = at_once([lambda: mark_a_row(1), lambda: mark_a_row(2)])
+    assert first == second == cell_states(caller.get(game).text)
+    assert score(caller, game)["marks"] == 80
+
+
 def test_a_stale_version_gets_every_cell(game, line):
     line.ask(game, moves="1 1 m")
     assert len(line.ask(game, moves="2 1 m", version=0).cells) == 64
