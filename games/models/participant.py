@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from typing import Self
 
 from django.conf import settings
@@ -34,6 +35,10 @@ class Participant(models.Model):
 
     def others(self) -> models.QuerySet[Self]:
         """The rest of the event's participants."""
+        raise NotImplementedError
+
+    def other_names(self) -> Iterable[tuple[int, str, str]]:
+        """The id, name and folded name of each of the others whose name is in use."""
         raise NotImplementedError
 
     @property

@@ -18,6 +18,7 @@ from games.models.board import START_CHOICES
 from games.models.game import RULE_CHOICES
 from games.models.participant import Participant
 from games.rooms import codes
+from minesweeper_site.common.compiled import compiled
 
 if TYPE_CHECKING:
     from games.rooms.formats.base import Format
@@ -169,6 +170,9 @@ class Member(Participant):
     def others(self) -> models.QuerySet[Self]:
         return type(self).objects.filter(room=self.room_id).exclude(pk=self.pk)
 
+    def other_names(self) -> list[tuple[int, str, str]]:
+        return [row for row in _names_in_use(self.room_id) if row[0] != self.pk]
+
     @property
     def is_playing(self) -> bool:
         return self.role == Role.PLAYER
@@ -176,6 +180,12 @@ class Member(Participant):
     @property
     def is_removed(self) -> bool:
         return self.role == Role.REMOVED
+
+
+@compiled
+def _names_in_use(room_id: int) -> models.QuerySet[Member, tuple[int, str, str]]:
+    members = Member.objects.filter(room=room_id).exclude(folded_name="")
+    return members.values_list("pk", "name", "folded_name")
 
 
 class Round(models.Model):

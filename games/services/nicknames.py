@@ -18,10 +18,9 @@ class NameTakenError(ConflictError):
 def similarly_named(participant: Participant, name: str) -> list[int]:
     """The ids of the others who have this name, or one that looks like it."""
     folded, shape = fold_name(name), shape_of(name)
-    others = participant.others().exclude(folded_name="").values_list("pk", "name", "folded_name")
     return [
         pk
-        for pk, other, other_folded in others
+        for pk, other, other_folded in participant.other_names()
         if other_folded == folded or (shape_of(other) == shape and look_alike(other, name))
     ]
 

@@ -51,21 +51,21 @@ def open_games(games: GameQuerySet, at: datetime, deadline: datetime | None) -> 
 
     All games on one board take the same step, which is worked out once.
     """
-    waiting = Game.objects.filter(pk__in=lock_games(games)).unfinished()
-    by_board: dict[int, list[Game]] = {}
-    for game in waiting.prefetch_related("board"):
-        by_board.setdefault(game.board_id, []).append(game)
+    lock_games(games)
+    versions: dict[int, dict[int, int]] = {}  # by board, and then by game
+    for board_id, pk, version in games.unfinished().values_list("board", "pk", "version"):
+        versions.setdefault(board_id, {})[pk] = version
     is_cleared = False
-    for on_board in by_board.values():
-        cell = on_board[0].board.start_cell
-        assert cell is not None
-        step = opening_step(on_board[0], cell, at)
+    for on_board in versions.values():
+        first = Game.objects.select_related("board").get(pk=min(on_board))
+        assert first.board.start_cell is not None
+        step = opening_step(first, first.board.start_cell, at)
         is_cleared |= step.ending is not None
         state = step.after._asdict() | {"version": _NEXT_VERSION, "due_at": deadline}
-        Game.objects.filter(pk__in=[game.pk for game in on_board]).update(**state)
+        Game.objects.filter(pk__in=list(on_board)).update(**state)
         (move,) = step.rows
-        versions = [(game.pk, game.version + 1) for game in on_board]
-        prepared.insert_copies(StoredMove(**move._asdict()), ("game", "version"), versions)
+        rows = [(pk, version + 1) for pk, version in on_board.items()]
+        prepared.insert_copies(StoredMove(**move._asdict()), ("game", "version"), rows)
     return is_cleared
 
 

@@ -19,10 +19,10 @@ from games.rooms.services.locking import changing_room
 from games.rooms.services.results import rounds_played_by, update_places
 from games.services import nicknames
 from games.services.locking import adding_for
-from games.services.presence import note_presence
 from games.services.step import read_batch
 from games.services.timed_games import stop_games
-from minesweeper_site.common import limits
+from minesweeper_site.accounts.models import User
+from minesweeper_site.common import limits, prepared
 from minesweeper_site.common.refusals import ConflictError, ForbiddenError, NotFoundError
 
 MAX_MEMBERS_EVER = 2000  # in one room, including all who have left
@@ -34,20 +34,23 @@ def join(player: Player, room: Room, nickname: str) -> None:
         member = member_of(room, player)
         if member and member.is_playing:
             return
-        if refusal := access.refusal_to_join(room, member, playing_members(room.pk).count()):
-            raise refusal
+        require_may_join(room, member)
         member = member or Member(
             room=room, number=all_members(room.pk).count() + 1, **player.ownership
         )
         if member.number > MAX_MEMBERS_EVER:
             raise ConflictError(_("This room is full: too many people have passed through it."))
         member.role = Role.PLAYER
-        if member.user:
-            nicknames.use_account_name(member, member.user.username)
+        if user := member.user_id and prepared.find(User, member.user_id):
+            nicknames.use_account_name(member, user.username)
         else:
             nicknames.choose_name(member, nickname)
         _save_role(room, member)
-    note_presence([player])
+
+
+def require_may_join(room: Room, member: Member | None) -> None:
+    if refusal := access.refusal_to_join(room, member, playing_members(room.pk).count()):
+        raise refusal
 
 
 def _save_role(room: Room, member: Member) -> None:

@@ -6,7 +6,6 @@ from django.views.decorators.http import require_POST
 from games.forms import NicknameForm
 from games.rooms import access
 from games.rooms.models import Member, Room
-from games.rooms.selectors import playing_members
 from games.rooms.services import members
 from games.rooms.views.common import room_and_member
 from games.rooms.views.pages import room_page
@@ -26,9 +25,9 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
     if member and member.is_playing:
         return _redirect_after_joining(request, room, member)
     try:
-        if refusal := access.refusal_to_join(room, member, playing_members(room.pk).count()):
-            raise refusal
         needs_nickname = access.needs_nickname(member, is_guest=not player.user_id)
+        if needs_nickname and not form.is_valid():  # a closed or full room is the better reason
+            members.require_may_join(room, member)
         members.join(player, room, cleaned(form)["nickname"] if needs_nickname else "")
     except RefusedError as refusal:
         if not wants_page(request):
