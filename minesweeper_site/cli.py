@@ -1,5 +1,7 @@
 """`manage.py` and the installed `minesweeper` command."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -11,12 +13,17 @@ from minesweeper_site import environment
 from minesweeper_site.common.commands import site_version
 
 _INTERRUPTED = 130
+_NEW_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 def main() -> None:
     if sys.argv[1:] == ["--version"]:  # Django would print its own version
         print(site_version())
         return
+    # What Django loads lasts to the end. Collecting it, meanwhile and on exit, would take over a
+    # third of a short command's time.
+    gc.set_threshold(_NEW_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "minesweeper_site.settings")
     try:
         # Import the settings first, because Django reports a bad one as "Unknown command".
