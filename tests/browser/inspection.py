@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from pathlib import Path
+from weakref import WeakSet
 
 from axe_playwright_python.sync_playwright import Axe
 
@@ -9,17 +10,27 @@ THEMES = ["light", "dark"]
 SCREENS = [(320, 568), (390, 664), (664, 390), (1920, 1080), (1280, 800)]
 MASTHEAD_NAMES = ".brand, .who"
 
-# Axe's own fetching of style sheets misreads `@import`, and no rule that is on needs it.
-_AXE = "axe.run({preload: false, resultTypes: []}).then(found => found.violations)"
+_AXE = Path(__file__).with_name("axe.js").read_text(encoding="utf-8")
+# As an init script it is compiled once for a tab, and not for each page. It runs on first use.
+_AXE_ON_DEMAND = f"""window.axeViolations = () => {{
+    {Axe().axe_script}
+    const wrap = {_AXE}
+    window.axeViolations = wrap(axe);
+    return axeViolations();
+}}; undefined"""
+_PAGES_WITH_AXE = WeakSet()
 _FIT = Path(__file__).with_name("fit.js").read_text(encoding="utf-8")
 
 
 def axe_faults(page, themes=THEMES):
+    if page not in _PAGES_WITH_AXE:
+        _PAGES_WITH_AXE.add(page)
+        page.add_init_script(_AXE_ON_DEMAND)
+        page.evaluate(_AXE_ON_DEMAND)
     faults = []
     for theme in themes:
         page.emulate_media(color_scheme=theme)
-        found = page.evaluate(_AXE)
-        faults += [(theme, v["id"], v["nodes"][0]["html"]) for v in found]
+        faults += [(theme, *violation) for violation in page.evaluate("axeViolations()")]
     return faults
 
 
@@ -32,7 +43,6 @@ def fit_faults(page, may_shorten=MASTHEAD_NAMES):
 
 def faults_on_any_screen(page, turn=0):
     """Each fault, with the widths that show it. The themes take turns, shifted by `turn`."""
-    page.evaluate(Axe().axe_script)
     widths = defaultdict(list)
     for index, (width, height) in enumerate(SCREENS, turn):
         page.set_viewport_size({"width": width, "height": height})

@@ -5,7 +5,6 @@ import time
 from contextlib import contextmanager
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from games.rooms.models import COUNTDOWN
@@ -326,7 +325,6 @@ def test_it_counts_down_is_announced_and_is_put_away_by_keys(tab, room):
     expect(tab.page.locator("#call-said[aria-live]")).to_contain_text("Go to the board")
     expect(call(tab).locator("[data-before-start] b")).to_have_text("1")
     expect(call(tab).get_by_text("It has begun")).to_be_visible()
-    tab.page.evaluate(Axe().axe_script)
     assert axe_faults(tab.page) == []
     tab.page.keyboard.press("Tab"), tab.page.keyboard.press("Tab")
     expect(call(tab).get_by_role("link")).to_be_focused()

@@ -1,8 +1,8 @@
-"""The check that text fits, on small pages that are made to pass it or to fail it."""
+"""The checks of fit and of access, on small pages that are made to pass them or to fail them."""
 
 import pytest
 
-from tests.browser.inspection import fit_faults
+from tests.browser.inspection import faults_on_any_screen, fit_faults
 
 STYLE = "<!DOCTYPE html><style>body { margin: 0; font: 16px/1.5 monospace } p { margin: 0 }</style>"
 ELLIPSIS = "width: 40px; overflow: hidden; white-space: nowrap; text-overflow: ellipsis"
@@ -80,15 +80,20 @@ SOUND = {
 
 
 @pytest.fixture(scope="module")
-def faults_in(browser):
-    page = browser.new_page(viewport={"width": 320, "height": 400})
+def page(browser):
+    with browser.new_page() as page:
+        yield page
+
+
+@pytest.fixture
+def faults_in(page):
+    page.set_viewport_size({"width": 320, "height": 400})
 
     def check(html):
         page.set_content(STYLE + html)
         return fit_faults(page)
 
-    yield check
-    page.close()
+    return check
 
 
 @pytest.mark.parametrize(("html", "fault"), FAULTY.values(), ids=FAULTY)
@@ -99,3 +104,65 @@ def test_it_finds(faults_in, html, fault):
 @pytest.mark.parametrize("html", SOUND.values(), ids=SOUND)
 def test_it_accepts(faults_in, html):
     assert faults_in(html) == []
+
+
+# Each page begins with black text on white, which axe passes, and goes wrong only later.
+PAGE = """<!DOCTYPE html><html lang="en"><title>Page</title><style>
+    main {{ background: white; color: black; position: relative; padding: 9px }}
+    #box {{ position: absolute; top: 500px; width: 200px; height: 60px; background: #222 }}
+    #it {{ position: relative; margin-top: 70px; width: 99px }}
+    {}</style><main><h1>Page</h1><p>Passes</p><div id="box"></div>{}</main>"""
+WIDE = "@media (min-width: 1900px) {{ {} }}".format
+TEXT = '<p id="it">Fails</p>'
+EVERY_WIDTH = [320, 390, 664, 1920, 1280]
+LATE_FAULTS = {
+    "a colour": (WIDE("#it { color: #ccc }"), TEXT, "color-contrast", [1920]),
+    "a background": (WIDE("#it { background: #222 }"), TEXT, "color-contrast", [1920]),
+    "a faded parent": (
+        WIDE("div { opacity: 0.2 }"),
+        f"<div>{TEXT}</div>",
+        "color-contrast",
+        [1920],
+    ),
+    "a box that moves under the text": (
+        WIDE("#box { top: 0; height: 400px; left: 0 } h1, h1 + p { margin-left: 300px }"),
+        TEXT,
+        "color-contrast",
+        [1920],
+    ),
+    "text that leaves its background": (
+        "section { background: #222; color: #ddd; height: 120px; display: flow-root }"
+        + WIDE("#it { top: 99px } main { height: 450px }"),
+        f"<section>{TEXT}</section>",
+        "color-contrast",
+        [1920],
+    ),
+    "grey text that gets small": (
+        "#it { color: #888; font-size: 30px }" + WIDE("#it { font-size: 16px }"),
+        TEXT,
+        "color-contrast",
+        [1920],
+    ),
+    "pale text that comes into sight": (
+        "#it { color: #ccc; clip-path: inset(50%) }" + WIDE("#it { clip-path: none }"),
+        TEXT,
+        "color-contrast",
+        [1920],
+    ),
+    "a button that loses its words": (
+        WIDE("span { display: none }"),
+        '<button id="it"><span>Go</span></button>',
+        "button-name",
+        [1920],
+    ),
+    "a button that never had any": ("", '<button id="it"></button>', "button-name", EVERY_WIDTH),
+}
+
+
+@pytest.mark.parametrize(("style", "html", "rule", "widths"), LATE_FAULTS.values(), ids=LATE_FAULTS)
+def test_what_axe_passed_on_one_screen_hides_no_fault_on_another(page, style, html, rule, widths):
+    page.goto("about:blank")
+    page.set_content(PAGE.format(style, html))
+    faults = faults_on_any_screen(page)
+    assert {(found, 'id="it"' in node) for _, found, node in faults} == {(rule, True)}
+    assert sorted(width for each in faults.values() for width in each) == sorted(widths)

@@ -5,7 +5,6 @@ from pathlib import Path
 from urllib.parse import unquote
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from django.contrib.staticfiles import finders
 from playwright.sync_api import expect
 
@@ -29,7 +28,6 @@ def test_every_state_of_a_game_passes_axe_in_every_skin_and_theme(visit, skin, s
     tab, faults = visit(reduced_motion="reduce", **screen), []
     tab.prefer(skin=skin, dim_numbers="on", focus_mode=skin == "classic" and "on")
     for state in game_states(tab):
-        tab.page.evaluate(Axe().axe_script)
         faults += [(state, fault) for fault in axe_faults(tab.page)]
     assert faults == []
 

@@ -3,7 +3,6 @@
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.boards import winning_moves
@@ -160,7 +159,6 @@ def test_the_keys_play_pause_and_step(watch):
 @pytest.mark.parametrize("screen", [SHORT_PHONE, PROJECTOR])
 def test_it_passes_axe(watch, screen):
     page = watch("small", **screen).page
-    page.evaluate(Axe().axe_script)
     assert axe_faults(page) == []
 
 
