@@ -32,6 +32,23 @@ def socket_move(game, moves):
     return prepare
 
 
+def json_socket(name, **fields):
+    def prepare(inputs):
+        message = {key: filled(value, inputs) for key, value in fields.items()}
+        line = inputs.enter_context(inputs.player.socket(query="?format=json"))
+
+        def ask(message):
+            line.connection.send(json.dumps(message))
+            answer = line.hear()
+            require(answer.startswith("{") and "refused" not in json.loads(answer), answer[:80])
+
+        if "game" in message:
+            ask({"game": message["game"]})
+        return partial(ask, message)
+
+    return [Case(name, "JSON socket", "/live/", prepare, grows=True)]
+
+
 def open_socket(inputs):
     player, game = inputs.player, inputs.playing
     return lambda: GamePage(inputs, player, game)
@@ -117,6 +134,8 @@ PLAYING = [
     get("Front page, for a guest", "/", "guest"),
     get("New game's form", "/games/new/"),
     post_all("New game", "/games/new/", fields=terms()),
+    post_all("New game", "/games/new/", fields=terms(), ways="JSON", status=201),
+    json_socket("New game", new=terms()),
     post_all(
         "First reveal on the front page",
         "/games/new/",
@@ -138,8 +157,11 @@ PLAYING = [
             ("A loss", "playing", "{fatal_moves}"),
         ]
         for cases in (
-            post_all(name, f"/games/{{{game}}}/moves/", fields={"moves": moves}, ways="page htmx"),
+            post_all(
+                name, f"/games/{{{game}}}/moves/", fields={"moves": moves}, ways="page htmx JSON"
+            ),
             socket(name, socket_move(game, moves), grows=True),
+            json_socket(name, game=f"{{{game}}}", moves=moves),
         )
     ),
     socket(WIN_AND_NEXT_GAME, win_and_next_game, turns=21),

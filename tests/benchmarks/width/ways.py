@@ -1,5 +1,6 @@
 """The ways of calling the site. Each function here gives a `Case`."""
 
+import gzip
 import re
 import time
 from collections.abc import Callable
@@ -109,9 +110,10 @@ class GamePage:
 
     def next_game(self):
         old, stamp = self.game.split("/")[2], self.seen.get("stamp", "")
-        headers = {**HTMX, "Accept-Encoding": "identity"}
+        headers = {**HTMX, "Accept-Encoding": "gzip"}
         reply = self.person.post(f"{self.game}next/", headers, in_place="on", stamp=stamp)
-        seen = dict(re.findall(r' data-(game|version|stamp)="(.*?)"', reply.text.partition(">")[0]))
+        head = gzip.decompress(reply.body).decode().partition(">")[0]
+        seen = dict(re.findall(r' data-(game|version|stamp)="(.*?)"', head))
         game = seen.pop("game")
         require(game != old, "no new game")
         self.show(game, self.line.ask(f"/games/{game}/", leave=old, **seen))
