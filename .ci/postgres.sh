@@ -21,8 +21,10 @@ echo "$postgres_password" > "$postgres_dir/password"
 chown -R postgres "$postgres_dir"
 as_postgres initdb --auth=scram-sha-256 --pwfile=password --encoding=UTF8 --locale=C.UTF-8 \
   --no-sync > /dev/null
-# The data is thrown away, so it need never reach the disk.
+# The data is thrown away, so it need never reach the disk. Each of pytest's workers may be running
+# several servers, each with a pool of connections.
 as_postgres pg_ctl start --wait --silent --log="$postgres_dir/log" --options="-c fsync=off \
+  -c max_connections=500 \
   -c listen_addresses=127.0.0.1 -c port=$postgres_port -c unix_socket_directories=$postgres_dir"
 
 export DATABASE_URL="postgres://postgres:$postgres_password@127.0.0.1:$postgres_port/postgres"

@@ -15,6 +15,7 @@ from minesweeper_site.accounts.hashers import LeanArgon2PasswordHasher
 from minesweeper_site.hosting.cores import usable_cores
 from tests import seeding
 from tests.language import pseudo
+from tests.scheduling import in_queues
 from tests.visitors import Visitor
 
 SLOW_FIXTURES = {"browser", "model_site"}
@@ -33,18 +34,21 @@ def pytest_addoption(parser):
 def pytest_xdist_auto_num_workers():
     """More than there are cores, because tests often wait for a browser, a server or a clock."""
     cores = usable_cores()
-    return int(
-        os.environ.get("PYTEST_XDIST_AUTO_NUM_WORKERS", cores + min(cores, MOST_SPARE_WORKERS))
-    )
+    workers = cores + min(2 * cores, MOST_SPARE_WORKERS)
+    return int(os.environ.get("PYTEST_XDIST_AUTO_NUM_WORKERS", workers))
 
 
+@pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(config, items):
     for item in items:
         if SLOW_FIXTURES.intersection(item.fixturenames):
             item.add_marker("slow")
+    yield  # pytest selects tests by their markers, and pytest-django orders them
     if config.getoption("quick"):
         config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("slow")])
         items[:] = [item for item in items if not item.get_closest_marker("slow")]
+    if hasattr(config, "workerinput"):
+        items[:] = in_queues(items, config.workerinput["workercount"])
 
 
 def pytest_collection_finish():

@@ -100,6 +100,7 @@ def inspect(tab, stops, messages):
     return routes
 
 
+@pytest.mark.tour
 @pytest.mark.parametrize("tour", [*TOURS, a_clubs_pages])
 @pytest.mark.parametrize("language", LOCALES)
 def test_every_page_passes_axe_and_fits_the_window(visit, fresh_sites, messages, language, tour):
@@ -108,6 +109,7 @@ def test_every_page_passes_axe_and_fits_the_window(visit, fresh_sites, messages,
     assert inspect(tab, tour(tab), messages) >= ROUTES.get(tour, set())
 
 
+@pytest.mark.tour
 @pytest.mark.parametrize("language", LOCALES)
 def test_pages_hold_the_longest_names_times_and_counts(visit, crowded, messages, language):
     site, paths = crowded
@@ -115,6 +117,7 @@ def test_pages_hold_the_longest_names_times_and_counts(visit, crowded, messages,
     inspect(tab, a_crowded_site(tab, paths), messages)
 
 
+@pytest.mark.tour
 def test_the_admin_holds_the_longest_names_times_and_counts(visit, crowded, messages):
     tab = visit(crowded[0], reduced_motion="reduce")
     inspect(tab, the_admin(tab), messages)
