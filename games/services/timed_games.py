@@ -13,7 +13,6 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from games.engine.minefield import Minefield
 from games.models import Board, Game, GameQuerySet, SeenBoard, Status, StoredMove
 from games.models.ids import random_id
 from games.modes import Mode
@@ -79,11 +78,9 @@ def stop_games(games: GameQuerySet, at: datetime) -> None:
     in_play = games.unfinished().filter(MOVED).select_for_update().order_by("pk")
     statuses, now = {}, timezone.now()
     for game in in_play.prefetch_related("board"):
-        board = game.board
-        field = Minefield(board.grid, board.mine_count, game.engine_rules, None, game.cells)
         game.clock = game.clock.at(at)
         game.version, game.updated_at = game.version + 1, now
-        statuses[game] = Status.WON if field.won else Status.GIVEN_UP
+        statuses[game] = Status.WON if game.minefield().won else Status.GIVEN_UP
     end_games(statuses, at)
 
 
