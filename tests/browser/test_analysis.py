@@ -1,6 +1,7 @@
 """The analysis board, where nothing that a player enters is ever lost."""
 
 import re
+import time
 from dataclasses import replace
 from itertools import product
 from urllib.parse import parse_qs, urlsplit
@@ -92,6 +93,24 @@ def test_no_pair_of_actions_loses_anything(analyst, first, second):
     analyst.is_analysed()
     while len(model.steps) > 1:
         model.do("undo")
+
+
+def test_a_slow_reload_just_after_a_stroke_keeps_the_stroke(visit):
+    analyst = Analyst(visit(service_workers="block"), SMALL.address)  # or the route is not used
+    page, held = analyst.page, []
+    analyst.is_analysed()
+
+    def delay(route):
+        held.append(route.request.url)
+        time.sleep(1)  # the old page meanwhile puts the stroke into its address
+        route.continue_()
+
+    page.route(re.compile(r"/analyse/\?"), delay)
+    with page.expect_event("load"):
+        page.evaluate("document.getElementById('c-2-3').click(); location.reload()")
+    expect(page.locator("#exercise[data-ready]")).to_be_attached()
+    assert len(held) == 1
+    analyst.sees(SMALL.having("1", (2, 3)))
 
 
 def test_an_expert_size_keeps_the_drawing(analyst):

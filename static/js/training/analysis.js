@@ -35,6 +35,7 @@ let timer = null;
 let typingIn = null; // the field being typed in, where Ctrl+Z is left to the browser
 let mustScrollToOutcome = false; // whether to scroll to the result of an action, once it is known
 let unsentFile = null; // a file that did not reach the server, to be sent again
+let addressOnLeaving = null; // what a reload will ask for, even if the address changes meanwhile
 let replacesBox = false; // whether the latest input replaced all of the text box
 
 function show() {
@@ -64,7 +65,7 @@ function onIdle() {
 }
 
 function save() {
-  remember("analysis", { ...timeline.nearest, address: addressText() });
+  remember("analysis", { ...timeline.nearest, address: addressOnLeaving ?? addressText() });
 }
 
 const contentOf = ({ incoming }) => incoming?.file?.base64 ?? incoming?.text;
@@ -182,6 +183,7 @@ async function enterFile(file) {
 
 // Restores the tab's undo history, and adds a position from the link as a new step.
 function arrive(text, isPosted = false) {
+  addressOnLeaving = null;
   const saved = recall("analysis");
   if (saved) timeline = new Timeline(saved);
   const isNew = isPosted || (addressText() && addressText() !== saved?.address);
@@ -268,6 +270,7 @@ document.addEventListener("paste", (event) => {
 });
 
 addEventListener("online", resume);
+addEventListener("beforeunload", () => (addressOnLeaving = addressText()));
 addEventListener("pagehide", save);
 document.addEventListener("visibilitychange", () => document.hidden && save());
 addEventListener("pageshow", ({ persisted }) => persisted && arrive(addressText()));
