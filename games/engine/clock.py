@@ -1,15 +1,14 @@
 """The game's clock. It runs on the server's time alone, never the browser's."""
 
-from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 LONGEST_GAP_MS = 10 * 60 * 1000
 
 _MILLISECOND = timedelta(milliseconds=1)
 
 
-@dataclass(frozen=True, slots=True)
-class Clock:
+class Clock(NamedTuple):
     elapsed_ms: int = 0
     running_since: datetime | None = None  # when `elapsed_ms` was read; None while stopped
     interrupted: bool = False  # paused, or left alone for longer than the longest gap

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from games.phrases import gettext as _
@@ -44,7 +45,8 @@ class Grid:
         return 1 <= point.x <= self.width and 1 <= point.y <= self.height
 
     def index(self, point: Point) -> int:
-        if point not in self:
+        x, y = point
+        if not (0 < x <= self.width and 0 < y <= self.height):
             raise ValueError(
                 _(
                     "%(cell)s is off the board: x is from 1 to %(width)s and y from 1 to "
@@ -54,7 +56,7 @@ class Grid:
                     height=self.height,
                 )
             )
-        return (point.y - 1) * self.width + point.x - 1
+        return (y - 1) * self.width + x - 1
 
     def point(self, index: int) -> Point:
         row, column = divmod(index, self.width)
@@ -62,17 +64,7 @@ class Grid:
 
     def neighbours(self, index: int) -> tuple[int, ...]:
         """The cells that touch this one, in reading order."""
-        width = self.width
-        row, column = divmod(index, width)
-        if 0 < column < width - 1 and 0 < row < self.height - 1:
-            up, down = index - width, index + width
-            return (up - 1, up, up + 1, index - 1, index + 1, down - 1, down, down + 1)
-        return tuple(
-            y * width + x
-            for y in range(max(row - 1, 0), min(row + 2, self.height))
-            for x in range(max(column - 1, 0), min(column + 2, width))
-            if x != column or y != row
-        )
+        return _neighbours(self.width, self.height, index)
 
     def distance(self, one: int, other: int) -> float:
         """In a straight line, counted in cells."""
@@ -93,3 +85,17 @@ class Grid:
                     mines=mine_count,
                 )
             )
+
+
+@lru_cache(maxsize=4096)  # enough for all the usual sizes at once
+def _neighbours(width: int, height: int, index: int) -> tuple[int, ...]:
+    row, column = divmod(index, width)
+    if 0 < column < width - 1 and 0 < row < height - 1:
+        up, down = index - width, index + width
+        return (up - 1, up, up + 1, index - 1, index + 1, down - 1, down, down + 1)
+    return tuple(
+        y * width + x
+        for y in range(max(row - 1, 0), min(row + 2, height))
+        for x in range(max(column - 1, 0), min(column + 2, width))
+        if x != column or y != row
+    )

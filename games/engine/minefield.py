@@ -40,10 +40,11 @@ class Minefield:
         self.rules = rules
         self._layout = layout
         self._cells = bytearray(cells or position.COVERED * grid.area, "ascii")
+        self._safe_count = len(self._cells) - mine_count
         self.marks = self._cells.count(_MARKED)
         self.hits = self._cells.count(_HIT)
         unmarked = self._cells.count(_COVERED) + self._cells.count(_QUESTION)
-        self.revealed = grid.area - unmarked - self.marks - self.hits
+        self.revealed = len(self._cells) - unmarked - self.marks - self.hits
 
     @classmethod
     def on(cls, layout: Layout, rules: Rules) -> "Minefield":
@@ -75,14 +76,14 @@ class Minefield:
 
     @property
     def won(self) -> bool:
-        if self.lost or self.revealed < self.grid.area - self.mine_count:
+        if self.lost or self.revealed < self._safe_count:
             return False
         # With every safe cell revealed, a mark can only be on a mine.
         return not self.rules.must_mark_mines or self.marks + self.hits == self.mine_count
 
     @property
     def ended(self) -> bool:
-        return self.lost or self.won
+        return self.hits >= self.rules.health or (self.revealed == self._safe_count and self.won)
 
     def apply(self, move: Move) -> list[int]:
         """Make a move, and return the cells that it changed."""
@@ -115,9 +116,10 @@ class Minefield:
         return [index]
 
     def _chord(self, index: int) -> list[int]:
-        around = self.grid.neighbours(index)
-        marks = sum(self._cells[cell] in (_MARKED, _HIT) for cell in around)
-        return self._reveal(around) if self._cells[index] == _NUMBERS[marks] else []
+        cells, around = self._cells, self.grid.neighbours(index)
+        states = [cells[cell] for cell in around]
+        marks = states.count(_MARKED) + states.count(_HIT)
+        return self._reveal(around) if cells[index] == _NUMBERS[marks] else []
 
     def _reveal(self, targets: Iterable[int]) -> list[int]:
         cells, neighbours = self._cells, self.grid.neighbours

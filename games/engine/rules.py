@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cache
 from typing import Self
 
 DEFAULT_HEALTH = 3
@@ -20,6 +21,7 @@ class Rules:
     must_mark_mines: bool = False
 
     @classmethod
+    @cache
     def named(cls, name: str, health: int = DEFAULT_HEALTH) -> Self:
         """Only the `health` rule set lets the player choose their health."""
         rule_set = RuleSet(name)

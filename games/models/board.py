@@ -38,6 +38,8 @@ class Board(models.Model):
     day = models.DateField("daily board of", null=True, unique=True)
     created_at = models.DateTimeField("created", default=timezone.now)
 
+    _unpacked: tuple[object, Layout] | None = None  # a bitmap, and its layout
+
     class Meta:
         indexes = [
             # Covers the admin's list and its filters.
@@ -84,4 +86,7 @@ class Board(models.Model):
         """For services only. To show a layout to anyone, go through `games.access`."""
         if self.bitmap is None:
             raise ValueError("The mines are not laid yet.")
-        return Layout.unpack(self.grid, bytes(self.bitmap))
+        # Every move needs it, so it is kept for as long as the bitmap stays the same.
+        if self._unpacked is None or self._unpacked[0] is not self.bitmap:
+            self._unpacked = self.bitmap, Layout.unpack(self.grid, bytes(self.bitmap))
+        return self._unpacked[1]

@@ -1,6 +1,6 @@
 """What a batch of moves does to a game, worked out without the database, a clock or chance."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from datetime import datetime
 from functools import lru_cache
 from operator import attrgetter
@@ -31,6 +31,8 @@ from minesweeper_site.common.refusals import ConflictError, RefusedError
 MAX_MOVES_IN_A_GAME = 50_000
 REMEMBERED_TABS = 32
 REMEMBERED_TABS_OF_A_CREW = 400
+
+_UNCOVERING = (Action.REVEAL, Action.CHORD)
 
 
 class Batch(NamedTuple):
@@ -158,7 +160,7 @@ class Step(NamedTuple):
     after: PlayState
     acknowledged: int  # the number of the tab's last move that needs no resending
     rows: Sequence[MoveRow] = ()  # none if every move had been sent before
-    changed: frozenset[int] = frozenset()
+    changed: Set[int] = frozenset()
     ending: Status | None = None
     fresh_mines: FreshMines | None = None  # to be stored with the moves that needed them
     reveals_last_cell: bool = False
@@ -196,7 +198,7 @@ def take_step(
         changed.update(cells)
         click_counts = click_counts.after(move, cells)
         ever_marked = ever_marked or field.marks > 0
-        if cells and move.action in (Action.REVEAL, Action.CHORD):
+        if cells and move.action in _UNCOVERING:
             if first_cell is None:
                 first_cell, clock = cells[0], clock.started(now)
             else:
@@ -229,9 +231,9 @@ def take_step(
         tabs=_remembering(state.tabs, batch, last_number),
         updated_at=now,
     )
-    ending = Status.WON if field.won else Status.LOST if field.lost else None
-    is_last = state.revealed < field.revealed == setup.grid.area - setup.mine_count
-    return Step(state, after, last_number, rows, frozenset(changed), ending, fresh_mines, is_last)
+    ending = (Status.WON if field.won else Status.LOST) if field.ended else None
+    is_last = state.revealed < field.revealed == len(state.cells) - setup.mine_count
+    return Step(state, after, last_number, rows, changed, ending, fresh_mines, is_last)
 
 
 # Most batches are one move, and all players on boards of one size make the same few thousand.
