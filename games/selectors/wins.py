@@ -2,9 +2,12 @@
 
 from typing import NamedTuple
 
+from django.db.models import QuerySet
+
 from games.models import BestTime, Game, Span
 from games.players import Player
 from games.selectors.tables import Leaderboard
+from minesweeper_site.common.compiled import compiled
 
 
 class Placing(NamedTuple):
@@ -30,22 +33,34 @@ def _placing(player: Player, game: Game, board: Leaderboard) -> Placing:
 
 def _best_other(player: Player, game: Game, board: Leaderboard) -> tuple[int, int] | None:
     """Its time and id. The stored best saves a search, unless that is this very game."""
-    if player.user_id:
-        stored = BestTime.objects.filter(user_id=player.user_id, **board._asdict())
-        if row := stored.exclude(game=game).values_list("elapsed_ms", "game").first():
-            return row
+    if player.user_id and (row := _stored_best(player.user_id, game.pk, board=board).first()):
+        return row
+    return _other_wins(player, game.pk, board=board).first()
+
+
+@compiled
+def _stored_best(
+    user_id: int, other_than: int, *, board: Leaderboard
+) -> QuerySet[BestTime, tuple[int, int]]:
+    stored = BestTime.objects.filter(user_id=user_id, **board._asdict())
+    return stored.exclude(game_id=other_than).values_list("elapsed_ms", "game")
+
+
+@compiled
+def _other_wins(
+    player: Player, other_than: int, *, board: Leaderboard
+) -> QuerySet[Game, tuple[int, int]]:
     wins = Game.objects.filter(player.games, size=board.size, no_guess=board.no_guess).ranked_wins()
     wins = wins.filter(ever_marked=False) if board.no_flag else wins
-    return (
-        wins.exclude(pk=game.pk)
-        .order_by("elapsed_ms", "pk")
-        .values_list("elapsed_ms", "pk")
-        .first()
-    )
+    return wins.exclude(pk=other_than).order_by("elapsed_ms", "pk").values_list("elapsed_ms", "pk")
 
 
 def best_periods(game: Game) -> set[str]:
     """The periods, such as today, for which the game is its player's best."""
-    return set(
-        game.best_times.filter(no_flag=False).exclude(span=Span.EVER).values_list("span", flat=True)
-    )
+    return set(_periods_led_by(game.pk))
+
+
+@compiled
+def _periods_led_by(game_id: int) -> QuerySet[BestTime, str]:
+    times = BestTime.objects.filter(game_id=game_id, no_flag=False).exclude(span=Span.EVER)
+    return times.values_list("span", flat=True)
