@@ -123,28 +123,18 @@ class BatchedLimit:
         self.limit, self.bulk = limit, bulk
         self.unpaid: Counter[str] = Counter()
 
-    def add(self, client: str, cost: int) -> bool:
-        """Uses no database. False when this use must go through `spend`.
-
-        That is one use in each bulk, so that a school's other moves need not wait while it pays.
-        """
-        before = self.unpaid[client]
-        if before >= 2 * self.bulk:
-            return False
-        if len(self.unpaid) >= self._MOST_CLIENTS:
-            self.unpaid.clear()
-        self.unpaid[client] = before + cost
-        return not before < self.bulk <= before + cost
-
     def spend(self, client: str, cost: int) -> None:
+        """It uses the database once for each `bulk`, and every time while the limit is used up."""
         owed = self.unpaid[client] + cost
         if owed < self.bulk:
-            self.add(client, cost)
+            if len(self.unpaid) >= self._MOST_CLIENTS:
+                self.unpaid.clear()
+            self.unpaid[client] = owed
             return
         try:
             self.limit.spend(client, owed)
         except TooManyError:
-            self.unpaid[client] = 2 * self.bulk  # so that `add` passes no use uncounted
+            self.unpaid[client] = self.bulk  # so that the next use asks the database too
             raise
         self.unpaid.pop(client, None)
 
