@@ -71,7 +71,7 @@ class Lighting:
 
     @property
     def for_script(self) -> str:
-        """For a board that is on the page already: see `lightCells` in points.js."""
+        """For a board that is on the page already: see `lightCells` in highlights.js."""
         return " ".join(
             f"{cell_id(self.grid.point(cell))}:{role}:{self.letters.get(cell, '')}"
             for cell, role in self.roles.items()

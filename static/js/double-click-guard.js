@@ -3,7 +3,7 @@
 // confirms giving up. It also drops a second Enter when the first has moved the focus to the board.
 // The last press is kept in session storage, so both also work across a page load.
 
-import { recall, remember } from "./memory.js";
+import { recall, remember } from "./storage.js";
 
 const SOON_MS = 700;
 const LONGEST_PAGE_LOAD_MS = 5000;

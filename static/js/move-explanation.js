@@ -1,7 +1,7 @@
 // Shows the explanation of a move in the replay, beside the board and on it.
 
 import { byId } from "./elements.js";
-import { lightCells } from "./game/points.js";
+import { lightCells } from "./game/highlights.js";
 import { words } from "./words.js";
 
 const DEBOUNCE_MS = 120; // so that dragging the scrubber past a move fetches nothing

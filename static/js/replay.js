@@ -4,8 +4,8 @@ import { onSinglePress } from "./double-click-guard.js";
 import { drawCell } from "./draw.js";
 import { byId } from "./elements.js";
 import { clockText } from "./game/clock.js";
+import { listenToNamedCells } from "./game/highlights.js";
 import { bringIntoView, watchEdges } from "./game/panning.js";
-import { listenToNamedCells } from "./game/points.js";
 import { explain } from "./move-explanation.js";
 import { fill, words } from "./words.js";
 

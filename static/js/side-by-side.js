@@ -3,7 +3,7 @@
 import { onSinglePress } from "./double-click-guard.js";
 import { byId } from "./elements.js";
 import { clockText } from "./game/clock.js";
-import { recall } from "./memory.js";
+import { recall } from "./storage.js";
 import { drawBoard, fitBoards, styleCrew } from "./watched-boards.js";
 import { setText, words } from "./words.js";
 

@@ -3,7 +3,7 @@
 import { csrfToken } from "./csrf.js";
 import { byId } from "./elements.js";
 import "./double-click-guard.js";
-import { recall, remember } from "./memory.js";
+import { recall, remember } from "./storage.js";
 
 document.addEventListener("submit", ({ target }) => {
   const field = target.elements.csrfmiddlewaretoken;

@@ -3,7 +3,7 @@
 
 import { byId, focusInPlace } from "../elements.js";
 import { clockText } from "../game/clock.js";
-import { recall, remember } from "../memory.js";
+import { recall, remember } from "../storage.js";
 import { wouldLoseWork } from "./page.js";
 
 const MAX_DISMISSED = 10;

@@ -3,7 +3,7 @@
 // Only a player who has joined something loads this.
 
 import { byId } from "../elements.js";
-import { remember } from "../memory.js";
+import { remember } from "../storage.js";
 import { showCall } from "./banner.js";
 import { Listener } from "./listener.js";
 import { handlesTopic, isAt, isNavigating, mustStay } from "./page.js";

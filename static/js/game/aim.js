@@ -3,7 +3,7 @@
 
 import { cameByPointer } from "../double-click-guard.js";
 import { byId, focusInPlace } from "../elements.js";
-import { recall, remember } from "../memory.js";
+import { recall, remember } from "../storage.js";
 import { cellAt, cellOf } from "./cells.js";
 
 export const hasNoKeys = matchMedia("(hover: none)").matches;

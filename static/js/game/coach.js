@@ -1,9 +1,9 @@
 // Coordinates the help on the board: hints, risks and the explanation of a loss.
 
 import { byId } from "../elements.js";
+import { centreFigure, lightCells } from "./highlights.js";
 import { Hints } from "./hints.js";
 import { notify } from "./notice.js";
-import { centreFigure, lightCells } from "./points.js";
 import { Risks } from "./risks.js";
 
 export class Coach {

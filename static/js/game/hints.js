@@ -3,7 +3,7 @@
 import { byId } from "../elements.js";
 import { hasNoKeys } from "./aim.js";
 import { isUnrevealed } from "./cells.js";
-import { centreFigure, lightCells } from "./points.js";
+import { centreFigure, lightCells } from "./highlights.js";
 import { say } from "./screen.js";
 
 const ENDED = ["won", "lost", "given-up"];

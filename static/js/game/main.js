@@ -1,7 +1,7 @@
 // Joins the game page's parts: gestures go into the queue, and replies patch the page in place.
 
 import { byId } from "../elements.js";
-import { recall, remember } from "../memory.js";
+import { recall, remember } from "../storage.js";
 import { words } from "../words.js";
 import { returnToPlace } from "./aim.js";
 import { Board } from "./board.js";
@@ -9,12 +9,12 @@ import { Coach } from "./coach.js";
 import { showMinesLeft } from "./counters.js";
 import { chosenTerms, enterFront, isAtFront, leaveFront, listenToHistory } from "./front.js";
 import { makeGestures } from "./gestures.js";
+import { listenToNamedCells } from "./highlights.js";
 import { KeptMoves } from "./kept.js";
 import { listenToGridKeys } from "./keyboard.js";
 import { Menu } from "./menu.js";
 import { listenToMouse } from "./mouse.js";
 import { notify } from "./notice.js";
-import { listenToNamedCells } from "./points.js";
 import { MoveQueue } from "./queue.js";
 import { listenToReplies } from "./replies.js";
 import { Screen, say } from "./screen.js";

@@ -1,7 +1,7 @@
 // The board's zoom, scroll position and rotation in its pane. The tab remembers each of them.
 
 import { byId } from "../elements.js";
-import { recall, remember } from "../memory.js";
+import { recall, remember } from "../storage.js";
 import { areInView, bringIntoView, fitsInView, watchEdges } from "./panning.js";
 
 const [SMALLEST_PX, LARGEST_PX] = [11, 72];

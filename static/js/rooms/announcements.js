@@ -16,5 +16,8 @@ export function announce(text) {
 // Announces once nothing has been said for a while. A newer text replaces one that is waiting.
 export function announceLater(text) {
   clearTimeout(timer);
-  timer = setTimeout(() => announce(text), Math.max(announcedAt + MIN_GAP_MS - performance.now(), 0));
+  timer = setTimeout(
+    () => announce(text),
+    Math.max(announcedAt + MIN_GAP_MS - performance.now(), 0),
+  );
 }

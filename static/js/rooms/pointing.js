@@ -50,7 +50,8 @@ export function showButtonIfOutOfView(cell, text) {
 export function listenToPointing(aim, url) {
   let last = { cell: null, at: 0 };
 
-  const isSecondClick = (cell) => cell === last.cell && performance.now() - last.at < DOUBLE_CLICK_MS;
+  const isSecondClick = (cell) =>
+    cell === last.cell && performance.now() - last.at < DOUBLE_CLICK_MS;
 
   async function pointAt(cell) {
     last = { cell, at: performance.now() };
@@ -64,7 +65,8 @@ export function listenToPointing(aim, url) {
   // A press that points is stopped here, so that the game does not play it.
   function onPress(event) {
     const cell = cellOf(event.target);
-    if (!cell || !isUnderWay() || !(isChoosingCell() || event.altKey || isSecondClick(cell))) return;
+    if (!cell || !isUnderWay() || !(isChoosingCell() || event.altKey || isSecondClick(cell)))
+      return;
     event.stopPropagation();
     if (event.type !== "click") return;
     event.preventDefault();

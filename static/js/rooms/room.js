@@ -10,7 +10,7 @@ import {
   showRows,
 } from "../scoreboard.js";
 import "../stay-awake.js";
-import { styleCrew, fitBoards, nameOf, showBoards } from "../watched-boards.js";
+import { fitBoards, nameOf, showBoards, styleCrew } from "../watched-boards.js";
 import { fill, setText, words } from "../words.js";
 import { announce, announceLater } from "./announcements.js";
 
@@ -55,7 +55,9 @@ export class Room {
   // the guest's cookies, so for a while it is reopened in the hope of the account's.
   #isSigningIn({ you }) {
     const isUnrecognised = you === "0" && this.state.you !== "0";
-    this.#unrecognisedSince = isUnrecognised ? (this.#unrecognisedSince ?? performance.now()) : null;
+    this.#unrecognisedSince = isUnrecognised
+      ? (this.#unrecognisedSince ?? performance.now())
+      : null;
     return isUnrecognised && performance.now() - this.#unrecognisedSince < SIGN_IN_WAIT_MS;
   }
 

@@ -6,7 +6,7 @@ import { onFileDrop } from "../file-drop.js";
 import { pointOf } from "../game/cells.js";
 import { keyOf, listenToGridKeys } from "../game/keyboard.js";
 import { say } from "../game/screen.js";
-import { recall, remember } from "../memory.js";
+import { recall, remember } from "../storage.js";
 import { addressText, fragmentText, keepInAddress, returnToLatest } from "./analysis/address.js";
 import { box, scrollToOutcome, showFields, sizeFields } from "./analysis/fields.js";
 import { load } from "./analysis/files.js";

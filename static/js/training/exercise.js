@@ -4,8 +4,8 @@ import { csrfToken } from "../csrf.js";
 import { byId } from "../elements.js";
 import { returnToPlace } from "../game/aim.js";
 import { Board } from "../game/board.js";
+import { lightCells, listenToNamedCells } from "../game/highlights.js";
 import { notify } from "../game/notice.js";
-import { lightCells, listenToNamedCells } from "../game/points.js";
 import { Viewport } from "../game/viewport.js";
 import { words } from "../words.js";
 

@@ -1,7 +1,7 @@
 // Leaving the page stops an upload, and iOS never fires `beforeunload`. So the page's own links and
 // forms ask first, and the progress is stored so that the next visit can report an interruption.
 
-import { recall, remember } from "../memory.js";
+import { recall, remember } from "../storage.js";
 import { words } from "../words.js";
 
 const KEY = "unfinished-upload";

@@ -2,7 +2,7 @@
 
 import { csrfToken } from "../../csrf.js";
 import { byId } from "../../elements.js";
-import { lightCells } from "../../game/points.js";
+import { lightCells } from "../../game/highlights.js";
 import { drawRisks } from "../../game/risks.js";
 import { ask, parts } from "../exercise.js";
 import { bytesOf } from "./files.js";
