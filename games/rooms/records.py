@@ -1,6 +1,7 @@
 """Rooms in the site's records: a profile, an account's download, a CSV file and the statistics."""
 
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 from typing import Any
 
 from django.db.models import Count, OuterRef, QuerySet, Subquery
@@ -14,7 +15,7 @@ from games.modes import Occasion
 from games.rooms.models import FORMATS, Entry, EntryQuerySet, Member, Result, Room, Round
 from games.rooms.roster import Roster
 from games.rooms.selectors import WINS
-from games.selectors.statistics import Statistics
+from games.selectors.statistics import Rows, Statistics
 from minesweeper_site.accounts.models import User
 from minesweeper_site.common.compiled import compiled
 
@@ -112,20 +113,29 @@ def results_sheet(roster: Roster) -> Sheet:
 
 
 def daily_use(site: Statistics) -> Chart:
-    series = {"Rooms opened": site.count_by_day(Room.objects.all(), "created_at")}
+    series = {"Rooms opened": site.count_by_day(Room, "created_at")}
     for kind, format in FORMATS.items():
-        rounds = Round.objects.filter(room__kind=kind)
-        series[str(format.rounds_label or format.label)] = site.count_by_day(rounds, "starts_at")
+        rounds = site.count_by_day(Round, "starts_at", room__kind=kind)
+        series[str(format.rounds_label or format.label)] = rounds
     return chart_by_day(site, "Rooms and their rounds", **series)
 
 
 def use_by_kind(site: Statistics) -> Sheet:
-    rooms = Room.objects.filter(created_at__gte=site.beginning)
-    rounds = Round.objects.filter(starts_at__gte=site.beginning)
-    rows = []
-    for kind, format in FORMATS.items():
-        of_kind = rounds.filter(room__kind=kind)
-        entries = Entry.objects.filter(round__in=of_kind)
-        players = entries.values("member").distinct().count()
-        rows.append((format.label, rooms.filter(kind=kind).count(), of_kind.count(), players))
+    opened = dict(_rooms_by_kind(site.beginning))
+    played = {kind: counts for kind, *counts in _rounds_by_kind(site.beginning)}
+    rows = [
+        (format.label, opened.get(kind, 0), *played.get(kind, (0, 0)))
+        for kind, format in FORMATS.items()
+    ]
     return Sheet("Rooms, by kind", ["Kind", "Opened", "Rounds", "Players"], rows)
+
+
+@compiled
+def _rooms_by_kind(since: datetime) -> Rows:
+    return Room.objects.filter(created_at__gte=since).values_list("kind").annotate(Count("pk"))
+
+
+@compiled
+def _rounds_by_kind(since: datetime) -> Rows:
+    rounds = Round.objects.filter(starts_at__gte=since).values_list("room__kind")
+    return rounds.annotate(Count("pk", distinct=True), Count("entries__member", distinct=True))

@@ -22,6 +22,16 @@ RETURNS = {"the next day": range(1, 2), "within a week": range(1, 8), "the next 
 # No index holds the time of a game's last move, because every move would have to update it.
 _LATEST_MOVES = 100_000
 _PLAYERS_AT_A_TIME = 500
+_SHOWN_FIELDS = (
+    "user",
+    "guest_key",
+    "crew",
+    "origin",
+    "size",
+    "no_guess",
+    "updated_at",
+    "board__day",
+)
 
 
 class Playing(NamedTuple):
@@ -47,9 +57,9 @@ def lately_played() -> QuerySet[Game]:
 
 def playing_now() -> list[Playing]:
     """Each player with their latest game, the most recent first. All in a shared game count."""
-    games = lately_played()
+    games = lately_played().select_related("board").only(*_SHOWN_FIELDS)
     latest: dict[str, Game] = {}
-    for game in games.select_related("board").defer("cells", "authors").order_by("-updated_at"):
+    for game in games.order_by("-updated_at"):
         for key in game.crew or [Player(game.user_id, game.guest_key).key]:
             latest.setdefault(key, game)
     users = User.objects.filter(pk__in=list(filter(None, map(Player.user_id_in, latest))))

@@ -1,13 +1,24 @@
 """How the whole site is doing. A game counts on the day of its result, as for its player."""
 
 from collections import Counter, defaultdict
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from functools import cached_property
 from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo
 
-from django.conf import settings
-from django.db.models import Count, DateField, Exists, Max, OuterRef, Q, QuerySet, TextChoices
+from django.db.models import (
+    Count,
+    DateField,
+    Exists,
+    Max,
+    Model,
+    OuterRef,
+    Q,
+    QuerySet,
+    TextChoices,
+)
 from django.db.models.functions import Cast, TruncDate
 from django.utils import timezone
 
@@ -106,17 +117,16 @@ class Statistics:
         found = {day: Day(*counts, *guests.get(day, ())) for day, *counts in totals}
         return [found.get(day, Day()) for day in self.dates]
 
-    def count_by_day(self, rows: QuerySet[Any], moment: str) -> list[int]:
+    def count_by_day(self, model: type[Model], moment: str, **filters: Hashable) -> list[int]:
         """One count for each of `dates`. `moment` names the field that dates a row."""
-        rows = rows.filter(**{f"{moment}__gte": self.beginning})
-        # SQLite works TruncDate out in Python, row by row. A cast is faster, but knows only UTC.
-        day = Cast(moment, DateField()) if settings.TIME_ZONE == "UTC" else TruncDate(moment)
-        found = dict(rows.values_list(day).annotate(Count("pk")))
+        zone = timezone.get_current_timezone_name()
+        counts = _rows_by_day(self.beginning, model=model, moment=moment, zone=zone, **filters)
+        found = dict(counts)
         return [found.get(day, 0) for day in self.dates]
 
     @cached_property
     def new_accounts(self) -> list[int]:
-        return self.count_by_day(User.objects.all(), "date_joined")
+        return self.count_by_day(User, "date_joined")
 
     @cached_property
     def guest_count(self) -> int:
@@ -158,6 +168,16 @@ class Statistics:
 
 def _results(since: date) -> QuerySet[Game]:
     return Game.objects.filter(counted_on__gte=since)
+
+
+@compiled
+def _rows_by_day(
+    since: datetime, *, model: type[Model], moment: str, zone: str, **filters: Hashable
+) -> Rows:
+    rows = model._default_manager.filter(**{f"{moment}__gte": since}, **filters)
+    # SQLite works TruncDate out in Python, row by row. A cast is faster, but knows only UTC.
+    day = Cast(moment, DateField()) if zone == "UTC" else TruncDate(moment, tzinfo=ZoneInfo(zone))
+    return rows.values_list(day).annotate(Count("pk"))
 
 
 @compiled

@@ -54,8 +54,8 @@ def puzzles_of(user: User) -> Iterator[dict[str, Any]]:
 
 def daily_use(site: Statistics) -> Chart:
     series = {
-        "Puzzles answered": site.count_by_day(Attempt.objects.all(), "answered_at"),
-        "Lessons finished": site.count_by_day(FinishedLesson.objects.all(), "finished_at"),
+        "Puzzles answered": site.count_by_day(Attempt, "answered_at"),
+        "Lessons finished": site.count_by_day(FinishedLesson, "finished_at"),
     }
     return chart_by_day(site, "Puzzles and lessons", **series)
 

@@ -22,5 +22,7 @@ def adopt_preferences(request: HttpRequest, user: User, **signal: object) -> Non
 def reset_link(user: User, site_url: str) -> str:
     """A link that sets a new password once. `site_url` stands in for an unset public URL."""
     uid = urlsafe_base64_encode(str(user.pk).encode())
-    path = reverse("password_reset_confirm", args=[uid, default_token_generator.make_token(user)])
+    token = default_token_generator.make_token(user)
+    # Only this app's routes, so that the command `reset_link` need not import every view.
+    path = reverse("password_reset_confirm", "minesweeper_site.accounts.urls", [uid, token])
     return (settings.PUBLIC_URL or site_url).rstrip("/") + path

@@ -1,14 +1,21 @@
-"""Staff's actions on many rows take about as many queries as on one."""
+"""What keeps the staff's pages and commands cheap changes none of their results."""
 
 from io import StringIO
 
+import pytest
+from django.contrib import admin
+from django.contrib.admin.templatetags.admin_list import results
 from django.core.management import call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 
 from games.models import Game, Moderation, PlayerStats
 from games.services import stats
+from minesweeper_site.common.admin.lists import ListAdmin
+from minesweeper_site.common.admin.rows import table_rows
 from tests.admin.pages import GAMES, act, void
+from tests.rooms.party import Party
 from tests.visitors import Visitor
 
 
@@ -47,3 +54,25 @@ def test_right_figures_are_checked_in_a_few_queries_for_many_players(db, time):
     for number in range(5):
         Visitor.signed_in(f"player{number}").won(time)
     assert query_count(check) == for_one
+
+
+@pytest.mark.parametrize("query", ["", "?q=&o=1&p=1"])
+def test_every_lists_rows_are_those_that_django_would_draw(member, staff, time, query):
+    member.won(time).post("rename/", name='<b>"Mine" & yours</b>')
+    member.user.email = "o'neill@example.org"
+    member.user.save()
+    Party(time, "co-op", member).joined_by("Ann", "<i>Bo & 'Cy'").begin()
+    models = [model for model, page in admin.site._registry.items() if isinstance(page, ListAdmin)]
+    for model in models:
+        url = reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist")
+        changelist = staff.get(url + query).context["cl"]
+        expected = [["".join(cells)] for cells in results(changelist)]
+        assert table_rows(changelist) == expected
+        assert expected or model._meta.model_name == "failedmail"
+
+
+def test_a_rows_checkbox_is_djangos_own(member):
+    game = member.imported().stored
+    game.name = '<b>"Mine" & yours</b>'
+    page = admin.site.get_model_admin(Game)
+    assert page.action_checkbox(game) == admin.ModelAdmin.action_checkbox(page, game)

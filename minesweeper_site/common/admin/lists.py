@@ -10,6 +10,7 @@ from django.apps import apps
 from django.contrib import admin
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.contrib.admin.options import IncorrectLookupParameters
+from django.contrib.admin.templatetags.admin_list import result_headers
 from django.contrib.admin.views.main import PAGE_VAR, ChangeList
 from django.core.paginator import Paginator
 from django.db.models import Model, QuerySet
@@ -19,6 +20,7 @@ from django.utils.safestring import SafeString
 
 from minesweeper_site.common.admin.drill_down import drill_down
 from minesweeper_site.common.admin.history import NamelessHistoryAdmin
+from minesweeper_site.common.admin.rows import table_rows
 
 M = TypeVar("M", bound=Model)
 
@@ -85,6 +87,12 @@ class StrictChangeList(ChangeList):
     @property
     def drill_down(self) -> dict[str, Any]:
         return drill_down(self)
+
+    @property
+    def table(self) -> dict[str, Any]:
+        headers = list(result_headers(self))
+        sorted_count = sum(bool(each.get("sorted")) for each in headers)
+        return {"headers": headers, "sorted_count": sorted_count, "rows": table_rows(self)}
 
 
 class ListAdmin(NamelessHistoryAdmin[M]):
