@@ -11,4 +11,4 @@ __all__ = ["boards", "games", "players", "win_counts"]
 admin.site.site_header = admin.site.site_title = f"{settings.SITE_NAME or 'Minesweeper'} staff"
 admin.site.index_title = "Overview"
 admin.site.empty_value_display = NOTHING
-admin.site.enable_nav_sidebar = False  # the lists need its width; the header has the links
+admin.site.enable_nav_sidebar = False  # the header has the links, and the lists need the width

@@ -18,7 +18,7 @@ from minesweeper_site.common.english import counted
 
 @admin.register(Board)
 class BoardAdmin(ReadOnlyListAdmin[Board]):
-    """The mines are in no column or field: they come only from `games.access`."""
+    """No column or field shows the mines. Only `games.access` may hand them out."""
 
     list_display = ["number", "shape", "laid", "daily", "created"]
     list_display_links = ["number", "shape"]

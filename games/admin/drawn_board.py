@@ -9,7 +9,7 @@ from games.selectors.games import MINE, with_mines
 
 
 def board_context(board: Board, view: StaffView, cells: str = "") -> dict[str, Any]:
-    """For `admin/partials/board.html`: as much of a board, or of a game's `cells`, as may show."""
+    """The context for `admin/partials/board.html`, with only what `view` lets staff see."""
     if view.shows_cells:
         cells = with_mines(cells, view.layout) if view.layout else cells
     else:

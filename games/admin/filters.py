@@ -1,4 +1,4 @@
-"""The choices beside the lists."""
+"""The lists' filters."""
 
 from typing import Any
 

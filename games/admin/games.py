@@ -41,7 +41,7 @@ def _move_rows(moves: Iterable[tuple[Any, ...]], *, with_cells: bool) -> SafeStr
 
 
 def _judged(games: list[Game], judge: Callable[..., list[int]]) -> list[Game]:
-    """Those that `judge` changed. Each player gets one transaction, and so one recount."""
+    """Return the games that `judge` changed. It runs once for each player, to recount once."""
     by_player = defaultdict(list)
     for game in games:
         by_player[game.user_id, game.guest_key].append(game.pk)
@@ -51,7 +51,7 @@ def _judged(games: list[Game], judge: Callable[..., list[int]]) -> list[Game]:
 
 @admin.register(Game)
 class GameAdmin(ReadOnlyListAdmin[Game]):
-    """What could give mines away is in no column or field: it comes only from `games.access`."""
+    """No column or field gives mines away. Only `games.access` may hand such data out."""
 
     list_display = [
         "public_id",
@@ -113,7 +113,7 @@ class GameAdmin(ReadOnlyListAdmin[Game]):
         context |= {"title": f"{self.player(game)}: {game}", "subtitle": None}
         context["may_moderate"] = access.may_judge(request.user, game)
         if view.shows_moves:
-            # Only as far as the cells that were checked: the game may have moved on since.
+            # Leave out moves that were made after the access check above.
             moves = game.moves.filter(number__lte=game.move_count).values_list(*_MOVE_COLUMNS)
             page = Paginator(moves, MOVES_ON_A_PAGE).get_page(request.GET.get("moves"))
             context["moves"] = page

@@ -19,7 +19,7 @@ JUST_NOW = timedelta(minutes=5)
 # The days after a player's first on which they count as having come back.
 RETURNS = {"the next day": range(1, 2), "within a week": range(1, 8), "the next week": range(7, 14)}
 
-# No index holds the time of a game's last move, because every move would have to update it.
+# Active games are found from the newest moves. An index on `updated_at` would slow every move.
 _LATEST_MOVES = 100_000
 _PLAYERS_AT_A_TIME = 500
 _SHOWN_FIELDS = (
@@ -73,12 +73,12 @@ def playing_now() -> list[Playing]:
 
 
 def newcomers_since(site: Statistics) -> date:
-    """Following a whole year's newcomers would double the time that the statistics take."""
+    """At most 90 days back, because a whole year would double the page's time."""
     return max(site.first_day, site.last_day - timedelta(days=int(Period.QUARTER) - 1))
 
 
 def returns(site: Statistics) -> Iterator[Returns]:
-    """Of those whose first result is recent, but long enough ago for them to be back."""
+    """How many new players came back in each of `RETURNS`, of those for whom it has begun."""
     results = Game.objects.counted()
     kinds = [
         ("Accounts", _new_accounts, results, "user"),

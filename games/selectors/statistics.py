@@ -34,8 +34,8 @@ TOP_PLAYERS = 10
 
 _DAY = timedelta(days=1)
 _WINS = Count("winning_seconds")
-# The results behind each figure by which the top players are chosen.
-_RESULTS_BEHIND = {
+# The games that each figure of the top players counts.
+_COUNTED_GAMES = {
     "wins": Q(winning_seconds__isnull=False),
     "ranked_wins": Q(ranked=True) & ~Q(moderation=Moderation.HELD),
 }
@@ -154,13 +154,13 @@ class Statistics:
         """Those with the most `wins` or `ranked_wins`. Of equals, whoever got there first leads.
 
         Nobody has more in a period than in all time. So the all-time leaders' figures for the
-        period set a bar, and only players whose all-time totals reach it need their games counted.
+        period set a cutoff. Only players whose all-time totals reach it need their games counted.
         """
         leaders = list(_counts_of_leaders(self.first_day, figure=figure))
-        counts = list(_counts_of_rivals(self.first_day, _bar(leaders, figure), figure=figure))
-        bar = _bar(counts, figure)
-        top = {row.pop("user"): row for row in counts if row[figure] >= bar}
-        results = _results(self.first_day).filter(_RESULTS_BEHIND[figure], user__in=top)
+        counts = list(_counts_of_rivals(self.first_day, _cutoff(leaders, figure), figure=figure))
+        cutoff = _cutoff(counts, figure)
+        top = {row.pop("user"): row for row in counts if row[figure] >= cutoff}
+        results = _results(self.first_day).filter(_COUNTED_GAMES[figure], user__in=top)
         reached = results.values_list("user", "user__username").annotate(at=Max("ended_at"))
         in_order = sorted(reached, key=lambda row: (-top[row[0]][figure], row[2], row[0]))
         return [TopPlayer(name, **top[user_id]) for user_id, name, _ in in_order[:TOP_PLAYERS]]
@@ -174,7 +174,7 @@ def _results(since: date) -> QuerySet[Game]:
 def _rows_by_day(
     since: datetime, *, model: type[Model], moment: str, zone: str, **filters: Hashable
 ) -> Rows:
-    rows = model._default_manager.filter(**{f"{moment}__gte": since}, **filters)
+    rows: Rows = model._default_manager.filter(**{f"{moment}__gte": since}, **filters)
     # SQLite works TruncDate out in Python, row by row. A cast is faster, but knows only UTC.
     day = Cast(moment, DateField()) if zone == "UTC" else TruncDate(moment, tzinfo=ZoneInfo(zone))
     return rows.values_list(day).annotate(Count("pk"))
@@ -218,13 +218,13 @@ def _counts_of_rivals(since: date, least: int, *, figure: str) -> Rows:
 
 
 def _counts(since: date, user_ids: Rows) -> Rows:
-    ranked_wins = Count("user", filter=_RESULTS_BEHIND["ranked_wins"])
+    ranked_wins = Count("user", filter=_COUNTED_GAMES["ranked_wins"])
     by_player = _results(since).filter(user__in=user_ids).values("user")
     return by_player.annotate(wins=_WINS, ranked_wins=ranked_wins, games=Count("*"))
 
 
-def _bar(counts: list[dict[str, Any]], figure: str) -> int:
-    """The least that earns a place among the top players."""
+def _cutoff(counts: list[dict[str, Any]], figure: str) -> int:
+    """The lowest figure that still earns a place among the top players."""
     best = sorted((row[figure] for row in counts), reverse=True)
     return max(best[TOP_PLAYERS - 1], 1) if len(best) >= TOP_PLAYERS else 1
 

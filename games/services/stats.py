@@ -163,9 +163,10 @@ def in_doubt(user_ids: Collection[int]) -> list[int]:
 def _recounted(user_ids: Collection[int]) -> dict[int, Record]:
     records = {user_id: Record(user_id) for user_id in user_ids}
     results = Game.objects.filter(user__in=user_ids).counted().order_by("user", "ended_at", "pk")
-    results = results.annotate(is_held=Q(moderation=Moderation.HELD))
+    held = {"is_held": Q(moderation=Moderation.HELD)}
     # Named tuples load several times faster than games do.
-    for row in results.values_list("user_id", *_TALLIED_FIELDS, named=True).iterator():
+    rows = results.annotate(**held).values_list("user_id", *_TALLIED_FIELDS, named=True)
+    for row in rows.iterator():
         records[row.user_id].add(cast(Game, row))
     return records
 

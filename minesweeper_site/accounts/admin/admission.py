@@ -41,11 +41,11 @@ class InvitationAdmin(admin.ModelAdmin[Invitation]):
         return super().render_change_form(request, context, *args, **kwargs)
 
     def save_model(self, request: HttpRequest, obj: Invitation, form: Any, change: bool) -> None:
-        """Not its count of uses, which a sign-up may have raised meanwhile."""
+        """Save only the form's fields, because a sign-up may have raised `uses` meanwhile."""
         obj.save(update_fields=list(form.fields) if change else None)
 
     def response_add(self, request: HttpRequest, obj: Invitation, *args: Any) -> HttpResponse:
-        """To its own page, which has the link."""
+        """Go to the new invitation's page, which shows its link."""
         if "_save" in request.POST and self.has_view_permission(request):
             return redirect("admin:accounts_invitation_change", obj.pk)
         return super().response_add(request, obj, *args)

@@ -21,13 +21,13 @@ class AccessAttemptAdmin(admin.ModelAdmin[AccessAttempt]):
     ordering = ["-attempt_time"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[AccessAttempt]:
-        """Whoever could end a colleague's lock-outs could go on guessing their password."""
+        """Hide colleagues' rows: deleting them would allow endless guesses at their passwords."""
         staff, attempts = cast(User, request.user), super().get_queryset(request)
         if staff.is_superuser:
             return attempts
         named = User.objects.filter(folded_name__in=attempts.values("username"))
-        out_of_reach = named.exclude(pk__in=in_care_of(staff))
-        return attempts.exclude(username__in=out_of_reach.values("folded_name"))
+        colleagues = named.exclude(pk__in=in_care_of(staff))
+        return attempts.exclude(username__in=colleagues.values("folded_name"))
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

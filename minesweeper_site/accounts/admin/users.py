@@ -1,6 +1,6 @@
 from typing import Any, cast
 
-import axes.admin  # noqa: F401  # registers the pages that are taken away below
+import axes.admin  # noqa: F401  # registers the pages that are unregistered below
 from axes.models import AccessFailureLog, AccessLog
 from django.apps import apps
 from django.contrib import admin, messages
@@ -24,7 +24,7 @@ from minesweeper_site.common.admin.lists import ListAdmin
 from minesweeper_site.common.english import counted
 
 _PRIVILEGES = ("is_staff", "is_superuser", "groups", "user_permissions")
-_OUT_OF_REACH = "Nobody can do that to their own account, and only a superuser can to staff's."
+_NOT_ALLOWED = "Nobody can do that to their own account, and only a superuser can to staff's."
 
 # The site keeps neither log, so their pages would always be empty.
 admin.site.unregister([AccessLog, AccessFailureLog])
@@ -70,7 +70,7 @@ class UserAdmin(ListAdmin[User], auth_admin.UserAdmin[User]):
                         "username",
                         "email",
                         "is_active",
-                        *self.offered(request, self.readonly_fields),
+                        *self.visible_fields(request, self.readonly_fields),
                     ]
                 },
             ),
@@ -78,7 +78,7 @@ class UserAdmin(ListAdmin[User], auth_admin.UserAdmin[User]):
         ]
 
     def get_urls(self) -> list[URLPattern]:
-        """Without Django's form for setting someone's password: a reset link leaves it to them."""
+        """Leave out Django's form for setting a user's password. Staff give a reset link."""
         return admin.ModelAdmin.get_urls(self)
 
     def get_search_results(
@@ -92,34 +92,34 @@ class UserAdmin(ListAdmin[User], auth_admin.UserAdmin[User]):
     def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
         if not _staff(request).is_superuser:
             return [*self.readonly_fields, *_PRIVILEGES]
-        if obj == request.user:  # so that a site cannot lose its last way in
+        if obj == request.user:  # so that the last superuser cannot lock themselves out
             return [*self.readonly_fields, "is_active", "is_staff", "is_superuser"]
         return [*self.readonly_fields]
 
     def has_change_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
-        may_reach = obj is None or _staff(request).is_superuser or self._cares_for(request, obj)
-        return may_reach and super().has_change_permission(request, obj)
+        is_allowed = obj is None or _staff(request).is_superuser or self._may_manage(request, obj)
+        return is_allowed and super().has_change_permission(request, obj)
 
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
-        may_reach = obj is None or self._cares_for(request, obj)
-        return may_reach and super().has_delete_permission(request, obj)
+        is_allowed = obj is None or self._may_manage(request, obj)
+        return is_allowed and super().has_delete_permission(request, obj)
 
-    def _cares_for(self, request: HttpRequest, user: User) -> bool:
+    def _may_manage(self, request: HttpRequest, user: User) -> bool:
         return in_care_of(_staff(request)).filter(pk=user.pk).exists()
 
-    def _all_in_care(self, request: HttpRequest, users: QuerySet[User]) -> bool:
+    def _may_manage_all(self, request: HttpRequest, users: QuerySet[User]) -> bool:
         return not users.exclude(pk__in=in_care_of(_staff(request))).exists()
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        """A summary. Django would list every related row, and ask for the right to delete each."""
+        """Summarise. Django would list every related row, and require permission to delete each."""
         users = User.objects.filter(pk__in=[user.pk for user in objs])
-        lacking = set() if self._all_in_care(request, users) else {"staff accounts, or your own"}
+        lacking = set() if self._may_manage_all(request, users) else {"staff accounts, or your own"}
         return [f"{user}, with all their data" for user in objs], {"users": len(objs)}, lacking, []
 
     def delete_view(
         self, request: HttpRequest, object_id: str, extra_context: dict[str, Any] | None = None
     ) -> HttpResponse:
-        """Without Django's transaction around it, which would keep every player waiting."""
+        """Skip Django's single transaction, which would block all other writers while it lasts."""
         return self._delete_view(request, object_id, extra_context)  # type: ignore[attr-defined,no-any-return]
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
@@ -141,8 +141,8 @@ class UserAdmin(ListAdmin[User], auth_admin.UserAdmin[User]):
     def make_reset_link(self, request: HttpRequest, users: QuerySet[User]) -> HttpResponse | None:
         if users.count() != 1:
             refusal = "Select one user for a reset link."
-        elif not self._all_in_care(request, users):
-            refusal = _OUT_OF_REACH
+        elif not self._may_manage_all(request, users):
+            refusal = _NOT_ALLOWED
         elif not (user := users.get()).is_active:
             refusal = f"{user} is deactivated, and could not sign in with a new password."
         else:
@@ -168,8 +168,8 @@ class UserAdmin(ListAdmin[User], auth_admin.UserAdmin[User]):
     def _set_active(
         self, request: HttpRequest, users: QuerySet[User], is_active: bool, verb: str
     ) -> None:
-        if not self._all_in_care(request, users):
-            self.message_user(request, _OUT_OF_REACH, messages.ERROR)
+        if not self._may_manage_all(request, users):
+            self.message_user(request, _NOT_ALLOWED, messages.ERROR)
             return
         changing = list(users.exclude(is_active=is_active))
         for user in changing:

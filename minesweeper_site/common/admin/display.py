@@ -1,4 +1,4 @@
-"""Pieces that several admin pages print."""
+"""Formatting that several admin pages share."""
 
 from datetime import datetime
 

@@ -35,13 +35,13 @@ def drill_down(changelist: ChangeList) -> dict[str, Any]:
     if len(parts) == len(_PARTS):
         return {"back": back, "choices": [{"title": _title(parts)}]}
     inner = _narrower(parts, first, last)
-    while not parts and len(inner) == 1 and len(inner[0]) < len(_PARTS):  # no choice to make yet
+    while not parts and len(inner) == 1 and len(inner[0]) < len(_PARTS):  # skip a single choice
         inner = _narrower(inner[0], first, last)
     return {"back": back, "choices": [link(each) for each in inner]}
 
 
 def _chosen_parts(params: dict[str, Any], field: str) -> DateParts:
-    """The list has already refused any that is not a date."""
+    """`StrictChangeList` has already refused values that are not a date."""
     parts: DateParts = ()
     for part in _PARTS:
         if f"{field}__{part}" not in params:

@@ -7,7 +7,7 @@ from django.http import HttpRequest
 
 
 class ConditionFilter(admin.SimpleListFilter):
-    """A choice beside a list, among named conditions."""
+    """A list filter whose choices are named `Q` objects."""
 
     conditions: dict[str, Q]
 

@@ -38,7 +38,7 @@ def may_view(request: HttpRequest, label: str) -> bool:
 
 
 class LookaheadPaginator(Paginator):  # type: ignore[type-arg]
-    """Stops counting some way past the page in view; later pages come into reach from there."""
+    """Counts only `ROWS_COUNTED_AHEAD` rows past the current page, because a full count is slow."""
 
     def __init__(self, rows: QuerySet[Any], per_page: int, page_number: int) -> None:
         super().__init__(rows, per_page)
@@ -63,7 +63,7 @@ class StrictChangeList(ChangeList):
         try:
             filters: Any = super().get_filters(request)
             for start in filters[2].get(f"{self.date_hierarchy}__gte", ()):
-                start.astimezone(UTC)  # east of Greenwich, the year 1 begins before the calendar
+                start.astimezone(UTC)  # overflows for the year 1 in zones east of UTC
             return filters
         except (ValueError, OverflowError) as error:  # such as the day after 9999-12-31
             raise IncorrectLookupParameters(error) from error
@@ -75,12 +75,12 @@ class StrictChangeList(ChangeList):
             self.result_list = on_page.select_related(*related).order_by(
                 *self.queryset.query.order_by
             )
-        # Equal, so that the count is printed only below the list, which says if it stopped early.
+        # Django prints a count beside the search box if these differ, and ours may be partial.
         self.full_result_count = self.result_count
         self.show_admin_actions = self.result_count > 0
 
     def get_ordering_field(self, field_name: Any) -> Any:
-        """Django takes `sortable_by` only for drawing the headings."""
+        """Enforce `sortable_by`, which Django itself only uses to draw the headings."""
         is_offered = self.sortable_by is None or field_name in self.sortable_by
         return super().get_ordering_field(field_name) if is_offered else None
 
@@ -102,12 +102,12 @@ class ListAdmin(NamelessHistoryAdmin[M]):
     show_full_result_count = False
     # As `list_select_related`, but joined only to the page's rows, and not to those that it skips.
     page_select_related: tuple[str, ...] = ()
-    linked_lookups: tuple[str, ...] = ()  # those that other pages' links use
+    linked_lookups: tuple[str, ...] = ()  # extra query parameters, which links on other pages use
     # The fields that link to another model's page, and those models, each as `app.model`.
     links_to: dict[str, list[str]] = {}
 
-    def offered(self, request: HttpRequest, fields: Iterable[Any]) -> list[Any]:
-        """Without those whose link would only lead to a refusal."""
+    def visible_fields(self, request: HttpRequest, fields: Iterable[Any]) -> list[Any]:
+        """Leave out fields that link to a model which this user may not view."""
         return [
             name
             for name in fields
@@ -115,16 +115,16 @@ class ListAdmin(NamelessHistoryAdmin[M]):
         ]
 
     def get_list_display(self, request: HttpRequest) -> Any:
-        return self.offered(request, super().get_list_display(request))
+        return self.visible_fields(request, super().get_list_display(request))
 
     def get_fieldsets(self, request: HttpRequest, obj: M | None = None) -> Any:
         return [
-            (title, {**options, "fields": self.offered(request, options["fields"])})
+            (title, {**options, "fields": self.visible_fields(request, options["fields"])})
             for title, options in super().get_fieldsets(request, obj)
         ]
 
     def response_action(self, request: HttpRequest, queryset: QuerySet[M]) -> Any:
-        """Rows that are named need not pass the list's filter, which they may have left since."""
+        """Act on the ticked rows even if they no longer match the list's filter."""
         is_for_whole_list = request.POST.get("select_across", "0") != "0"
         rows = queryset if is_for_whole_list else self.get_queryset(request)
         return super().response_action(request, rows)
@@ -137,8 +137,8 @@ class ListAdmin(NamelessHistoryAdmin[M]):
         return StrictChangeList
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
-        """Django allows any of the model's own fields, and `?bbbv__gt=40` would tell a secret."""
-        if len(value) > _LONGEST_VALUE or "\0" in value:  # more than a database takes
+        """Django allows any field of the model, but `?bbbv__gt=40` would leak hidden mines."""
+        if len(value) > _LONGEST_VALUE or "\0" in value:  # the database would raise an error
             return False
         filtered = [name for name in self.list_filter if isinstance(name, str)]
         return lookup in {
