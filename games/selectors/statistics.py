@@ -174,10 +174,11 @@ def _results(since: date) -> QuerySet[Game]:
 def _rows_by_day(
     since: datetime, *, model: type[Model], moment: str, zone: str, **filters: Hashable
 ) -> Rows:
-    rows: Rows = model._default_manager.filter(**{f"{moment}__gte": since}, **filters)
+    rows = model._default_manager.filter(**{f"{moment}__gte": since}, **filters)
     # SQLite works TruncDate out in Python, row by row. A cast is faster, but knows only UTC.
     day = Cast(moment, DateField()) if zone == "UTC" else TruncDate(moment, tzinfo=ZoneInfo(zone))
-    return rows.values_list(day).annotate(Count("pk"))
+    by_day: Rows = rows.values_list(day)
+    return by_day.annotate(Count("pk"))
 
 
 @compiled
