@@ -15,6 +15,9 @@ SOURCES = {
         {% for word in words %}{% include "part" %}{% translate word %}{% empty %}-{% endfor %}
         {% if name %}{% url "profile" name %}{% else %}{% url "profile" "nobody" %}{% endif %}
         {% translate "Daily" as daily %}{{ daily }} {% static "css/site.css" %}
+        {{ name }} {{ name|safe }} {{ 12345 }} {{ 1.5 }} {{ True }} {{ None }}
+        {{ words }} {{ nothing }}
+        {% autoescape off %}{{ name }}{% endautoescape %}
         {% blocktranslate %}History{% endblocktranslate %}
         {% blocktranslate %}More for {{ name }}{% endblocktranslate %}
         {% blocktranslate asvar label %}Rename{% endblocktranslate %}{{ label }}
@@ -34,7 +37,7 @@ def test_pages_come_out_as_django_renders_them():
     engines, pages = (engine(True), engine(False)), set()
     for language in ("en", "es", "zh-hans", "en"):
         for prefix in ("/", "/mines/"):
-            for values in ({"words": ["Help", "Delete"], "name": "a<b"}, {}, {"name": "c"}):
+            for values in ({"words": ["Help", "Delete"], "name": "a<'&b"}, {}, {"name": "c"}):
                 with translation.override(language), override_script_prefix(prefix):
                     folded, plain = (
                         each.get_template("page").render(Context(values)) for each in engines

@@ -4,21 +4,34 @@ Most tags on a page are such as `{% translate "Help" %}` and `{% url 'help' %}`,
 depends only on the language and the site's address. After a template is parsed, each run of those
 tags and of the text between them is replaced with one node, which remembers what the run rendered.
 A page has one language: `{% language %}` is not supported.
+
+Each `{{ value }}` also gets a short cut for plain strings and integers, which Django would first
+try to convert to the local time zone and number format.
 """
 
+import html
 import re
 from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
+from django.conf import settings
 from django.core.signals import setting_changed
 from django.dispatch import receiver
 from django.template import Context, Origin, Template
-from django.template.base import Node, NodeList, TextNode, TokenType
+from django.template.base import (
+    Node,
+    NodeList,
+    TextNode,
+    TokenType,
+    VariableNode,
+    render_value_in_context,
+)
 from django.template.defaulttags import IfNode
 from django.template.loaders import base, cached
 from django.templatetags.i18n import BlockTranslateNode
 from django.urls import get_script_prefix
+from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 
 _STRING = r"""(?:"[^"]*"|'[^']*')"""
@@ -43,6 +56,17 @@ class ConstantNode(Node):
         if key not in rendered:
             rendered[key] = self.nodelist.render(context)
         return str(rendered[key])
+
+
+class OutputNode(VariableNode):
+    def render(self, context: Context) -> str:
+        value = self.filter_expression.resolve(context)
+        kind = type(value)
+        if kind is SafeString or (kind is int and not settings.USE_THOUSAND_SEPARATOR):
+            return str(value)
+        if kind is str and context.autoescape:
+            return html.escape(value)
+        return render_value_in_context(value, context)
 
 
 def _is_constant(node: Node) -> bool:
@@ -71,7 +95,7 @@ def _folded(nodes: NodeList) -> Iterator[Node]:
         for node in run:
             for children in _nodelists_in(node):
                 children[:] = _folded(children)
-            yield node
+            yield OutputNode(node.filter_expression) if type(node) is VariableNode else node
 
 
 class _FoldingLoader(base.Loader):
