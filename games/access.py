@@ -1,10 +1,11 @@
 """Who may see or do what. Pages, JSON, services and the admin all ask here."""
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import datetime, timedelta
 
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Q
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games.days import site_today
@@ -48,8 +49,8 @@ def may_watch(player: Player, game: Game) -> bool:
         return False
     if may_play(player, game) or mode_of(game).lets_watch(player):
         return True
-    is_deactivated = game.user is not None and not game.user.is_active
-    return not is_deactivated and (game.is_public or is_on_leaderboard(game))
+    is_open = game.is_public or is_on_leaderboard(game)
+    return is_open and (game.user is None or game.user.is_active)
 
 
 def is_on_leaderboard(game: Game) -> bool:
@@ -191,7 +192,12 @@ def require_no_spoiler(player: Player, board: Board, first_cell: int | None = No
 
 def may_be_challenge(board: Board) -> bool:
     """False if the board had a shared game, because its spectators have seen the mines."""
-    return not board.games.filter(team__isnull=False).exists()
+    return not _shared_games_on(board.pk).count()
+
+
+@compiled
+def _shared_games_on(board_id: int) -> GameQuerySet:
+    return Game.objects.filter(board_id=board_id, team__isnull=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -221,14 +227,15 @@ def recorded_figures(game: Game) -> Figures | None:
 
 def sealed_games_of(player: Player) -> tuple[int, ...]:
     """The ids of ended games whose figures are still secret, and must not affect a sort order."""
-    return tuple(
-        game.pk for game in _maybe_sealed(player, site_today()) if mode_of(game).why_sealed
-    )
+    games = _maybe_sealed(player, timezone.now() - timedelta(days=3))
+    return tuple(game.pk for game in games if mode_of(game).why_sealed)
 
 
 @compiled
-def _maybe_sealed(player: Player, today: date) -> GameQuerySet:
-    of_any_kind = Q(*(mode.maybe_sealed(today) for mode in MODES.values()), _connector=Q.OR)
+def _maybe_sealed(player: Player, three_days_ago: datetime) -> GameQuerySet:
+    of_any_kind = Q(
+        *(mode.maybe_sealed(three_days_ago) for mode in MODES.values()), _connector=Q.OR
+    )
     return Game.objects.filter(player.games, of_any_kind).ended().select_related("board")
 
 

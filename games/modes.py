@@ -5,7 +5,7 @@ show the player when something is not allowed, and None when it is.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from datetime import date, datetime, timedelta
+from datetime import datetime, timedelta
 from typing import ClassVar, NamedTuple
 
 from django.db.models import Q
@@ -16,7 +16,7 @@ from games import contests
 from games.contests import Contest
 from games.days import day_of
 from games.engine.sizes import PRESETS
-from games.models import Board, Game, Size, Status
+from games.models import Game, Size, Status
 from games.players import Player
 from minesweeper_site.common.names import zone_name
 
@@ -58,8 +58,11 @@ class Mode:
         return Q((f"{via}origin", cls.origin))
 
     @classmethod
-    def maybe_sealed(cls, today: date) -> Q:
-        """Narrows ended games to those of this kind whose `why_sealed` is worth asking."""
+    def maybe_sealed(cls, three_days_ago: datetime) -> Q:
+        """Narrows ended games to those of this kind whose `why_sealed` is worth asking.
+
+        A first condition that an index can answer saves reading all of a player's games.
+        """
         return Q(pk__in=[]) if cls.why_sealed is Mode.why_sealed else cls.games()
 
     @classmethod
@@ -271,8 +274,9 @@ class Daily(Mode):
     is_reopened_by_link = True
 
     @classmethod
-    def maybe_sealed(cls, today: date) -> Q:
-        return cls.games() & Q(board__in=Board.objects.filter(day__gte=today))
+    def maybe_sealed(cls, three_days_ago: datetime) -> Q:
+        """Even a change of time zone cannot make today last that long."""
+        return Q(ended_at__gte=three_days_ago) & cls.games()
 
     @property
     def _is_today(self) -> bool:

@@ -4,7 +4,6 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
-from django.core.paginator import Paginator
 from django.db import connection
 from django.utils import timezone
 
@@ -40,7 +39,7 @@ def test_it_reads_what_the_orm_reads(users, order):
                 == len({*map("u{}".format, range(days + 1))} - {*but})
             )
             assert (query.first(), query[1:3]) == (query.queryset.first(), expected[1:3])
-            assert list(Paginator(query, 2).get_page(2)) == (expected[2:4] or expected)
+            assert list(query.page("2", 2)) == (expected[2:4] or expected)
 
 
 def test_the_queryset_is_built_once_and_its_rows_are_read_each_time(users):

@@ -1,17 +1,18 @@
 """The geometry of charts, in percentages so that they stretch without stretching their text."""
 
+import html
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from functools import cached_property
+from functools import cached_property, lru_cache
 from statistics import median
 from typing import NamedTuple
 
 from django.utils.dateformat import format as format_date
-from django.utils.formats import get_format, localize
-from django.utils.html import format_html_join
+from django.utils.formats import get_format
 from django.utils.safestring import SafeString
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 _MOST_LABELS = 4
@@ -51,7 +52,9 @@ class Chart:
     def table_body(self) -> SafeString:
         """Joined here: a template loop over a long table costs more than the rest of its page."""
         row = '<tr><th scope="row">{}</th>' + "<td>{}</td>" * len(self.series) + "</tr>"
-        return format_html_join("", row, ([*map(_local, cells)] for cells in self.rows))
+        point = get_format("DECIMAL_SEPARATOR")
+        columns = [[_figure(each, point) for each in values] for values in self.series.values()]
+        return SafeString("".join(map(row.format, map(html.escape, self.labels), *columns)))
 
     @cached_property
     def _foot(self) -> int:
@@ -174,14 +177,17 @@ def rolling_means(values: Sequence[float], count: int) -> list[float]:
 
 
 def day_label(day: date) -> str:
+    return _day_label(day, get_language())
+
+
+@lru_cache(maxsize=2048)  # a profile has over a hundred, most of them of the same few days
+def _day_label(day: date, _language: str | None) -> str:
     # Translators: A day and a month, in the format of Django's `date` filter.
     return format_date(day, _("j M"))
 
 
-def _local(cell: object) -> object:
-    if not isinstance(cell, float):
-        return cell
-    return "–" if math.isnan(cell) else localize(cell)
+def _figure(value: float, decimal_point: str) -> str:
+    return "–" if math.isnan(value) else str(value).replace(".", decimal_point)
 
 
 def _short(number: float) -> str:

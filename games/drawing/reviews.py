@@ -2,12 +2,17 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from functools import cache
+from itertools import islice, starmap
 from typing import Any
 
+from django.utils.html import escape
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from games.drawing.cells import STATES
 from games.drawing.charts import Chart
@@ -26,6 +31,7 @@ from games.solver.wording.mistakes import judged_move
 from games.translation import translate
 from minesweeper_site.common.refusals import NotFoundError
 
+_FRAMES_AT_A_TIME = 200
 _SHORT_GAME_MS = 30_000
 _VERDICTS = {
     Verdict.FIRST: _("First reveal"),
@@ -65,19 +71,43 @@ def review_as_json(review: StoredReview, explained: dict[int, Explanation]) -> d
     return {"moves": moves, "loss": translate(explain_loss(Loss.from_json(review.loss), excuse))}
 
 
+def move_link(number: int, text: str) -> SafeString:
+    """It shows the board as it was just before the move. `text` is already escaped."""
+    before = number - 1
+    return SafeString(
+        f'<a href="?move={before}&amp;ahead=on" data-seek="{before}">{number}. {text}</a>'
+    )
+
+
+def _escaped(words: Mapping[Any, StrOrPromise]) -> dict[Any, str]:
+    return {key: escape(text) for key, text in words.items()}
+
+
+def _verdict_rows(moves: list[dict[str, Any]]) -> SafeString:
+    """Joined here: a template loop over a game's moves costs more than the rest of its page."""
+    labels, texts = _escaped(_VERDICTS), _escaped(_MOVES)
+    hit, percent = f" <small>{escape(gettext('mine hit'))}</small>", cache(whole_percent)
+
+    def row(move: dict[str, Any]) -> str:
+        text = texts[move["action"]] % {"cell": Point(move["x"], move["y"])}
+        verdict = f'<span class="verdict {move["verdict"]}">{labels[move["verdict"]]}</span>'
+        return (
+            f'<tr><th scope="row">{move_link(move["number"], text)}</th>\n'
+            f"<td>{verdict}{hit if move['hit'] else ''}</td>\n"
+            f'<td class="number">{percent(move["risk"])}%</td>\n'
+            f'<td class="number">{percent(move["best_risk"])}%</td></tr>\n'
+        )
+
+    return SafeString("".join(map(row, moves)))
+
+
 def review_context(review: StoredReview) -> dict[str, Any]:
-    judged = [
-        {
-            **move,
-            "label": _VERDICTS[move["verdict"]],
-            "text": _MOVES[move["action"]] % {"cell": Point(move["x"], move["y"])},
-        }
-        for move in review.moves
-    ]
+    judged = review.moves
     counts = Counter(move["verdict"] for move in judged)
     return {
         "judged": judged,
-        "turning_points": list(filter(needs_explaining, judged)),
+        "judged_rows": _verdict_rows(judged),
+        "turning_point_rows": _verdict_rows(list(filter(needs_explaining, judged))),
         "counts": [
             (name, label, counts[name]) for name, label in _VERDICTS.items() if counts[name]
         ],
@@ -86,9 +116,10 @@ def review_context(review: StoredReview) -> dict[str, Any]:
 
 
 def _risk_chart(review: StoredReview) -> Chart:
+    percent = cache(whole_percent)
     series = {
-        gettext("Lowest on offer, %"): [whole_percent(move["best_risk"]) for move in review.moves],
-        gettext("Risk taken, %"): [whole_percent(move["risk"]) for move in review.moves],
+        gettext("Lowest on offer, %"): [percent(move["best_risk"]) for move in review.moves],
+        gettext("Risk taken, %"): [percent(move["risk"]) for move in review.moves],
     }
     labels = [str(move["number"]) for move in review.moves]
     return Chart(gettext("Risk over the game"), gettext("Move"), labels, series, dots=True)
@@ -103,7 +134,7 @@ def pace_context(pace: dict[int, int], hesitations: list[Hesitation]) -> dict[st
             gettext("Pace: 3BV over the seconds"), gettext("Seconds"), labels, series, dots=True
         ),
         "hesitations": [
-            {"ms": ms, "number": number, "text": _MOVES[move.action] % {"cell": move.point}}
+            (ms, move_link(number, escape(_MOVES[move.action] % {"cell": move.point})))
             for ms, number, move in hesitations
         ],
     }
@@ -113,11 +144,12 @@ def frames_as_json(
     frames: Iterable[Frame], judged: list[dict[str, Any]], names: dict[int | None, str]
 ) -> Iterator[str]:
     """An array for a script element, in pieces. Its words are looked up before the first piece."""
-    verdicts = {move["number"]: str(move["label"]) for move in judged}
+    labels = {verdict: str(label) for verdict, label in _VERDICTS.items()}
+    verdicts = {move["number"]: labels[move["verdict"]] for move in judged}
     explained = {move["number"] for move in judged if needs_explaining(move)}
     texts = {action: str(text) for action, text in _MOVES.items()}
 
-    def as_json(number: int, frame: Frame) -> str:
+    def entry_for(number: int, frame: Frame) -> dict[str, Any]:
         entry = {
             "at": frame.at_ms,
             "cell": cell_id(frame.move.point),
@@ -129,13 +161,16 @@ def frames_as_json(
             entry["hasWhy"] = True
         if frame.author:
             entry["by"] = names.get(frame.author, "")
-        return json.dumps(entry).replace("<", r"\u003C")
+        return entry
 
     def pieces() -> Iterator[str]:
+        entries, separator = starmap(entry_for, enumerate(frames, 1)), ""
         yield "["
         with suppress(NotFoundError):  # the game was deleted after its page had begun
-            for number, frame in enumerate(frames, 1):
-                yield ("," if number > 1 else "") + as_json(number, frame)
+            while some := list(islice(entries, _FRAMES_AT_A_TIME)):
+                text = json.dumps(some, separators=(",", ":"))[1:-1]
+                yield separator + text.replace("<", r"\u003C")
+                separator = ","
         yield "]"
 
     return pieces()

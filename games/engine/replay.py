@@ -91,9 +91,11 @@ def solved_by(
     layout: Layout, rules: Rules, timed_moves: Iterable[tuple[int, Move]], moments: Iterable[int]
 ) -> list[int]:
     """The 3BV solved by each moment. Times are in milliseconds, in ascending order."""
-    timed_moves = list(timed_moves)
-    times = [at_ms for at_ms, _ in timed_moves]
-    replay = Replay(layout, rules, (move for _, move in timed_moves))
+    times, moves = [], []
+    for at_ms, move in timed_moves:
+        times.append(at_ms)
+        moves.append(move)
+    replay = Replay(layout, rules, moves)
     return [bbbv(layout, replay.advance(bisect_right(times, at)).cells).solved for at in moments]
 
 

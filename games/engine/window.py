@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from games.engine.grid import Grid, Point
+from games.engine.grid import Grid
 
 
 class Window(NamedTuple):
@@ -40,4 +40,5 @@ class Window(NamedTuple):
     @property
     def cells(self) -> list[int]:
         """The window's cells as indexes on the whole board, in reading order."""
-        return [self.board.index(Point(x, y)) for y in self.rows for x in self.columns]
+        width = self.board.width
+        return [(y - 1) * width + x - 1 for y in self.rows for x in self.columns]

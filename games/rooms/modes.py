@@ -1,10 +1,10 @@
 """The kinds of game that rooms add."""
 
 from collections.abc import Mapping, Sequence
-from datetime import date
+from datetime import datetime
 from functools import cached_property
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
@@ -97,8 +97,9 @@ class SealedInRound(InRoom):
     """Each player has a game on the same mines, so those stay hidden until the round ends."""
 
     @classmethod
-    def maybe_sealed(cls, today: date) -> Q:
-        return cls.games() & Q(due_at__isnull=False)
+    def maybe_sealed(cls, three_days_ago: datetime) -> Q:
+        has_entry = Exists(Entry.objects.filter(game=OuterRef("pk")))
+        return Q(has_entry) & cls.games() & Q(due_at__isnull=False)
 
     @property
     def why_sealed(self) -> str | None:

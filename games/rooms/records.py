@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.db.models import Count, OuterRef, QuerySet, Subquery, Value
 from django.utils.translation import gettext as _
 
 from games.drawing.charts import Chart
@@ -27,16 +27,27 @@ _SHEET_FIELDS = ("status", "revealed", "marks", "hits", "elapsed_ms", "points")
 
 def races_of(user: User) -> dict[str, Any]:
     """How many rounds were `played`, how many `won`, and the `latest` entries."""
-    entries = Entry.objects.placed().filter(member__in=_members_of(user))
-    counts = entries.aggregate(
+    ((played, won),) = _race_counts(user.pk)
+    latest = _latest_races(user.pk)[:LATEST_RACES] if played else []
+    return {"played": played, "won": won, "latest": latest}
+
+
+def _placed_entries(user_id: int) -> EntryQuerySet:
+    return Entry.objects.placed().filter(member__in=_members_of(user_id))
+
+
+@compiled
+def _race_counts(user_id: int) -> QuerySet[Entry, Any]:
+    one_group = _placed_entries(user_id).annotate(group=Value(0)).values("group")
+    return one_group.annotate(
         played=Count("round", distinct=True), won=Count("round", distinct=True, filter=WINS)
-    )
-    latest = (
-        _with_player_counts(entries)
-        .select_related("round__board")
-        .order_by("-round__starts_at", "pk")
-    )
-    return counts | {"latest": list(latest[:LATEST_RACES]) if counts["played"] else []}
+    ).values_list("played", "won")
+
+
+@compiled
+def _latest_races(user_id: int) -> QuerySet[Entry]:
+    entries = _with_player_counts(_placed_entries(user_id)).select_related("round__board")
+    return entries.order_by("-round__starts_at", "pk")
 
 
 def _with_player_counts(entries: EntryQuerySet) -> QuerySet[Entry]:
@@ -67,15 +78,15 @@ def occasions_of(games: Sequence[Game]) -> dict[int, Occasion]:
     return occasions
 
 
-def _members_of(user: User) -> QuerySet[Member]:
+def _members_of(user_id: int) -> QuerySet[Member]:
     """It includes guests who signed in to this account but kept a result of their own."""
-    raced_as_guest = Member.objects.filter(merged_into__user=user).exclude(name="")
-    ids = Member.objects.filter(user=user).values("pk").union(raced_as_guest.values("pk"))
+    raced_as_guest = Member.objects.filter(merged_into__user=user_id).exclude(name="")
+    ids = Member.objects.filter(user=user_id).values("pk").union(raced_as_guest.values("pk"))
     return Member.objects.filter(pk__in=ids)
 
 
 def rooms_of(user: User) -> Iterator[dict[str, Any]]:
-    for member in list(_members_of(user).select_related("room").order_by("pk")):
+    for member in list(_members_of(user.pk).select_related("room").order_by("pk")):
         entries = Entry.objects.counted().filter(member=member).order_by("round__number")
         fields = ("round", "game", *_EXPORTED)
         rounds = entries.values_list("round__number", "game__public_id", *_EXPORTED)

@@ -2,32 +2,33 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from games import access
 from games.formats.maps import write_layout, write_position
-from games.models import Game, SeenBoard
-from games.selectors.moves import PlayedMove, moves_of, moves_of_each
+from games.models import Game, SeenBoard, StoredMove
+from games.selectors.games import in_pieces
+from games.selectors.moves import in_batches, moves_of
 from minesweeper_site.accounts.download import as_json
 from minesweeper_site.accounts.models import User
 from minesweeper_site.accounts.registry import EncodedRow
 from minesweeper_site.common.refusals import NotFoundError
 
-_GAMES_AT_A_TIME = 50
-_MOST_MOVES_OF_A_SHORT_GAME = 400
+_GAMES_AT_A_TIME = 200
+_MOVES_AT_A_TIME = 10_000
 
 
 def games_of(user: User) -> Iterator[EncodedRow]:
-    games, last_id = user.games.select_related("board", "issued_challenge"), 0
-    # A query for each piece: an open cursor would hold the database for as long as the download.
-    while piece := list(games.filter(pk__gt=last_id).order_by("pk")[:_GAMES_AT_A_TIME]):
-        short = [game for game in piece if game.move_count <= _MOST_MOVES_OF_A_SHORT_GAME]
-        fetched = moves_of_each(short)
-        for game in piece:
-            moves = () if game.is_deleted else fetched.get(game.pk) or moves_of(game)
-            with suppress(NotFoundError):  # it was deleted during the download
-                yield EncodedRow(f'{as_json(_game(game))[:-1]}, "moves": [{_moves(moves)}]}}')
-        last_id = piece[-1].pk
+    games = Game.objects.select_related("board", "issued_challenge")
+    for piece in in_pieces(user.games.order_by("pk"), games, _GAMES_AT_A_TIME):
+        for batch in in_batches({game: game.move_count for game in piece}, _MOVES_AT_A_TIME):
+            fetched = _moves_of_each(batch) if len(batch) > 1 else {}
+            for game in batch:
+                with suppress(NotFoundError):  # it was deleted during the download
+                    moves = "" if game.is_deleted else fetched.get(game.pk) or _moves(game)
+                    yield EncodedRow(f'{as_json(_game(game))[:-1]}, "moves": [{moves}]}}')
 
 
 def challenges_seen_by(user: User) -> Iterator[dict[str, Any]]:
@@ -36,8 +37,27 @@ def challenges_seen_by(user: User) -> Iterator[dict[str, Any]]:
         yield {"challenge": challenge, "seen": moment}
 
 
-def _moves(moves: Iterable[PlayedMove]) -> str:
-    return ", ".join(f'[{each.at_ms}, "{each.move}"]' for each in moves)
+def _moves_of_each(games: list[Game]) -> dict[int, str]:
+    """By the games' ids. Moves are most of a download, so no object is made for one."""
+    stored = StoredMove.objects.filter(game__in=games).order_by("game_id", "number")
+    rows = stored.values_list("game", "played_ms", "x", "y", "action")
+    return {pk: _as_json(own) for pk, own in groupby(rows, itemgetter(0))}
+
+
+def _moves(game: Game) -> str:
+    return _as_json(
+        (game.pk, each.at_ms, *each.move.point, each.move.action) for each in moves_of(game)
+    )
+
+
+def _as_json(rows: Iterable[tuple[Any, ...]]) -> str:
+    """A move's time never runs backwards, as in the replay."""
+    moves, at_ms = [], 0
+    for _game_id, played_ms, x, y, action in rows:
+        if played_ms > at_ms:
+            at_ms = played_ms
+        moves.append(f'[{at_ms}, "{x} {y} {action}"]')
+    return ", ".join(moves)
 
 
 def _game(game: Game) -> dict[str, Any]:

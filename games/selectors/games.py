@@ -1,5 +1,7 @@
 """Finding a player's games, and what a page draws of them."""
 
+from collections.abc import Iterator
+
 from django.db.models import Q, QuerySet
 
 from games import access
@@ -94,3 +96,15 @@ def _games_to_continue(player: Player) -> GameQuerySet:
 def leftovers() -> Q:
     """Games that are neither saved, nor a daily board or a challenge attempt."""
     return Q(name="") & games_whose_mode(lambda mode: not mode.is_reopened_by_link)
+
+
+def in_pieces(wanted: QuerySet[Game], source: QuerySet[Game], size: int) -> Iterator[list[Game]]:
+    """The `wanted` games in their order, as `source` loads them.
+
+    Each piece is a query, so that a long list fills no memory and holds no cursor open.
+    """
+    ids = list(wanted.values_list("pk", flat=True))
+    for start in range(0, len(ids), size):
+        piece = ids[start : start + size]
+        found = source.in_bulk(piece)
+        yield [found[pk] for pk in piece if pk in found]

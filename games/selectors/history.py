@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from django.db.models import Case, Expression, F, FloatField, When
+from django.db.models import Case, Expression, F, FloatField, QuerySet, When
 from django.db.models.functions import Cast, NullIf
 
 from games import access
 from games.models import Game, GameQuerySet
 from games.modes import Occasion, mode_of, played_here
 from games.players import Player
-from games.selectors.games import listed_games
+from games.selectors.games import in_pieces, listed_games
 from minesweeper_site.common.compiled import CompiledQuery, compiled
 
 NEWEST_FIRST = "-ended"
@@ -50,13 +50,8 @@ def _per(divisor: str, sealed: tuple[int, ...]) -> Expression:
     return Case(When(pk__in=sealed, then=None), default=ratio, output_field=FloatField())
 
 
-def in_pieces(games: GameQuerySet) -> Iterator[list[Game]]:
-    """A query for each piece, so that a long history fills no memory and holds no cursor open."""
-    ids = list(games.values_list("pk", flat=True))
-    for start in range(0, len(ids), _GAMES_AT_A_TIME):
-        piece = ids[start : start + _GAMES_AT_A_TIME]
-        found = Game.objects.kept().select_related("board").in_bulk(piece)
-        yield [found[pk] for pk in piece if pk in found]
+def history_in_pieces(games: QuerySet[Game]) -> Iterator[list[Game]]:
+    return in_pieces(games, Game.objects.kept().select_related("board"), _GAMES_AT_A_TIME)
 
 
 def with_occasions(games: Sequence[Game]) -> list[tuple[Game, Occasion | None]]:

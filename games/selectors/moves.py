@@ -1,8 +1,11 @@
 """A game's stored moves."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import tee
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
+
+from django.db.models import QuerySet
 
 from games import access
 from games.engine.grid import Point
@@ -10,6 +13,9 @@ from games.engine.layout import Layout
 from games.engine.moves import Action, Move
 from games.engine.replay import Replay, ReplayedMove
 from games.models import Game, StoredMove
+from minesweeper_site.common.compiled import compiled
+
+T = TypeVar("T")
 
 _MOVES_AT_A_TIME = 2000
 _MOVE_FIELDS = ("x", "y", "action", "received_ms", "played_ms", "author")
@@ -29,12 +35,18 @@ def moves_of(game: Game) -> Iterator[PlayedMove]:
     def rows() -> Iterator[Sequence[Any]]:
         for read in range(0, game.move_count, _MOVES_AT_A_TIME):
             wanted = min(_MOVES_AT_A_TIME, game.move_count - read)
-            piece = game.moves.filter(number__gt=read).values_list(*_MOVE_FIELDS)[:wanted]
+            piece = _moves_between(game.pk, read + 1, read + wanted)[:]
             if len(piece) < wanted:  # it is being deleted
                 raise access.no_such_game()
             yield from piece
 
     return _played(rows())
+
+
+@compiled
+def _moves_between(game_id: int, first: int, last: int) -> QuerySet[StoredMove, Any]:
+    moves = StoredMove.objects.filter(game_id=game_id, number__range=(first, last))
+    return moves.values_list(*_MOVE_FIELDS)
 
 
 def replay_stored_moves(game: Game, layout: Layout) -> Iterator[tuple[PlayedMove, ReplayedMove]]:
@@ -49,17 +61,27 @@ def last_cell_played(game: Game) -> int | None:
     return game.board.grid.index(move.engine_move.point) if move else None
 
 
-def moves_of_each(games: Sequence[Game]) -> dict[int, Iterator[PlayedMove]]:
-    """By the games' ids, in one query. For short games only."""
-    rows: dict[int, list[Sequence[Any]]] = {game.pk: [] for game in games}
-    stored = StoredMove.objects.filter(game__in=games).values_list("game", *_MOVE_FIELDS)
-    for game_id, *row in stored:
-        rows[game_id].append(row)
-    return {pk: _played(own) for pk, own in rows.items()}
+def in_batches(move_counts: Mapping[T, int], most: int) -> Iterator[list[T]]:
+    """Runs of games that have at most so many moves together. A longer game is a run by itself."""
+    batch: list[T] = []
+    total = 0
+    for game, count in move_counts.items():
+        if batch and total + count > most:
+            yield batch
+            batch, total = [], 0
+        batch.append(game)
+        total += count
+    if batch:
+        yield batch
+
+
+@lru_cache(maxsize=2048)  # finding one is several times quicker than making it
+def _move(x: int, y: int, action: str) -> Move:
+    return Move(Point(x, y), Action(action))
 
 
 def _played(rows: Iterable[Sequence[Any]]) -> Iterator[PlayedMove]:
     at_ms = 0
     for x, y, action, received_ms, played_ms, author in rows:
         at_ms = max(at_ms, played_ms)
-        yield PlayedMove(Move(Point(x, y), Action(action)), received_ms, played_ms, at_ms, author)
+        yield PlayedMove(_move(x, y, action), received_ms, played_ms, at_ms, author)

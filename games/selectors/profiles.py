@@ -4,7 +4,17 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import Any, NamedTuple
 
-from django.db.models import Count, FloatField, Max, Min, Q, QuerySet
+from django.db.models import (
+    BooleanField,
+    Count,
+    ExpressionWrapper,
+    FloatField,
+    Max,
+    Min,
+    Q,
+    QuerySet,
+    Value,
+)
 from django.db.models.functions import Cast, NullIf
 from django.utils.translation import gettext as _
 
@@ -88,10 +98,35 @@ def _games_of(user_id: int) -> GameQuerySet:
     return Game.objects.filter(user_id=user_id)
 
 
+class WinGroup(NamedTuple):
+    """The best of each figure among some of a player's ranked wins."""
+
+    size: str
+    no_guess: bool
+    ever_marked: bool
+    is_before_chart: bool
+    elapsed_ms: int
+    bbbv_per_second: float | None
+    efficiency: float
+
+
+def win_groups(user: User, charted: list[Game]) -> list[WinGroup]:
+    """All that the profile needs of a player's ranked wins, from one pass over them."""
+    chart_start = charted[0].ended_at if len(charted) == CHARTED_WINS else None
+    return list(map(WinGroup._make, _win_groups(user.pk, chart_start)))
+
+
 @compiled
-def _best_figures(user_id: int) -> QuerySet[Game, Any]:
-    groups = _games_of(user_id).ranked_wins().values_list("size", "no_guess", "ever_marked")
-    return groups.annotate(pace=_per("elapsed_ms", 1000), efficiency=_per("clicks"))
+def _win_groups(user_id: int, chart_start: datetime | None) -> QuerySet[Game, Any]:
+    # Every ranked win is counted. Saying so lets an index pick them out.
+    wins = _games_of(user_id).counted().ranked_wins()
+    is_before = Q(ended_at__lt=chart_start) if chart_start else Value(False)
+    groups = wins.values_list(
+        "size", "no_guess", "ever_marked", ExpressionWrapper(is_before, BooleanField())
+    )
+    return groups.annotate(
+        time=Min("elapsed_ms"), pace=_per("elapsed_ms", 1000), efficiency=_per("clicks")
+    )
 
 
 @compiled
@@ -100,16 +135,25 @@ def _best_times_ever(user_id: int) -> QuerySet[BestTime]:
     return times.select_related("game__board").order_by("no_guess", "no_flag")
 
 
-def bests_of(user: User) -> list[Bests]:
-    groups, bests = list(_best_figures(user.pk)), []
+def _best_of(groups: list[WinGroup]) -> Performance:
+    return Performance(
+        min((group.elapsed_ms for group in groups), default=0),
+        max((group.bbbv_per_second or 0 for group in groups), default=0),
+        int(percentage(max((group.efficiency for group in groups), default=0))),
+    )
+
+
+def bests_before_chart(groups: list[WinGroup], size: str) -> Performance | None:
+    earlier = [group for group in groups if group.is_before_chart and group.size == size]
+    return _best_of(earlier) if earlier else None
+
+
+def bests_of(user: User, groups: list[WinGroup]) -> list[Bests]:
+    bests = []
     for time in _best_times_ever(user.pk):
-        figures = [
-            (pace or 0, efficiency)
-            for size, no_guess, marked, pace, efficiency in groups
-            if (size, no_guess) == (time.size, time.no_guess) and not (marked and time.no_flag)
-        ]
-        pace, efficiency = map(max, zip((0, 0), *figures, strict=True))
-        bests.append(Bests(time, pace or None, int(percentage(efficiency))))
+        same = [each for each in groups if (each.size, each.no_guess) == (time.size, time.no_guess)]
+        best = _best_of([each for each in same if not (each.ever_marked and time.no_flag)])
+        bests.append(Bests(time, best.bbbv_per_second or None, best.efficiency))
     order = list(PRESETS)
     return sorted(bests, key=lambda best: order.index(best.time.size))
 
@@ -134,7 +178,7 @@ def recent_games(user: User, viewer: Player) -> list[Game]:
 @compiled
 def _latest_results(user_id: int, periods: Periods | None) -> GameQuerySet:
     """With `periods`, only what `access.may_watch` allows a stranger: published, or on a table."""
-    games = _games_of(user_id).kept().counted().select_related("board").defer("cells", "tabs")
+    games = _games_of(user_id).kept().counted().select_related("board")
     if periods:
         on_tables = best_times_in(periods).filter(user_id=user_id).values("game")
         games = games.filter(Q(is_public=True) | Q(pk__in=on_tables))
@@ -164,20 +208,4 @@ def latest_wins(user: User, size: str) -> list[Game]:
 def _first_wins(user_id: int, size: str) -> GameQuerySet:
     counts = games_whose_mode(lambda mode: mode.counts_in_streaks)
     wins = _games_of(user_id).counted_wins().filter(counts, size=size, first_attempt=True)
-    return wins.select_related("board").defer("cells", "tabs").order_by("-ended_at")
-
-
-def bests_before(user: User, win: Game) -> Performance | None:
-    """Each figure at its best, among the ranked wins at this size that came before `win`."""
-    for time, pace, efficiency in _best_figures_before(user.pk, win.size, win.ended_at):
-        return Performance(time, pace or 0, int(percentage(efficiency)))
-    return None
-
-
-@compiled
-def _best_figures_before(user_id: int, size: str, moment: datetime | None) -> QuerySet[Game, Any]:
-    earlier = _games_of(user_id).ranked_wins().filter(size=size, ended_at__lt=moment)
-    bests = earlier.values("user").annotate(
-        time=Min("elapsed_ms"), pace=_per("elapsed_ms", 1000), efficiency=_per("clicks")
-    )
-    return bests.values_list("time", "pace", "efficiency")
+    return wins.select_related("board").order_by("-ended_at")

@@ -1,11 +1,12 @@
 """An ended game, move by move."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
 
 from games import access
 from games.engine.moves import Move
-from games.engine.position import COVERED
+from games.engine.position import COVERED, Position
 from games.engine.replay import Hesitation, longest_hesitations, solved_by
 from games.formats.replays.rawvf_writing import write_rawvf
 from games.models import Game
@@ -17,8 +18,7 @@ _PACE_STEPS = 24
 _HESITATIONS = 3
 
 
-@dataclass(frozen=True, slots=True)
-class Frame:
+class Frame(NamedTuple):
     at_ms: int
     move: Move
     changes: dict[int, str]  # the new content of each cell that the move changed
@@ -39,31 +39,44 @@ def shown_by_ending(game: Game) -> dict[int, str]:
 
 def frames_of(game: Game) -> Iterator[Frame]:
     for number, (played, changes) in enumerate(changes_of(game), 1):
-        ending = shown_by_ending(game) if number == game.move_count else {}
-        yield Frame(played.at_ms, played.move, changes | ending, played.author)
+        if number == game.move_count:
+            changes |= shown_by_ending(game)
+        yield Frame(played.at_ms, played.move, changes, played.author)
 
 
-def board_after(game: Game, frames: Iterable[Frame]) -> tuple[str, int]:
-    """The cells and the time that those frames lead to."""
-    cells, at_ms = [COVERED] * game.board.grid.area, 0
-    for frame in frames:
-        at_ms = frame.at_ms
+class Overview(NamedTuple):
+    """What a replay's page says beside its frames."""
+
+    cells: str  # after the moves that are shown
+    at_ms: int  # of the last of those
+    pace: dict[int, int]  # the 3BV solved by evenly spaced moments, the last at the game's end
+    hesitations: list[Hesitation]
+
+
+def overview_of(game: Game, frames: Iterable[Frame], shown: int) -> Overview:
+    """The board is as it was after the first `shown` moves."""
+    cells, at_ms, times, moves = [COVERED] * game.board.grid.area, 0, [], []
+    for number, frame in enumerate(frames, 1):
+        times.append(frame.at_ms)
+        moves.append(frame.move)
+        if number <= shown:
+            at_ms = frame.at_ms
+            for index, cell in frame.changes.items():
+                cells[index] = cell
+    moments = sorted({game.elapsed_ms * step // _PACE_STEPS for step in range(_PACE_STEPS + 1)})
+    layout = access.require_layout(game)
+    solved = solved_by(layout, game.engine_rules, zip(times, moves, strict=True), moments)
+    hesitations = longest_hesitations(zip(times, moves, strict=True), _HESITATIONS)
+    return Overview("".join(cells), at_ms, dict(zip(moments, solved, strict=True)), hesitations)
+
+
+def position_before(game: Game, frames: Iterable[Frame], number: int) -> tuple[Position, Move]:
+    """What the player knew before the move with that number, and the move."""
+    cells, frames = [COVERED] * game.board.grid.area, iter(frames)
+    for frame in islice(frames, number - 1):
         for index, cell in frame.changes.items():
             cells[index] = cell
-    return "".join(cells), at_ms
-
-
-def pace_of(game: Game) -> dict[int, int]:
-    """The 3BV solved by each of some evenly spaced moments, which end with the game's end."""
-    layout = access.require_layout(game)
-    steps = range(_PACE_STEPS + 1)
-    moments = sorted({game.elapsed_ms * step // _PACE_STEPS for step in steps})
-    solved = solved_by(layout, game.engine_rules, _timed_moves(game), moments)
-    return dict(zip(moments, solved, strict=True))
-
-
-def hesitations_of(game: Game) -> list[Hesitation]:
-    return longest_hesitations(_timed_moves(game), _HESITATIONS)
+    return Position(game.board.grid, game.board.mine_count, "".join(cells)), next(frames).move
 
 
 def as_rawvf(game: Game) -> str:
@@ -71,13 +84,9 @@ def as_rawvf(game: Game) -> str:
     return write_rawvf(
         access.require_layout(game),
         game.full_health,
-        _timed_moves(game),
+        ((each.at_ms, each.move) for each in moves_of(game)),
         time_ms=game.elapsed_ms,
         started_at=mode.started_at,
         was_known=mode.was_board_known,
         was_hinted=game.hinted,
     )
-
-
-def _timed_moves(game: Game) -> Iterator[tuple[int, Move]]:
-    return ((each.at_ms, each.move) for each in moves_of(game))

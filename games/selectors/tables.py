@@ -47,11 +47,6 @@ class Table:
     own: Line | None  # the player's, on whichever page it is
 
 
-def _page_of(rows: Any, page_number: str) -> "tuple[Page[Any], list[Line]]":
-    page = Paginator(rows, ROWS_ON_A_PAGE).get_page(page_number)
-    return page, [Line(rank, row) for rank, row in enumerate(page, page.start_index())]
-
-
 @dataclass(frozen=True)
 class _Ranking:
     """A kind of table. Its methods take the `terms` that choose one table of that kind."""
@@ -62,7 +57,7 @@ class _Ranking:
     related: tuple[str, ...] = ("user",)  # what a line shows beside its row
 
     def table(self, terms: tuple[Any, ...], player: Player, page_number: str) -> Table:
-        page, _lines = _page_of(_ids_in_order(terms, ranking=self), page_number)
+        page = _ids_in_order(terms, ranking=self).page(page_number, ROWS_ON_A_PAGE)
         # Rows are fetched apart, or a late page would sort all their columns on the way.
         rows = {row.pk: row for row in _shown_rows(tuple(page), ranking=self)}
         ranked = enumerate(page, page.start_index())
@@ -103,7 +98,10 @@ def _rows_ahead(
         comparison = "lt" if field == key else "gt"
         ahead |= tied & Q(**{f"{field}__{comparison}": figure})
         tied &= Q(**{field: figure})
-    return ranking.rows(*terms).filter(ahead)
+    # This follows from `ahead`, but lets the database read just that part of its index.
+    first = ranking.order[0]
+    bound = f"{first[1:]}__gte" if first.startswith("-") else f"{first}__lte"
+    return ranking.rows(*terms).filter(ahead, **{bound: figures[0]})
 
 
 class Leaderboard(NamedTuple):
@@ -201,7 +199,8 @@ def first_attempts(challenge: Challenge) -> QuerySet[Game]:
 def challenge_table(challenge: Challenge, own: Game | None, page_number: str) -> Table:
     """`own` is the player's result, which the table need not list."""
     attempts = first_attempts(challenge)
-    page, lines = _page_of(attempts, page_number)
+    page = Paginator(attempts, ROWS_ON_A_PAGE).get_page(page_number)
+    lines = [Line(rank, row) for rank, row in enumerate(page, page.start_index())]
     line = next((line for line in lines if line.row == own), None)
     if own and not line and own.pk in (order := list(attempts.values_list("pk", flat=True))):
         line = Line(order.index(own.pk) + 1, own)

@@ -4,6 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from games import access
@@ -15,12 +16,13 @@ from games.players import Player
 from games.selectors.coaching import opening_hint, promised_first_cell
 from games.selectors.games import own_game
 from games.selectors.moves import last_cell_played, moves_of
-from games.services.locking import changing_game
+from games.services.locking import changing_game, lock_kept_game
 from games.services.solver_calls import reserve_call, solve
 from games.solver.hints import Hint, hint
 from games.solver.probabilities import analyse
 from games.solver.review import VERSION, MoveReview, review
 from minesweeper_site.common import limits
+from minesweeper_site.common.compiled import compiled
 from minesweeper_site.common.refusals import ConflictError
 
 
@@ -83,10 +85,15 @@ def set_overlay(player: Player, public_id: str, shown: bool) -> Game:
     return game
 
 
+@compiled
+def _stored_reviews(game_id: int, solver_version: int) -> QuerySet[StoredReview]:
+    return StoredReview.objects.filter(game_id=game_id, solver_version=solver_version)
+
+
 def reviewed(player: Player, game: Game) -> StoredReview:
     """Worked out when it is first asked for, and again if another version of the solver made it."""
     layout = access.require_layout(game)
-    if stored := StoredReview.objects.filter(game=game, solver_version=VERSION).first():
+    if stored := _stored_reviews(game.pk, VERSION).first():
         return stored
     board = game.board
     first_is_safe = board.start != Start.RANDOM and game.first_cell == board.start_cell
@@ -98,9 +105,13 @@ def reviewed(player: Player, game: Game) -> StoredReview:
     )
     with transaction.atomic():
         # A game deleted while the solver worked must not get its moves back in a review.
-        if not Game.objects.select_for_update().kept().filter(pk=game.pk).first():
-            raise access.no_such_game()
-        stored.save()
+        lock_kept_game(game.pk)
+        StoredReview.objects.bulk_create(
+            [stored],
+            update_conflicts=True,
+            unique_fields=["game"],
+            update_fields=["solver_version", "moves", "loss"],
+        )
     return stored
 
 

@@ -1,6 +1,6 @@
 """Why the player's own moves were good or bad. Nothing here is stored."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from django.utils.translation import gettext as _
 
@@ -11,6 +11,7 @@ from games.modes import mode_of
 from games.players import Player
 from games.selectors.games import own_game
 from games.selectors.moves import moves_of
+from games.selectors.replay import Frame, position_before
 from games.services.locking import changing_game
 from games.services.reading import charge_for_reading, is_long
 from games.services.solver_calls import reserve_call, solve
@@ -28,8 +29,8 @@ def explained(player: Player, game: Game, numbers: Collection[int]) -> dict[int,
     return solve(player, layout.grid, explain_moves, layout, game.engine_rules, moves, numbers)
 
 
-def explained_move(player: Player, game: Game, number: int) -> Explanation:
-    return explained(player, game, [number])[number]
+def explained_move(player: Player, game: Game, frames: Iterable[Frame], number: int) -> Explanation:
+    return solve(player, game.board.grid, explain, *position_before(game, frames, number))
 
 
 def explained_hit(player: Player, game: Game) -> Explanation:

@@ -3,6 +3,7 @@ from contextlib import contextmanager
 from datetime import datetime
 
 from django.db import connection, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from games import access
@@ -10,6 +11,7 @@ from games.models import Game
 from games.players import Player
 from games.selectors.lookup import find_game
 from minesweeper_site.accounts.locks import lock_guest, lock_open_account
+from minesweeper_site.common.compiled import compiled
 
 
 @contextmanager
@@ -44,6 +46,17 @@ def locked_game(player: Player, public_id: str, *, even_deleted: bool = False) -
     ):
         raise access.no_such_game()
     return game
+
+
+def lock_kept_game(game_id: int) -> None:
+    """Keep a game from being deleted until the transaction ends. Refuses one that has been."""
+    if not _kept_game_ids(game_id).first():
+        raise access.no_such_game()
+
+
+@compiled
+def _kept_game_ids(game_id: int) -> QuerySet[Game, int]:
+    return Game.objects.select_for_update().kept().filter(pk=game_id).values_list("pk", flat=True)
 
 
 @contextmanager

@@ -4,15 +4,15 @@ from datetime import datetime
 
 from django.db.models import F, Max, Q, QuerySet
 
-from games.models import Board, Game, GameQuerySet, Moderation, SeenBoard, StoredMove
+from games.models import Board, Game, GameQuerySet, Moderation, SeenBoard
 from games.modes import mode_of
 from games.players import Player
 from games.services import stats
-from games.services.bulk import erase_in_parts, one_part
+from games.services.bulk import erase_moves, one_part
 from games.services.sharing import drop_seen_attempts
 from minesweeper_site.accounts.models import User
 
-_GAMES_AT_A_TIME = 100
+_GAMES_AT_A_TIME = 200
 
 
 def claim_guest_games(guest_key: str, user: User) -> list[Game]:
@@ -78,14 +78,14 @@ def erase_games(games: QuerySet[Game]) -> int:
             ids = list(some.select_for_update().order_by("pk").values_list("pk", flat=True))
             doomed = Game.objects.filter(pk__in=ids)
             mark_deleted(doomed)
-        erase_in_parts(StoredMove.objects.filter(game__in=ids))
+        erase_moves(ids)
         with one_part():
             list(doomed.select_for_update().order_by("pk").values_list("pk"))
-            doomed.delete()
+            doomed.only("pk").delete()
         # Apart, because a challenge locks its board before its games.
         with one_part():
             boards = Board.objects.filter(pk__in=boards_by_game.values(), day=None)
             list(boards.select_for_update().order_by("pk").values_list("pk"))
-            boards.filter(games=None, challenges=None).delete()
+            boards.filter(games=None, challenges=None).only("pk").delete()
         erased += len(ids)
     return erased

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from games.models import Game, GameQuerySet, SeenBoard, StoredMove
 from games.modes import New, games_whose_mode
-from games.services.bulk import erase_in_parts
+from games.services.bulk import erase_moves
 from games.services.owners import erase_games
 from minesweeper_site.accounts import cookies, registry
 
@@ -46,8 +46,8 @@ def _finish_deleting() -> None:
     a_while_ago = timezone.now() - timedelta(hours=1)
     deleted = Game.objects.filter(is_deleted=True, updated_at__lt=a_while_ago)
     unfinished = deleted.filter(Exists(StoredMove.objects.filter(game=OuterRef("pk"))))
-    for game in list(unfinished):
-        erase_in_parts(game.moves.all())
+    for game_id in list(unfinished.values_list("pk", flat=True)):
+        erase_moves([game_id])
 
 
 def _of_same_guest() -> GameQuerySet:

@@ -14,7 +14,7 @@ from games.models.game import MAX_NAME_LENGTH
 from games.modes import Mode, mode_of
 from games.players import Player
 from games.selectors.games import own_game
-from games.services.bulk import erase_in_parts
+from games.services.bulk import erase_moves
 from games.services.locking import changing_game
 from games.services.owners import erase_games
 from minesweeper_site.common.refusals import ConflictError, NotFoundError
@@ -81,7 +81,7 @@ def delete(player: Player, public_id: str) -> Game:
         game.name, game.cells, game.tabs = "", "", []
         game.is_deleted, game.is_public = True, False
     if mode_of(game).is_played_here:
-        erase_in_parts(game.moves.all())
+        erase_moves([game.pk])
     else:
         erase_games(Game.objects.filter(pk=game.pk))
     return game

@@ -51,9 +51,9 @@ class Explanation:
         return self.verdict in MISTAKES and self.had_safe_cell
 
 
-def explain(position: Position, move: Move) -> Explanation:
+def explain(position: Position, move: Move, analysis: Analysis | None = None) -> Explanation:
     """Explain a reveal or a chord. It must uncover at least one cell."""
-    played, analysis = position.grid.index(move.point), analyse(position)
+    played, analysis = position.grid.index(move.point), analysis or analyse(position)
     aimed_at = position.grid.neighbours(played) if move.action is Action.CHORD else (played,)
     targets = [cell for cell in aimed_at if position.cells[cell] in (COVERED, QUESTION)]
     verdict, risk, _ = judge(position, targets, analysis, partial(analyse, position))

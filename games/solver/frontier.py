@@ -6,7 +6,7 @@ comparison works on the whole board at once.
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import compress
 from typing import NamedTuple
 
@@ -71,6 +71,16 @@ def settle(position: Position, assumed_safe: Collection[int] = ()) -> Frontier:
     )
 
 
+@cache
+def _neighbour_offsets(width: int) -> list[tuple[int, ...]]:
+    """For each byte that marks some of a cell's eight neighbours, how far away those are."""
+    around = (-width - 1, -width, -width + 1, -1, 1, width - 1, width, width + 1)
+    return [
+        tuple(offset for bit, offset in enumerate(around) if pattern >> bit & 1)
+        for pattern in range(256)
+    ]
+
+
 class _ByteBoard:
     """Whole-board arithmetic on integers that hold one byte for each cell."""
 
@@ -83,11 +93,7 @@ class _ByteBoard:
         self._indexes = list(range(grid.area))
         self._has_left = _pack((b"\0" + b"\xff" * (width - 1)) * height)
         self._has_right = _pack((b"\xff" * (width - 1) + b"\0") * height)
-        around = (-width - 1, -width, -width + 1, -1, 1, width - 1, width, width + 1)
-        self.offsets = [
-            tuple(offset for bit, offset in enumerate(around) if pattern >> bit & 1)
-            for pattern in range(256)
-        ]
+        self.offsets = _neighbour_offsets(width)
 
     def count_around(self, cells: int) -> int:
         """For each cell, how many of the 3 × 3 block around it are in the set."""

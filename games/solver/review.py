@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from games.engine.layout import Layout
 from games.engine.minefield import Minefield
@@ -27,8 +28,7 @@ _STEPS_FOR_THE_LOSS = 350_000
 PAIR_STEPS = 250_000
 
 
-@dataclass(frozen=True, slots=True)
-class MoveReview:
+class MoveReview(NamedTuple):
     number: int  # the move's place in the game, from 1
     move: Move
     verdict: Verdict

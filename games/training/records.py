@@ -10,6 +10,8 @@ from games.days import day_of
 from games.drawing.charts import Chart, day_label
 from games.drawing.report import chart_by_day, share
 from games.drawing.sheets import Sheet
+from games.engine.grid import Grid
+from games.engine.position import Position
 from games.formats.maps import write_position
 from games.players import Player
 from games.selectors.statistics import Statistics
@@ -18,6 +20,15 @@ from games.training.models import Attempt, FinishedExercise, FinishedLesson
 from games.training.selectors import attempts_of, latest_ratings
 from games.training.themes import THEME_CHOICES
 from minesweeper_site.accounts.models import User
+
+# An attempt's fields, by their names in the download.
+_EXPORTED = {
+    "theme": "theme",
+    "answered": "answered_at",
+    "correct": "was_right",
+    "rating": "rating",
+    "due": "due_at",
+}
 
 
 def rating_chart(player: Player) -> Chart:
@@ -41,15 +52,16 @@ def exercises_of(user: User) -> Iterator[dict[str, Any]]:
 
 
 def puzzles_of(user: User) -> Iterator[dict[str, Any]]:
-    for attempt in attempts_of(Player(user.pk)).select_related("puzzle").order_by("pk"):
-        yield {
-            "position": attempt.puzzle and write_position(attempt.puzzle.position),
-            "theme": attempt.theme,
-            "answered": attempt.answered_at,
-            "correct": attempt.was_right,
-            "rating": attempt.rating,
-            "due": attempt.due_at,
-        }
+    attempts = attempts_of(Player(user.pk)).order_by("pk")
+    for *figures, width, height, mine_count, cells in attempts.values_list(
+        *_EXPORTED.values(),
+        "puzzle__width",
+        "puzzle__height",
+        "puzzle__mine_count",
+        "puzzle__cells",
+    ):
+        position = cells and write_position(Position(Grid(width, height), mine_count, cells))
+        yield {"position": position, **dict(zip(_EXPORTED, figures, strict=True))}
 
 
 def daily_use(site: Statistics) -> Chart:

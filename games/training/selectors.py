@@ -173,10 +173,16 @@ def mistakes_to_learn(player: Player) -> QuerySet[Attempt]:
     return attempts.filter(due_at__isnull=False, puzzle__isnull=False)
 
 
-def twins_of(learner: Learner, puzzle: StoredPuzzle) -> QuerySet[Attempt]:
+def twins_of(learner: Learner, puzzle: StoredPuzzle) -> CompiledQuery[Attempt]:
     """Start Over can repeat a mistake. Each game keeps its puzzle, and they are learnt as one."""
-    same = {"puzzle__cells": puzzle.cells, "puzzle__played": puzzle.played}
-    return learner.attempts.filter(**same, puzzle__source__isnull=False).exclude(puzzle=puzzle)
+    return _twins(learner.pk, puzzle.pk, puzzle.cells, puzzle.played)
+
+
+@compiled
+def _twins(learner_id: int, puzzle_id: int, cells: str, played: int | None) -> QuerySet[Attempt]:
+    same = {"puzzle__cells": cells, "puzzle__played": played, "puzzle__source__isnull": False}
+    twins = Attempt.objects.filter(learner_id=learner_id, **same)
+    return twins.exclude(puzzle_id=puzzle_id).order_by("pk")
 
 
 class Backlog(NamedTuple):

@@ -1,18 +1,21 @@
 """A player's uploaded games, and the figures in them."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
 from typing import Any, NamedTuple
 
+from django.db.models import QuerySet
+
 from games.engine.figures import percentage
-from games.models import Board, GameQuerySet, Status
+from games.models import Board, Game, GameQuerySet, Status
 from games.players import Player
 from games.selectors.games import listed_games
 from games.uploads.models import Upload
 from games.uploads.modes import Uploaded
 from minesweeper_site.accounts.models import User
+from minesweeper_site.common.compiled import compiled
 
 _MOST_SHAPES = 8
 
@@ -68,11 +71,29 @@ class Shape:
 
 def shapes_won(games: GameQuerySet) -> list[Shape]:
     """The most often won first. A win with help, or with one click, says nothing of skill."""
+    return _shapes(_wins_among(games))
+
+
+def shapes_won_by(player: Player, *, only_public: bool) -> list[Shape]:
+    return _shapes(_wins_of(player.key, only_public))
+
+
+@compiled
+def _wins_of(owner: str, only_public: bool) -> QuerySet[Game, Any]:
+    """Found by the uploads' own index, because a player can have far more games than uploads."""
+    games = Game.objects.filter(upload__owner=owner).kept()
+    return _wins_among(games.filter(is_public=True) if only_public else games)
+
+
+def _wins_among(games: GameQuerySet) -> QuerySet[Game, Any]:
     wins = games.filter(status=Status.WON, upload__is_aided=False, elapsed_ms__gt=0)
-    rows = wins.order_by("ended_at", "pk").values_list(
+    return wins.order_by("ended_at", "pk").values_list(
         *("public_id", "ended_at", "upload__is_dated", "elapsed_ms", "bbbv", "clicks"),
         *("board__width", "board__height", "board__mine_count"),
     )
+
+
+def _shapes(rows: Iterable[Any]) -> list[Shape]:
     by_shape: dict[tuple[int, ...], list[Win]] = defaultdict(list)
     for public_id, ended_at, is_dated, ms, bbbv, clicks, *shape in rows:
         day, efficiency = ended_at.date() if is_dated else None, int(percentage(bbbv / clicks))

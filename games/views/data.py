@@ -1,6 +1,11 @@
 """Games as JSON and as files, for other programs to read."""
 
+import zlib
+from collections.abc import Iterator
+
 from django.http import HttpRequest, HttpResponse, JsonResponse, StreamingHttpResponse
+from django.middleware.gzip import re_accepts_gzip
+from django.utils.cache import patch_vary_headers
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
@@ -79,8 +84,20 @@ def _attachment(content: str | bytes, content_type: str, filename: str) -> HttpR
 @signed_in
 def download(request: HttpRequest, user: User) -> StreamingHttpResponse:
     charge_for_download(player_of(request))
-    return StreamingHttpResponse(
+    response = StreamingHttpResponse(
         account_json(user),
         content_type="application/json",
         headers={"Content-Disposition": 'attachment; filename="minesweeper-data.json"'},
     )
+    if re_accepts_gzip.search(request.headers.get("Accept-Encoding", "")):
+        response.streaming_content = _lightly_gzipped(iter(response))
+        response["Content-Encoding"] = "gzip"
+    patch_vary_headers(response, ["Accept-Encoding"])
+    return response
+
+
+def _lightly_gzipped(pieces: Iterator[bytes]) -> Iterator[bytes]:
+    """`GZipMiddleware` has no setting for its level, which would cost a third of a download."""
+    packer = zlib.compressobj(zlib.Z_BEST_SPEED, wbits=16 + zlib.MAX_WBITS)
+    yield from filter(None, map(packer.compress, pieces))
+    yield packer.flush()

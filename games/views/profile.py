@@ -27,11 +27,11 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
     user = profiles.find_profile(name, viewer)
     chosen = cleaned(ChartForm(request.GET))
     total, by_size = profiles.record_of(user)
-    bests, recent = profiles.bests_of(user), profiles.recent_games(user, viewer)
     size = Size(chosen["size"] or profiles.most_won_size(by_size))
     measure = MEASURES[chosen["chart"] or "time"]
     wins = profiles.latest_wins(user, size)
-    earlier = profiles.bests_before(user, wins[0]) if len(wins) == profiles.CHARTED_WINS else None
+    groups = profiles.win_groups(user, wins)
+    bests, recent = profiles.bests_of(user, groups), profiles.recent_games(user, viewer)
     is_own = user.pk == viewer.user_id
     context = {
         "shown": user,
@@ -43,7 +43,7 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
         "size": size,
         "measure": measure,
         "measures": MEASURES.values(),
-        "trend": trend_of(wins, size, measure, earlier),
+        "trend": trend_of(wins, size, measure, profiles.bests_before_chart(groups, size)),
         # A room's code lets anyone in, so only the player sees where a game was played.
         "recent": with_occasions(recent) if is_own else [(game, None) for game in recent],
         "activity": activity_chart(profiles.activity_of(user)),

@@ -1,6 +1,7 @@
 """After a game: its replay and review, and what can be made of it."""
 
-from itertools import chain, islice
+from collections.abc import Iterable
+from itertools import chain
 from typing import Any
 
 from django.contrib import messages
@@ -23,7 +24,7 @@ from games.models import Game
 from games.modes import mode_of
 from games.players import Player
 from games.selectors.games import own_game, watchable_game
-from games.selectors.replay import board_after, frames_of, hesitations_of, pace_of
+from games.selectors.replay import Frame, frames_of, overview_of
 from games.services import sharing, starting
 from games.services.coaching import reviewed
 from games.services.explaining import explained_hit, explained_move
@@ -49,13 +50,15 @@ def replay(request: HttpRequest, public_id: str) -> HttpResponseBase:
     shown = cleaned(MoveNumberForm(request.GET))["move"] if "move" in request.GET else total
     shown = min(shown, total)
     looks_ahead = "ahead" in request.GET and shown < total  # at the move that comes next
-    review = _review_context(player, game, shown + looks_ahead)
+    # A long game is played through again for each use, so that its frames never fill the memory.
+    kept_frames = [] if is_long(game) else list(frames_of(game))
+    review = _review_context(player, game, kept_frames or frames_of(game), shown + looks_ahead)
     lit = review["why"].lighting.attributes if review.get("why") else None
-    cells, shown_ms = board_after(game, islice(frames_of(game), shown))
+    overview = overview_of(game, kept_frames or frames_of(game), shown)
     names = mode_of(game).names()
     context = {
         **review,
-        **reviews.pace_context(pace_of(game), hesitations_of(game)),
+        **reviews.pace_context(overview.pace, overview.hesitations),
         "game": game,
         "is_player": access.may_play(player, game),
         "is_owner": access.owns(player, game),
@@ -63,25 +66,27 @@ def replay(request: HttpRequest, public_id: str) -> HttpResponseBase:
         "on_leaderboard": access.is_on_leaderboard(game),
         "may_challenge": lambda: access.may_be_challenge(game.board),
         "shown": shown,
-        "shown_ms": shown_ms,
+        "shown_ms": overview.at_ms,
         "looks_ahead": looks_ahead,
         "practice_from": shown if looks_ahead else max(shown - 1, 0),
-        "rows": board_rows("replay", game.board.grid, cells, lit),
+        "rows": board_rows("replay", game.board.grid, overview.cells, lit),
         "frames": _FRAMES_GO_HERE,
         "words": script_words.for_replay(),
         "exports": {name: translate(export.label) for name, export in EXPORTS.items()},
     }
     above, below = render_to_string("games/replay.html", context, request).split(_FRAMES_GO_HERE)
-    frames = reviews.frames_as_json(frames_of(game), review.get("judged", []), names)
+    frames = reviews.frames_as_json(kept_frames or frames_of(game), review.get("judged", []), names)
     page = chain([above], frames, [below])
     return StreamingHttpResponse(page) if is_long(game) else HttpResponse(page)
 
 
-def _review_context(player: Player, game: Game, move_shown: int) -> dict[str, Any]:
+def _review_context(
+    player: Player, game: Game, frames: Iterable[Frame], move_shown: int
+) -> dict[str, Any]:
     """If the solver is refused the replay still plays, without its review."""
     try:
         review = reviewed(player, game)
-        why = _turning_point(player, game, review.moves, move_shown)
+        why = _turning_point(player, game, frames, review.moves, move_shown)
         return reviews.review_context(review) | {"why": why}
     except SOLVER_REFUSALS as refusal:
         return {"why_no_review": str(refusal)}
@@ -107,17 +112,17 @@ def turning_point(request: HttpRequest, public_id: str) -> HttpResponse:
     charge_for_reading(player, game)
     judged = reviewed(player, game).moves
     number = cleaned(MoveNumberForm(request.GET))["move"]
-    if not (why := _turning_point(player, game, judged, number)):
+    if not (why := _turning_point(player, game, frames_of(game), judged, number)):
         raise NotFoundError(_("That move was no turning point."))
     return render(request, "games/partials/why.html", {"why": why, "with_figure": True})
 
 
 def _turning_point(
-    player: Player, game: Game, judged: list[dict[str, Any]], number: int
+    player: Player, game: Game, frames: Iterable[Frame], judged: list[dict[str, Any]], number: int
 ) -> DrawnExplanation | None:
     if not any(move["number"] == number and reviews.needs_explaining(move) for move in judged):
         return None
-    return drawn_explanation(explained_move(player, game, number))
+    return drawn_explanation(explained_move(player, game, frames, number))
 
 
 @private

@@ -1,12 +1,13 @@
 """Everything that the site holds about an account, as JSON."""
 
-import json
 from collections.abc import Iterator
 
 from django.core.serializers.json import DjangoJSONEncoder
 
 from minesweeper_site.accounts import registry
 from minesweeper_site.accounts.models import User
+
+_ENCODER = DjangoJSONEncoder()
 
 
 def account_json(user: User) -> Iterator[str]:
@@ -27,4 +28,4 @@ def account_json(user: User) -> Iterator[str]:
 def as_json(value: object) -> str:
     if isinstance(value, registry.EncodedRow):
         return value
-    return json.dumps(value, cls=DjangoJSONEncoder)
+    return _ENCODER.encode(value)

@@ -8,9 +8,11 @@ finds out what happened. Take the lock inside a transaction, before any row's.
 from collections.abc import Collection
 
 from django.db import connection
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from minesweeper_site.accounts.models import ClaimedGuest, User
+from minesweeper_site.common.compiled import compiled
 from minesweeper_site.common.refusals import NotFoundError
 
 
@@ -32,8 +34,13 @@ def lock_account(user_id: int) -> None:
 def lock_open_account(user_id: int) -> None:
     """Refuses an account that is deactivated, being deleted or gone."""
     lock_account(user_id)
-    if not User.objects.filter(pk=user_id, is_active=True, pending_deletion=None).exists():
+    if not _open_accounts(user_id).count():
         raise NotFoundError(_("This account has just been closed."))
+
+
+@compiled
+def _open_accounts(user_id: int) -> QuerySet[User]:
+    return User.objects.filter(pk=user_id, is_active=True, pending_deletion=None)
 
 
 def try_lock_guests(guest_keys: Collection[str]) -> set[str]:

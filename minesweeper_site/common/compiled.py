@@ -21,9 +21,10 @@ from copy import copy
 from dataclasses import fields, is_dataclass
 from datetime import date, datetime
 from functools import cache, lru_cache, wraps
-from typing import Any, Generic, ParamSpec, TypeVar
+from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 from django.core.exceptions import EmptyResultSet
+from django.core.paginator import Page, Paginator
 from django.db import DEFAULT_DB_ALIAS, connections, models
 from django.db.models import Expression, Func, QuerySet
 
@@ -119,7 +120,7 @@ forget_compiled_queries = _statement.cache_clear
 
 
 class CompiledQuery(Generic[Row]):
-    """The reading part of a queryset's interface, which is enough for a `Paginator`.
+    """The reading part of a queryset's interface.
 
     Each use runs a query. `count` is for rows that are not grouped, distinct or sliced.
     """
@@ -142,6 +143,10 @@ class CompiledQuery(Generic[Row]):
 
     def __iter__(self) -> Iterator[Row]:
         return iter(self[:])
+
+    def page(self, number: str | None, size: int) -> "Page[Row]":
+        """As `Paginator.get_page`: a number that is out of range gives the nearest page."""
+        return Paginator(cast(QuerySet[Any, Row], self), size).get_page(number)
 
     def first(self) -> Row | None:
         return next(iter(self[:1]), None)

@@ -22,12 +22,12 @@ def delete(visitor):
 
 
 def failing(error, times):
-    erase_in_parts, errors = owners.erase_in_parts, [error] * times
+    erase_moves, errors = owners.erase_moves, [error] * times
 
-    def erase(moves):
+    def erase(game_ids):
         if errors:
             raise errors.pop()
-        erase_in_parts(moves)
+        erase_moves(game_ids)
 
     return erase
 
@@ -35,7 +35,7 @@ def failing(error, times):
 def test_a_deletion_that_meets_an_outage_goes_on_by_itself(member, monkeypatch):
     member.imported().win()
     monkeypatch.setattr(deletion, "SECONDS_BETWEEN_TRIES", 0.01)
-    monkeypatch.setattr(owners, "erase_in_parts", failing(OperationalError("locked"), times=2))
+    monkeypatch.setattr(owners, "erase_moves", failing(OperationalError("locked"), times=2))
     assert delete(member).url == "/"
     eventually(lambda: not User.objects.exists())
     assert not Game.objects.exists()
@@ -43,7 +43,7 @@ def test_a_deletion_that_meets_an_outage_goes_on_by_itself(member, monkeypatch):
 
 def test_prune_finishes_a_deletion_whose_server_died(member, staff, guest, monkeypatch):
     member.imported().win()
-    monkeypatch.setattr(owners, "erase_in_parts", failing(KeyboardInterrupt(), times=1))
+    monkeypatch.setattr(owners, "erase_moves", failing(KeyboardInterrupt(), times=1))
     with pytest.raises(KeyboardInterrupt):
         deletion.delete_account(member.user)
     assert guest.sign_in("member").status_code == 400

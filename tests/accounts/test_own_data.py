@@ -1,11 +1,12 @@
 """Downloading an account's data, and deleting it."""
 
+import gzip
 import json
 
 import pytest
 from axes.models import AccessAttempt
 
-from games.models import Board
+from games.models import Board, Game
 from games.selectors import download
 from tests.boards import A, rows
 from tests.views.reading import everything_stored, table_rows, words
@@ -89,3 +90,15 @@ def test_other_players_keep_their_games_on_a_deleted_accounts_boards(time, membe
     assert "You won" in words(attempt.win().page)
     assert rival.begin("/daily/").layout == layout
     assert Board.objects.count() == 2
+
+
+def test_the_download_is_the_same_compressed_and_in_batches_of_any_size(member, monkeypatch):
+    for _ in range(3):
+        member.imported().win()
+    plain = b"".join(member.get("/accounts/data.json").streaming_content)
+    assert all(game["moves"] for game in json.loads(plain)["games"])
+    for most in (1, 2 * Game.objects.first().move_count):
+        monkeypatch.setattr(download, "_MOVES_AT_A_TIME", most)
+        packed = member.get("/accounts/data.json", headers={"Accept-Encoding": "br, gzip"})
+        assert packed["Content-Encoding"] == "gzip"
+        assert gzip.decompress(b"".join(packed.streaming_content)) == plain

@@ -18,7 +18,7 @@ from games.engine.rules import Rules
 from games.engine.window import Window
 from games.solver.explanations import Explanation, explain
 from games.solver.frontier import settle
-from games.solver.probabilities import analyse
+from games.solver.probabilities import Analysis, analyse
 from games.solver.proofs import Step, prove_nearest_safe
 from games.solver.puzzles.mistakes import Mistake
 from games.solver.puzzles.themes import Theme, puzzle_from, theme_of, with_obvious_marks
@@ -68,12 +68,11 @@ def cut_puzzle(
     None if there is no such puzzle of a size that can be shown, if the move was no mistake, if no
     cell was safe, or if the position cannot be counted in full.
     """
-    why = explain(position, move)
-    if not why.makes_puzzle:
+    analysis = analyse(position)
+    why = explain(position, move, analysis)
+    if not (why.makes_puzzle and analysis.complete):
         return None
-    cutter = _Cutter(layout, why, move, taken)
-    if not cutter.analysis.complete:
-        return None
+    cutter = _Cutter(layout, why, analysis, move, taken)
     for windows in cutter.windows():
         others = []
         # A cut's rim can make another pattern, so one that keeps the mistake's own is preferred.
@@ -87,9 +86,11 @@ def cut_puzzle(
 
 
 class _Cutter:
-    def __init__(self, layout: Layout, why: Explanation, move: Move, taken: Set[int]) -> None:
+    def __init__(
+        self, layout: Layout, why: Explanation, analysis: Analysis, move: Move, taken: Set[int]
+    ) -> None:
         self._layout, self._why, self._position = layout, why, why.position
-        self.analysis = analyse(why.position)
+        self.analysis = analysis
         self._safe = frozenset(self.analysis.safe)
         self._taken = self._safe & taken
         self._undecided = {cell for cell, risk in self.analysis.risk.items() if risk < 1}
@@ -132,12 +133,11 @@ class _Cutter:
         if part is None:
             return None
         safe = [place for place, cell in enumerate(cells) if cell in self._safe]
-        if not is_whole:
-            own = analyse(part, steps=_STEPS_FOR_A_CUT)
-            if not (own.complete and own.safe == safe):
-                return None
+        own = self.analysis if is_whole else analyse(part, steps=_STEPS_FOR_A_CUT)
+        if not (own.complete and own.safe == safe):
+            return None
         mistake = self._mistake_in(part, cells)
-        why, way_out = mistake.explained(), mistake.way_out()
+        why, way_out = mistake.explained(own), mistake.way_out(own)
         if why.verdict is not self._why.verdict:
             return None
         if not all(self._holds_on_whole_board(step, cells) for step in why.steps + way_out.steps):
@@ -176,11 +176,19 @@ def _spans(sides: list[range]) -> list[range]:
 
 
 def _cut(layout: Layout, position: Position, window: Window) -> Position | None:
-    mined = bytes(layout.mined[cell] for cell in window.cells)
+    inside, grid = window.cells, window.grid
+    mined = bytes(layout.mined[cell] for cell in inside)
     if not any(mined):
         return None
-    part, shown = Layout(window.grid, mined), (position.cells[cell] for cell in window.cells)
-    cells = (
-        NUMBERS[part.number(place)] if cell in NUMBERS else cell for place, cell in enumerate(shown)
-    )
-    return Position(part.grid, part.mine_count, "".join(cells))
+    part, cells = Layout(grid, mined), [position.cells[cell] for cell in inside]
+    width, area = grid.width, grid.area
+    rim = {
+        *range(width),
+        *range(area - width, area),
+        *range(0, area, width),
+        *range(width - 1, area, width),
+    }
+    for place in rim:
+        if cells[place] in NUMBERS:
+            cells[place] = NUMBERS[part.number(place)]
+    return Position(grid, part.mine_count, "".join(cells))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from games.engine.moves import Action, Move
 from games.engine.position import MARKED, NUMBERS, Position
 from games.solver.explanations import Explanation, explain
-from games.solver.probabilities import analyse
+from games.solver.probabilities import Analysis, analyse
 from games.solver.proofs import Proof, prove_nearest_safe
 
 
@@ -26,11 +26,11 @@ class Mistake(NamedTuple):
         action = Action.CHORD if self.is_chord else Action.REVEAL
         return Move(self.position.grid.point(self.played), action)
 
-    def explained(self) -> Explanation:
+    def explained(self, analysis: Analysis | None = None) -> Explanation:
         shown = enumerate(self.position.cells)
         cells = "".join(MARKED if cell in self.trusted_marks else sign for cell, sign in shown)
-        return explain(replace(self.position, cells=cells), self.move)
+        return explain(replace(self.position, cells=cells), self.move, analysis)
 
-    def way_out(self) -> Proof:
+    def way_out(self, analysis: Analysis | None = None) -> Proof:
         """The proof of the safe cell that was nearest to the move."""
-        return prove_nearest_safe(self.position, analyse(self.position), self.played)
+        return prove_nearest_safe(self.position, analysis or analyse(self.position), self.played)

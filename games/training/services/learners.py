@@ -16,6 +16,7 @@ from games.training.selectors import learners, twins_of
 from games.training.services.progress import claim_lessons
 from minesweeper_site.accounts import registry
 from minesweeper_site.accounts.models import User
+from minesweeper_site.common.compiled import compiled
 
 UNANSWERED_PUZZLE_LIFETIME = timedelta(days=30)
 
@@ -24,10 +25,20 @@ UNANSWERED_PUZZLE_LIFETIME = timedelta(days=30)
 def changing_learner(player: Player) -> Iterator[Learner]:
     """Lock the player's record, which is made at first need, and save what the block does to it."""
     with adding_for(player) as owner:
-        learner, _ = Learner.objects.select_for_update().get_or_create(**owner.ownership)
+        learner = _locked_learners(owner).first() or Learner.objects.create(**owner.ownership)
         yield learner
         learner.seen_at = timezone.now()
         learner.save()
+
+
+@compiled
+def _locked_learners(player: Player) -> QuerySet[Learner]:
+    return learners(player).queryset.select_for_update()
+
+
+def update_twins(learner: Learner, puzzle: StoredPuzzle, **values: object) -> None:
+    if twins := [twin.pk for twin in twins_of(learner, puzzle)]:
+        Attempt.objects.filter(pk__in=twins).update(**values)
 
 
 def claim_guest_progress(guest_key: str, user: User) -> None:

@@ -1,6 +1,7 @@
 """Turning a player's own mistakes into puzzles, when they ask to train on them."""
 
 from contextlib import suppress
+from datetime import datetime
 
 from django.db.models import F, QuerySet
 from django.utils import timezone
@@ -13,6 +14,7 @@ from games.players import Player
 from games.selectors.games import own_game
 from games.selectors.moves import moves_of
 from games.services.coaching import reviewed
+from games.services.locking import lock_kept_game
 from games.services.reading import charge_for_reading
 from games.services.solver_calls import solve
 from games.solver.puzzles.cutting import MistakePuzzle, puzzles_from_mistakes
@@ -21,7 +23,8 @@ from games.solver.verdicts import MISTAKES
 from games.training import limits
 from games.training.models import Attempt, Learner, StoredPuzzle, StudiedGame
 from games.training.selectors import twins_of, unstudied_games
-from games.training.services.learners import changing_learner
+from games.training.services.learners import changing_learner, update_twins
+from minesweeper_site.common.compiled import compiled
 from minesweeper_site.common.refusals import ConflictError, NotFoundError
 
 GAMES_AT_A_TIME = 20
@@ -42,7 +45,7 @@ def next_mistake(player: Player) -> StoredPuzzle:
             if _study(player, game):
                 break
     with changing_learner(player) as learner:
-        if puzzle := _serve(learner, _due(learner).order_by(*_QUEUE)):
+        if puzzle := _serve(learner, _first_due(learner)):
             return puzzle
     if unstudied_games(player).first():
         raise NothingDueError(_("Those games held no mistakes. Ask again to go further back."))
@@ -59,29 +62,37 @@ def mistake_in(player: Player, public_id: str) -> StoredPuzzle:
     if not StudiedGame.objects.filter(pk=game.pk, solver_version=VERSION).exists():
         _study(player, game)
     with changing_learner(player) as learner:
-        own = {"puzzle__source": game.pk}
-        if puzzle := _serve(learner, _due(learner).filter(**own).order_by("-puzzle__move_number")):
+        if puzzle := _serve(learner, _first_due(learner, game.pk)):
             return puzzle
-        last = learner.attempts.filter(**own).order_by("puzzle__move_number").last()
+        last = (
+            learner.attempts.filter(puzzle__source=game.pk).order_by("puzzle__move_number").last()
+        )
     if last and last.puzzle:
         return last.puzzle
     raise NothingDueError(_("No mistake in that game makes a puzzle."))
 
 
-def _due(learner: Learner) -> QuerySet[Attempt]:
+def _first_due(learner: Learner, game_id: int | None = None) -> Attempt | None:
     """Puzzles that another version of the solver made wait until their game is studied again."""
-    return learner.attempts.filter(
-        due_at__lte=timezone.now(), puzzle__source__solver_version=VERSION
-    )
+    return _due(learner.pk, game_id, timezone.now(), VERSION).first()
 
 
-def _serve(learner: Learner, queue: QuerySet[Attempt]) -> StoredPuzzle | None:
-    attempt = queue.select_related("puzzle").first()
+@compiled
+def _due(learner_id: int, game_id: int | None, now: datetime, version: int) -> QuerySet[Attempt]:
+    due = Attempt.objects.filter(
+        learner_id=learner_id, due_at__lte=now, puzzle__source__solver_version=version
+    ).select_related("puzzle")
+    if game_id:
+        return due.filter(puzzle__source=game_id).order_by("-puzzle__move_number")
+    return due.order_by(*_QUEUE)
+
+
+def _serve(learner: Learner, attempt: Attempt | None) -> StoredPuzzle | None:
     if not (attempt and attempt.puzzle):
         return None
     attempt.cell, attempt.served_at = None, timezone.now()
-    attempt.save()
-    twins_of(learner, attempt.puzzle).update(served_at=attempt.served_at)
+    attempt.save(update_fields=["cell", "served_at"])
+    update_twins(learner, attempt.puzzle, served_at=attempt.served_at)
     return attempt.puzzle
 
 
@@ -95,34 +106,43 @@ def _study(player: Player, game: Game) -> bool:
     numbers = {m["number"] for m in review.moves if m["verdict"] in MISTAKES and not m["best_risk"]}
     found = _puzzles_in(player, game, numbers) if numbers else {}
     with changing_learner(player) as learner:
-        if not Game.objects.select_for_update().kept().filter(pk=game.pk).first():
-            raise access.no_such_game()
-        source, _is_new = StudiedGame.objects.get_or_create(review=review)
-        if source.solver_version != VERSION:  # or another tab was quicker
+        lock_kept_game(game.pk)
+        earlier: dict[int | None, StoredPuzzle] = {}
+        if (source := _studies(game.pk).first()) is None:
+            source = StudiedGame.objects.create(review=review, solver_version=VERSION)
+        elif source.solver_version == VERSION:  # another tab was quicker
+            return bool(found and _first_due(learner, game.pk))
+        else:
             source.puzzles.exclude(move_number__in=found).delete()
             earlier = {puzzle.move_number: puzzle for puzzle in source.puzzles.all()}
-            for number, made in found.items():
-                new = StoredPuzzle(source=source, move_number=number, created_at=timezone.now())
-                _store(learner, earlier.get(number, new), made, game)
             source.solver_version = VERSION
             source.save()
-        return bool(found) and _due(learner).filter(puzzle__source=source).exists()
+        for number, made in found.items():
+            new = StoredPuzzle(source=source, move_number=number, created_at=timezone.now())
+            _store(learner, earlier.get(number, new), made, game)
+        return bool(found and _first_due(learner, game.pk))
+
+
+@compiled
+def _studies(game_id: int) -> QuerySet[StudiedGame]:
+    return StudiedGame.objects.filter(pk=game_id)
 
 
 def _store(learner: Learner, puzzle: StoredPuzzle, made: MistakePuzzle, game: Game) -> None:
+    was_stored = puzzle.pk is not None
     puzzle.position, puzzle.played, puzzle.trusted_marks = made.mistake
     puzzle.theme = made.theme
     puzzle.save()
-    if learner.attempts.filter(puzzle=puzzle).update(theme=made.theme, cell=None):
+    if was_stored and learner.attempts.filter(puzzle=puzzle).update(theme=made.theme, cell=None):
         return
     attempt = Attempt(
         learner=learner, puzzle=puzzle, theme=made.theme, served_at=None, due_at=timezone.now()
     )
-    twins = twins_of(learner, puzzle)
-    if twin := twins.first():
+    if twin := twins_of(learner, puzzle).first():
         attempt.answers = twin.answers
         if twin.served_at and game.ended_at and game.ended_at > twin.served_at:
-            twins.update(**attempt.schedule)  # making it again after training counts as a miss
+            # Making it again after training counts as a miss.
+            update_twins(learner, puzzle, **attempt.schedule)
         else:
             attempt.due_at, attempt.streak = twin.due_at, twin.streak
             attempt.served_at = twin.served_at

@@ -20,8 +20,8 @@ from games.solver.puzzles.themes import Puzzle, Theme
 from games.solver.verdicts import Verdict
 from games.training import limits
 from games.training.models import Attempt, Learner, StoredPuzzle
-from games.training.selectors import no_such_puzzle, rating_of, twins_of, unmet_within
-from games.training.services.learners import changing_learner
+from games.training.selectors import no_such_puzzle, rating_of, unmet_within
+from games.training.services.learners import changing_learner, update_twins
 from games.training.themes import THEMES, first_rating, theme_near
 from games.translation import translate
 from minesweeper_site.common.refusals import (
@@ -127,7 +127,7 @@ def answer(player: Player, asked: StoredPuzzle, cell: int) -> Answer:
                     _rate(attempt, learner, puzzle, is_right)
             if puzzle.source_id and (attempt.is_due or not is_right):
                 _schedule(attempt, is_right)
-                twins_of(learner, puzzle).update(**attempt.schedule)
+                update_twins(learner, puzzle, **attempt.schedule)
             attempt.save()
     return Answer(puzzle, attempt, why, learner.rating)
 

@@ -7,7 +7,7 @@ from django.template import Context
 
 from games.drawing.trends import Measure
 from games.players import Player
-from games.uploads.selectors import shapes_won, uploaded_games
+from games.uploads.selectors import shapes_won_by
 from games.uploads.trends import shape_label, trend_of
 from minesweeper_site.accounts.models import User
 
@@ -18,7 +18,7 @@ register.filter(shape_label)
 @register.simple_tag(takes_context=True)
 def upload_record(context: Context, user: User, measure: Measure) -> dict[str, Any]:
     """Others see only what was published."""
-    games, is_own = uploaded_games(Player(user.pk)), context["request"].user == user
-    shapes = shapes_won(games if is_own else games.filter(is_public=True))
+    is_own = context["request"].user == user
+    shapes = shapes_won_by(Player(user.pk), only_public=not is_own)
     trend = next(filter(None, (trend_of(shape, measure) for shape in shapes)), None)
     return {"shapes": shapes, "trend": trend, "is_own": is_own}
