@@ -93,13 +93,17 @@ def host_seen_at(room: Room) -> datetime | None:
     return max(last_seen(host.player for host in hosts).values(), default=None)
 
 
-def listed_rooms(limit: int) -> QuerySet[Room]:
+def listed_rooms(limit: int) -> list[Room]:
     """Public rooms that are unlocked and recently used, the fullest first."""
-    since = timezone.now() - LISTED_WHILE_IDLE
+    return _listed_rooms(timezone.now() - LISTED_WHILE_IDLE)[:limit]
+
+
+@compiled
+def _listed_rooms(since: datetime) -> QuerySet[Room]:
     rooms = Room.objects.filter(is_listed=True, closed_at=None, active_at__gt=since)
     players = Count("members", filter=Q(members__role=Role.PLAYER))
     rooms = rooms.filter(is_locked=False).annotate(player_count=players)
-    return rooms.order_by("-player_count", "-pk")[:limit]
+    return rooms.order_by("-player_count", "-pk")
 
 
 def own_rooms(player: Player) -> QuerySet[Room]:

@@ -113,7 +113,9 @@ class StoredPuzzle(Rated):
     theme = models.CharField(max_length=12, choices=THEME_CHOICES)
     created_at = models.DateTimeField(default=timezone.now)
     # Where it is a player's own mistake, which nobody else can open.
-    source = models.ForeignKey(StudiedGame, models.CASCADE, null=True, related_name="puzzles")
+    source = models.ForeignKey(
+        StudiedGame, models.CASCADE, null=True, related_name="puzzles", db_index=False
+    )
     move_number = models.PositiveIntegerField(null=True)
     played = models.PositiveSmallIntegerField(null=True)  # the cell that was revealed or chorded
     trusted_marks = models.JSONField(default=list)  # the player's marks around that chord
@@ -121,7 +123,11 @@ class StoredPuzzle(Rated):
     class Meta:
         default_permissions = ()
         indexes = [
-            models.Index(name="puzzle_by_rating", fields=["rating"], condition=Q(source=None))
+            models.Index(name="puzzle_by_rating", fields=["rating"], condition=Q(source=None)),
+            # Without its condition, SQLite would use this one to read every shared puzzle.
+            models.Index(
+                name="puzzle_of_source", fields=["source"], condition=Q(source__isnull=False)
+            ),
         ]
 
     def __str__(self) -> str:

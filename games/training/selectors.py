@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet, TextField
+from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet, Subquery, TextField
 from django.db.models.functions import Cast, Concat
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -99,8 +99,9 @@ def _puzzles_with_id(public_id: str) -> QuerySet[StoredPuzzle]:
 
 def unmet_puzzles(player: Player) -> QuerySet[StoredPuzzle]:
     """The shared ones that the player was never served, and has not answered."""
-    met = attempts_of(player).filter(puzzle__isnull=False).values("puzzle")
-    return StoredPuzzle.objects.filter(source=None).exclude(pk__in=met)
+    learner = Subquery(learners(player).queryset.values("pk"))
+    is_met = Exists(Attempt.objects.filter(learner=learner, puzzle=OuterRef("pk")))
+    return StoredPuzzle.objects.filter(source=None).exclude(is_met)
 
 
 def opening_puzzle(player: Player, rating: float) -> StoredPuzzle:

@@ -17,7 +17,6 @@ them gets its own SQL. Tuples and dataclasses are taken apart.
 """
 
 from collections.abc import Callable, Hashable, Iterator
-from copy import copy
 from dataclasses import fields, is_dataclass
 from datetime import date, datetime
 from functools import cache, lru_cache, wraps
@@ -74,6 +73,13 @@ def _with_placeholders(argument: Any, values: list[Any]) -> Any:
     return _placeholder(len(values) - 1, kind)
 
 
+def _copy_of(original: Any, **changes: object) -> Any:
+    """A shallow copy. `copy.copy` would evaluate a queryset."""
+    clone = object.__new__(type(original))
+    vars(clone).update(vars(original), **changes)
+    return clone
+
+
 class _Statement:
     """A queryset with its SQL. Threads share it, so each run works on shallow copies."""
 
@@ -95,10 +101,9 @@ class _Statement:
             else each
             for each in self._params
         ]
-        compiler, queryset = copy(self._compiler), self._queryset.all()
-        vars(compiler).update(connection=database, as_sql=lambda: (self._sql, params))
-        vars(queryset.query).update(get_compiler=lambda *_args, **_options: compiler)
-        return list(queryset)
+        compiler = _copy_of(self._compiler, connection=database, as_sql=lambda: (self._sql, params))
+        query = _copy_of(self._queryset.query, get_compiler=lambda *_args, **_options: compiler)
+        return list(_copy_of(self._queryset, _query=query))
 
 
 @lru_cache(maxsize=512)
