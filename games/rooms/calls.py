@@ -20,7 +20,7 @@ from minesweeper_site.common.prepared import JsonIntegers, JsonStrings, as_json
 
 _TOPIC_PREFIX = "room:"  # static/js/rooms/playing.js has it too
 
-_lazy_title = lazy(lambda code, kind: str(Room(code=code, kind=kind)), str)
+_lazy_str = lazy(str, str)
 
 
 class _Membership(NamedTuple):
@@ -39,7 +39,7 @@ class RoomCaller(calls.Caller):
         if not (members := _memberships_of(players)):
             return
         rooms = {(each.room__code, each.room__kind) for each in members}
-        titles = {code: _lazy_title(code, kind) for code, kind in rooms}
+        titles = {code: _lazy_str(Room(code=code, kind=kind)) for code, kind in rooms}
         links = {code: reverse("room", args=[code]) for code in titles}
         called = _calls_to(members)
         for each in members:

@@ -1,3 +1,5 @@
+"""The forms for opening a room, changing its size and rules, and typing its code."""
+
 from typing import Any
 
 from django import forms

@@ -111,6 +111,7 @@ def _waiting_notice(snapshot: RoomSnapshot) -> str:
 
 
 def figures(snapshot: RoomSnapshot, audience: Audience) -> str:
+    """The live standings, boards and attendance as JSON, for `static/js/rooms/room.js`."""
     shared: dict[str, object] = {
         "rows": _leading_rows(snapshot, audience),
         "boards": _boards(snapshot, audience),
@@ -185,7 +186,7 @@ def terms_key(terms: Room | Game) -> str:
 
 
 def attributes(viewer: Viewer) -> SafeString:
-    """Of the panel's element. They change only with its version, and hold no text from users."""
+    """The panel's data attributes. They change only with its version, and hold no user's text."""
     snapshot, room = viewer.snapshot, viewer.snapshot.room
     is_playing = viewer.audience.is_playing and not room.is_closed
     return SafeString(
@@ -221,6 +222,7 @@ def own_part(snapshot: RoomSnapshot, viewer: Viewer, *, with_panel: bool) -> str
 
 
 def message(attributes: str, figures: str, own_part: str, panel: str = "") -> str:
+    """One element. The script reads its two `<i>` children as JSON, and the rest as the panel."""
     return f"<div {attributes}><i>{figures}</i><i>{own_part}</i>{panel}</div>"
 
 

@@ -37,7 +37,7 @@ class InRoom(Mode):
 
     @property
     def is_in_round(self) -> bool:
-        """A race game keeps its `due_at` until the round ends, however early it finishes."""
+        """Whether its round is running. Even a finished game has a `due_at` while it is."""
         return self.game.due_at is not None or not self.game.has_ended
 
     @property

@@ -75,17 +75,20 @@ class Format:
         timed_games.drop_unplayed(games, at, modes.Unplayed)
 
     def join_late(self, round: Round, member: Member) -> None:
-        """Someone has joined during this round. By default they watch until the next."""
+        """Called when someone joins during a round. By default they watch until the next."""
 
     def update_access(self, member: Member) -> None:
-        """The member's role or owner has changed, or a round that they had left has ended."""
+        """Update which shared games a member may play or open.
+
+        It is called when their role or owner changes, and when a round that they had left ends.
+        """
 
     def links_to_game(self, member: Member) -> bool:
         """Whether the room's pages still link to this member's game."""
         return not member.is_removed
 
     def merge(self, guest: Member, own: Member) -> None:
-        """A guest has signed in to an account that is a member too, and which takes their rounds.
+        """Give a guest's entries to the member whose account they have signed in to.
 
         Where both are in a round, the account keeps its own entry, unless only the guest played.
         """
@@ -103,9 +106,7 @@ class Format:
                 guest_entry.result, own_entry.result = own_entry.result, guest_entry.result
                 guest_entry.save()
                 own_entry.save()
-            if not has_played(
-                guest_entry
-            ):  # so that the account cannot play a second game in the round
+            if not has_played(guest_entry):  # end it, or the account could play two games
                 self.drop_unplayed(Game.objects.filter(pk=guest_entry.game_id or 0), timezone.now())
         guest.entries.exclude(round__in=owned).update(member=own)
 
@@ -146,7 +147,7 @@ class Format:
         return part in COUNTED and not member.is_removed
 
     def standings(self, members: Mapping[int, Member], results: Results) -> Results:
-        """The round's table."""
+        """The results that the round's table shows, ranked."""
         shown = {n: each for n, each in results.items() if self.is_in_table(members[n], each.part)}
         return self.ranked(shown)
 
@@ -190,7 +191,7 @@ class Format:
         return [main, Figure(str(result.hits)), Figure(str(result.points))]
 
     def reasons(self, result: Result, scale: ProgressScale | None) -> list[str]:
-        """All that decided the place, for the podium and the player's own line."""
+        """The facts that decided the place, for the podium and the player's own line."""
         hits = ngettext("%(count)s mine hit", "%(count)s mines hit", result.hits)
         parts = [self.main_figure(result, scale), _ending(result)]
         return list(filter(None, [*parts, hits % {"count": result.hits} if result.hits else ""]))

@@ -1,3 +1,5 @@
+"""Co-op: all of a room's players share one game."""
+
 from collections.abc import Collection, Mapping, Sequence
 
 from django.utils.translation import gettext as _
@@ -21,7 +23,7 @@ _MAX_NOTES = 5
 
 
 class CoOp(Format):
-    """All play one game. Each has a share of its cells, and nobody has a place."""
+    """Each player has a share of the game's cells, and nobody has a place."""
 
     kind, label = "co-op", gettext_lazy("Co-op")
     button_label = gettext_lazy("Open co-op")

@@ -1,3 +1,5 @@
+"""A race: each player has a game of their own, on the same mines."""
+
 from django.utils.translation import gettext_lazy as _
 
 from games.models import Status

@@ -1,3 +1,5 @@
+"""What `prune` does to rooms: closing idle ones, and erasing those that nobody can reach."""
+
 from datetime import datetime, timedelta
 
 from django.db.models import Exists, OuterRef, Q, QuerySet

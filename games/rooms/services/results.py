@@ -34,7 +34,7 @@ def store_results(room: Room, entries: Sequence[Entry], results: dict[int, Resul
 def update_places(room: Room, rounds: Iterable[Round]) -> None:
     """Rank these ended rounds again, after a change to who counts. The room must be locked."""
     for round in rounds:
-        lock_games(selectors.games_of(round))  # games before entries, as erasing a game does
+        lock_games(selectors.games_of(round))  # erasing also locks games before entries
         entries = selectors.entries_of(round)
         store_results(room, entries, {each.member.number: each.result for each in entries})
 
@@ -57,7 +57,7 @@ def void_entries(game_ids: Collection[int]) -> None:
 
 
 def keep_results(round: Round, user_id: int) -> None:
-    """Copy an account's results in a running round before its games are erased. Lock the room."""
+    """With the room locked, copy an account's results so far before its games are erased."""
     entries = list(round.entries.filter(game__user=user_id).select_related("member"))
     progress = progress_of([entry.game_id for entry in entries if entry.game_id])
     results = round.room.format.results_so_far(round, entries, progress, {})

@@ -35,6 +35,7 @@ WRONG_CODES = Limit(
 
 
 def open_room(player: Player, **terms: Any) -> Room:
+    """Create a room with a free code, and with this player as its host."""
     NEW_ROOMS.spend(player.client)
     now = timezone.now()
     terms |= {"created_at": now, "active_at": now, "host_since": now}
@@ -75,7 +76,9 @@ def visit_room(player: Player, typed_code: str) -> tuple[Room, Member | None]:
 @transaction.atomic
 def mark_active(room_ids: Collection[int]) -> None:
     """Note that members are looking at these rooms, which keeps them open and listed."""
-    now, rooms = timezone.now(), Room.objects.filter(pk__in=room_ids)
+    now = timezone.now()
+    # A full room can arrive at once. Only the first request writes, and so renews the roster.
+    rooms = Room.objects.filter(pk__in=room_ids, active_at__lte=now - ACTIVITY_INTERVAL)
     list(rooms.select_for_update(no_key=True).order_by("pk").values_list("pk"))
     rooms.update(active_at=now)
 
@@ -106,6 +109,7 @@ def close_room(room_id: int) -> bool:
 
 
 def idle_rooms(now: datetime) -> QuerySet[Room]:
+    """Open rooms that are due to close. Moves in a round with no time limit count as use."""
     since = now - IDLE_LIFETIME
     is_played = Round.objects.filter(room=OuterRef("pk"), has_ended=False, ends_at=None).filter(
         entries__game__updated_at__gt=since

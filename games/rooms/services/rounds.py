@@ -23,7 +23,7 @@ from minesweeper_site.common import limits, prepared
 from minesweeper_site.common.refusals import ConflictError
 
 _TRIES_FOR_A_BOARD = 5  # the opening alone can clear a board that has few mines
-# A game stores its cells, so for each this many it counts as one more game against the limit.
+# A large game takes more disk, so the limit on new games counts it again for every 1,000 cells.
 CELLS_PER_EXTRA_GAME = 1000
 
 

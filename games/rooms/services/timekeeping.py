@@ -39,6 +39,7 @@ def advance_round(round_id: int) -> None:
 
 
 def _awaits_players(round: Round, now: datetime) -> bool:
+    """Whether a player for whom the round waits has an unfinished game."""
     awaited = selectors.games_of(round, member__role=Role.PLAYER).unfinished()
     return (awaited if round.waits_for_absent(now) else awaited.filter(MOVED)).exists()
 
@@ -72,7 +73,10 @@ def _end_early(round: Round) -> bool:
 
 
 def end_now(round: Round) -> None:
-    """Move the deadline to now, which stops all moves. Lock the room, and then `advance_round`."""
+    """Move the deadline to now, which stops all moves.
+
+    Call it with the room locked. After the commit, `advance_round` does the rest.
+    """
     now = timezone.now()
     if not round.has_ended and not round.is_out_of_time(now):
         round.starts_at, round.ends_at = min(round.starts_at, now), now
