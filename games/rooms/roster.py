@@ -19,7 +19,7 @@ from games.models import Game, Status
 from games.rooms import selectors
 from games.rooms.models import Entry, Member, Result, Room, Round
 from games.selectors.games import shown_cells
-from games.selectors.progress import Progress, ProgressScale
+from games.selectors.progress import ProgressScale
 from games.standings import with_places
 from minesweeper_site.common.compiled import compiled
 
@@ -42,7 +42,7 @@ class Standings(NamedTuple):
     # By member number, in the table's order. In a running round, those with no move follow.
     results: dict[int, Result]
     pictures: dict[int, Picture]  # by game id, of the games that anyone may watch
-    progress: tuple[Progress, ...] = ()  # of the games in play, from which the rest was derived
+    games_version: Hashable = None  # during play, it changes whenever one of the games does
 
 
 @dataclass(eq=False)

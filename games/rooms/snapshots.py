@@ -3,7 +3,7 @@
 A snapshot is read in a thread. Pages and sockets then show it with no further query.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
@@ -19,7 +19,7 @@ from games.rooms import access
 from games.rooms.models import Member, Participation, Result, Room, Round
 from games.rooms.roster import Roster, Standings, roster_of
 from games.selectors.presence import PRESENT_FOR, last_seen, seen_since
-from games.selectors.progress import Progress, pictures_of, progress_of
+from games.selectors.progress import pictures_of, progress_of, versions_by_board
 from minesweeper_site.common.compiled import compiled
 from minesweeper_site.common.prepared import JsonIntegers, as_json
 
@@ -167,23 +167,26 @@ def snapshots_of(
 
 def _live_standings(rosters: Sequence[Roster]) -> dict[Roster, Standings]:
     """Only for a room in which someone has moved are cells read and players ranked again."""
-    progress = progress_of([pk for roster in rosters for pk in roster.distinct_game_ids])
+    boards = {each: each.round.board_id or 0 for each in rosters if each.round}
+    versions = versions_by_board(boards.values())  # before the games, or a move could be missed
     found: dict[Roster, Standings] = {}
-    changed: dict[Roster, tuple[Progress, ...]] = {}
-    for roster in rosters:
-        games = tuple(progress[pk] for pk in roster.distinct_game_ids if pk in progress)
-        if (last := roster.last_standings) and last.progress == games:
+    changed: dict[Roster, Hashable] = {}
+    for roster, board_id in boards.items():
+        if (last := roster.last_standings) and last.games_version == versions.get(board_id):
             found[roster] = last
         else:
-            changed[roster] = games
+            changed[roster] = versions.get(board_id)
+    progress = progress_of([pk for roster in changed for pk in roster.distinct_game_ids])
     public = {each: each.room.format.public_games(each.distinct_game_ids) for each in changed}
     all_pictures = pictures_of([pk for ids in public.values() for pk in ids])
-    for roster, games in changed.items():
+    for roster, version in changed.items():
         assert roster.round is not None
         pictures = {pk: all_pictures[pk] for pk in public[roster] if pk in all_pictures}
         entries = roster.entries.values()
         results = roster.room.format.results_so_far(roster.round, entries, progress, pictures)
-        found[roster] = roster.last_standings = Standings(_ranked(roster, results), pictures, games)
+        roster.last_standings = found[roster] = Standings(
+            _ranked(roster, results), pictures, version
+        )
     return found
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import Count, Q, QuerySet, Sum
 
 from games.authors import Picture
 from games.engine.replay import after_opening
@@ -38,6 +38,21 @@ class Progress(NamedTuple):
         if self.interrupted and self.ended_at:
             return (self.ended_at - starts_at) // timedelta(milliseconds=1)
         return self.elapsed_ms
+
+
+@compiled
+def _version_sums(board_ids: str) -> QuerySet[Game, Any]:
+    games = Game.objects.filter(board__in=JsonIntegers(board_ids)).kept()
+    return games.values_list("board").annotate(Count("pk"), Sum("version")).order_by()
+
+
+def versions_by_board(board_ids: Collection[int]) -> dict[int, tuple[int, int]]:
+    """For each board, a value that changes whenever one of its games does.
+
+    It is the number of games and the sum of their versions: one row, however many games.
+    """
+    rows = _version_sums(as_json(list(board_ids))) if board_ids else ()
+    return {board_id: (count, total) for board_id, count, total in rows}
 
 
 @compiled

@@ -35,9 +35,9 @@ def join(player: Player, room: Room, nickname: str) -> None:
         if member and member.is_playing:
             return
         require_may_join(room, member)
-        member = member or Member(
-            room=room, number=all_members(room.pk).count() + 1, **player.ownership
-        )
+        if member is None:
+            number = all_members(room.pk).count() + 1
+            member = Member(room=room, number=number, joined_at=timezone.now(), **player.ownership)
         if member.number > MAX_MEMBERS_EVER:
             raise ConflictError(_("This room is full: too many people have passed through it."))
         member.role = Role.PLAYER

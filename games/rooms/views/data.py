@@ -36,7 +36,7 @@ def state_json(request: HttpRequest, code: str) -> HttpResponse:
     return HttpResponse(text, content_type="application/json")
 
 
-@drawn_once(32, lambda snapshot: (snapshot.roster.cache_key, snapshot.standings.progress))
+@drawn_once(32, lambda snapshot: (snapshot.roster.cache_key, snapshot.standings.games_version))
 def _players_json(snapshot: RoomSnapshot) -> str:
     roster = snapshot.roster
     in_table = [roster.members[number] for number in snapshot.results]
