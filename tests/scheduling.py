@@ -30,7 +30,9 @@ def in_queues(items, workers):
     queues, fillers = [], iter(quick)
     kinds = (shares(kind, workers) for kind in (items, tours, in_browser, other_slow))
     for number, (whole, tour, browser, slow) in enumerate(zip(*kinds, strict=True)):
-        # Half the workers begin without a browser, so that work mixes with waiting.
-        queue = [*slow, *tour, *browser] if number % 2 else [*tour, *browser, *slow]
+        # Half the workers begin without a browser, so that work mixes with waiting. The last one
+        # has the longest tours, and begins with those.
+        begins_with_tour = (workers - number) % 2
+        queue = [*tour, *browser, *slow] if begins_with_tour else [*slow, *tour, *browser]
         queues += [*queue, *islice(fillers, max(len(whole) - len(queue), 0))]
     return [*queues, *fillers]
