@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from tests.browser.fingers import Fingers
 from tests.browser.tabs import A_PLUS, DESKTOP, LANDSCAPE, NARROW_PHONE, SHORT_PHONE
+from tests.hosting.playing import eventually
 
 SCREENS = {"320": NARROW_PHONE, "390": SHORT_PHONE, "1280": DESKTOP, "landscape": LANDSCAPE}
 CONTROLS = "#game :is(button, a, summary, label, #backdrop):not([data-state]):not([hidden])"
@@ -29,13 +30,23 @@ def middle(locator):
 
 def press_twice(tab, spot, is_touch):
     """The second press waits for any page that the first one loads, as on a fast connection."""
-    press = tab.page.touchscreen.tap if is_touch else tab.page.mouse.click
-    press(*spot)
-    tab.page.wait_for_timeout(BETWEEN_TAPS_MS)
-    tab.page.wait_for_load_state()
-    press(*spot)
-    tab.page.wait_for_timeout(BETWEEN_TAPS_MS / 2)
-    tab.page.wait_for_load_state()
+    page, loading = tab.page, set()
+    press = page.touchscreen.tap if is_touch else page.mouse.click
+    listeners = {
+        "request": lambda request: request.is_navigation_request() and loading.add(request),
+        "requestfinished": lambda request: loading.discard(request),
+        "requestfailed": lambda request: loading.discard(request),
+    }
+    for event, listener in listeners.items():
+        page.on(event, listener)
+    for pause in (BETWEEN_TAPS_MS, BETWEEN_TAPS_MS / 2):
+        press(*spot)
+        page.wait_for_timeout(pause)
+        # Playwright waits for ever for a tap that it sends while one page replaces another.
+        eventually(lambda: not loading or page.wait_for_timeout(20))
+        page.wait_for_load_state()
+    for event, listener in listeners.items():
+        page.remove_listener(event, listener)
 
 
 def reachable(tab):
