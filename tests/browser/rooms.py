@@ -8,14 +8,18 @@ from playwright.sync_api import expect
 from tests.boards import winning_moves
 from tests.browser.tabs import points
 
+_STATES = (
+    "(board, cells) => cells.map(([x, y]) => board.querySelector(`#c-${x}-${y}`).dataset.state)"
+)
+
 
 def press(tab, locator):
-    (locator.tap if tab.page.evaluate("navigator.maxTouchPoints") else locator.click)()
+    (locator.tap if tab.has_touch else locator.click)()
 
 
 def pan_to(tab, cell):
     """As a finger does. After a bare scroll, a tap on the same spot would pass for a double tap."""
-    if tab.page.evaluate("navigator.maxTouchPoints"):
+    if tab.has_touch:
         cell.evaluate("""cell => {
             cell.scrollIntoView({block: "center", inline: "center"});
             dispatchEvent(new PointerEvent("pointercancel"));
@@ -62,7 +66,8 @@ def reach_boards(*tabs, number=1):
 
 
 def covered(tab, cells):
-    return [cell for cell in cells if tab.cell(*cell).get_attribute("data-state") == "covered"]
+    states = tab.page.locator("#board").evaluate(_STATES, [list(cell) for cell in cells])
+    return [cell for cell, state in zip(cells, states, strict=True) if state == "covered"]
 
 
 def safe_cells(tab):

@@ -3,6 +3,7 @@
 import re
 import sqlite3
 from contextlib import closing
+from functools import cached_property
 from urllib.parse import urlsplit
 
 from django.utils import translation
@@ -56,6 +57,10 @@ class Tab:
         expected |= "fetching the script" in message.text and "net::" in self.expected_failures
         if message.type == "error" and not expected:
             self.errors.append(message.text)
+
+    @cached_property
+    def has_touch(self):
+        return self.page.evaluate("navigator.maxTouchPoints") > 0
 
     def says(self, text, **values):
         """One of the site's messages, in this tab's language."""
