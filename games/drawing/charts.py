@@ -50,7 +50,7 @@ class Chart:
 
     @property
     def table_body(self) -> SafeString:
-        """Joined here: a template loop over a long table costs more than the rest of its page."""
+        """The table's rows. They are built in Python because a template loop is too slow."""
         row = '<tr><th scope="row">{}</th>' + "<td>{}</td>" * len(self.series) + "</tr>"
         point = get_format("DECIMAL_SEPARATOR")
         columns = [[_figure(each, point) for each in values] for values in self.series.values()]
@@ -169,7 +169,7 @@ class Trend(Chart):
 
 
 def rolling_means(values: Sequence[float], count: int) -> list[float]:
-    """Of each value with those just before it. NaN until there are `count` of them."""
+    """Return the mean of each `count` consecutive values, with NaN until there are that many."""
     return [
         round(sum(values[end - count : end]) / count, 2) if end >= count else math.nan
         for end in range(1, len(values) + 1)

@@ -35,7 +35,7 @@ class Lighting:
     letters: Mapping[int, str] = field(default_factory=dict)
 
     def naming(self, text: str) -> "Lighting":
-        """With a letter for each cell that a phrase names, in the order of reading."""
+        """Return a copy with a letter for each cell that the phrase names, in reading order."""
         points = (piece for piece in pieces(text, translation) if isinstance(piece, Point))
         named = dict.fromkeys([*self.letters, *map(self.grid.index, points)])
         letters = dict(zip(named, _LETTERS, strict=False))
@@ -45,7 +45,7 @@ class Lighting:
         return Lighting(self.grid, {**self.roles, **dict.fromkeys(cells, role)}, self.letters)
 
     def over(self, role: Role, cells: Iterable[int]) -> "Lighting":
-        """With those cells lit too, unless they have a role already."""
+        """Return a copy in which those cells have this role, unless they have one already."""
         return Lighting(self.grid, {**dict.fromkeys(cells, role), **self.roles}, self.letters)
 
     def after(self, step: Step) -> "Lighting":
@@ -63,7 +63,7 @@ class Lighting:
 
     @property
     def attributes(self) -> dict[int, str]:
-        """For a board that the server draws."""
+        """Each highlighted cell's HTML attributes, for a board that the server draws."""
         letters = {cell: f' data-letter="{letter}"' for cell, letter in self.letters.items()}
         return {
             cell: f' data-hint="{role}"{letters.get(cell, "")}' for cell, role in self.roles.items()
@@ -71,7 +71,7 @@ class Lighting:
 
     @property
     def for_script(self) -> str:
-        """For a board that is on the page already: see `lightCells` in highlights.js."""
+        """The highlights as data, for `lightCells` in highlights.js."""
         return " ".join(
             f"{cell_id(self.grid.point(cell))}:{role}:{self.letters.get(cell, '')}"
             for cell, role in self.roles.items()

@@ -26,7 +26,7 @@ def named_cell(point: Point) -> SafeString:
 
 
 def lettered_cell(point: Point, letter: str, role: str) -> SafeString:
-    """The same by its letter and colour. A screen reader gets its coordinates instead."""
+    """A cell in a sentence, shown by its letter and colour. Screen readers get its coordinates."""
     return format_html(
         '<span class="point as-{}" data-cell="{}">'
         '<b aria-hidden="true">{}</b><span class="unseen">{}</span></span>',
@@ -48,15 +48,15 @@ def marked_up(phrase: str, name: Callable[[Point], SafeString] = named_cell) -> 
 
 
 def template_for(mode: Mode, name: str) -> list[str]:
-    """A part of the game's page: that of the game's kind, if it has one."""
+    """Return the template names to try for a part of the game's page, the mode's own first."""
     return [f"{mode.templates}/{name}", f"games/{name}"]
 
 
 def compact(html: str) -> str:
-    """Templates are laid out for people. What is sent for each move can do without the layout."""
+    """Remove the line breaks and indentation from a fragment that is sent with each move."""
     return _BREAK.sub(" ", _BREAK_BETWEEN_TAGS.sub("><", html.strip()))
 
 
 def unindented(html: str) -> str:
-    """For a page that holds a board, on which `compact` would be slow."""
+    """Remove the indentation from a whole page, on which `compact` would be slow."""
     return _INDENT.sub(" ", html)

@@ -53,13 +53,13 @@ def heat_map(position: Position, risks: dict[int, float]) -> HeatMap:
     percents = {index: whole_percent(risk) for index, risk in risks.items()}
     cells, around = position.cells, position.grid.neighbours
     far = [i for i in percents if not any(cells[other] in NUMBERS for other in around(i))]
-    # Nearly always they are all alike. One that differs, as a promised first cell does, says so.
+    # Interior cells nearly always share one risk. One that differs gets its own label.
     usual = statistics.mode(percents[index] for index in far) if far else None
     return HeatMap(percents, frozenset(i for i in far if percents[i] == usual), usual)
 
 
 def signatures(cells: str, authors: str | None) -> dict[int, str]:
-    """For a shared game's marks and hits. A reveal shows its author only as it is made."""
+    """Attributes that name the author of each mark and hit in a shared game."""
     signs = enumerate(authors or "")
     return {index: signature(sign) for index, sign in signs if cells[index] in (MARKED, HIT)}
 

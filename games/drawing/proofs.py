@@ -73,7 +73,7 @@ def drawn_hint(grid: Grid, hint: Hint) -> DrawnHint:
     lit = lit.showing(Role.CLUE, hint.pattern_match.clues if hint.pattern_match else ())
     stages = [_nudge(hint, lit)]
     for step in hint.steps:
-        for text in _beginnings(step.text):
+        for text in _growing_prefixes(step.text):
             lit = lit.showing(Role.CLUE, step.clues).naming(text)
             stages.append(Stage(lit.say(text), lit))
         lit = lit.after(step)
@@ -84,8 +84,8 @@ def drawn_hint(grid: Grid, hint: Hint) -> DrawnHint:
     return DrawnHint([*stages, Stage(lit.say(text), lit)], steps, topic)
 
 
-def _beginnings(text: phrases.Phrase) -> list[phrases.Phrase]:
-    """A long step grows by two sentences at a time, so that each can refer to those before it."""
+def _growing_prefixes(text: phrases.Phrase) -> list[phrases.Phrase]:
+    """Split a long step into growing prefixes, two sentences at a time, to show one by one."""
     said = phrases.sentences(text)
     return [phrases.paragraph(said[:end]) for end in range(len(said) - 2, 0, -2)][::-1]
 
@@ -124,7 +124,7 @@ class DrawnExplanation(NamedTuple):
 
 
 def drawn_explanation(why: Explanation, before: Lighting | None = None) -> DrawnExplanation:
-    """Cells keep the letters that they had `before`."""
+    """Prepare an explanation for a page. Cells that are lettered in `before` keep their letters."""
     is_guess = why.verdict is Verdict.FORCED_GUESS
     lit = (before or Lighting(why.position.grid)).naming(why.text)
     lit = reduce(Lighting.after, why.steps, lit)
@@ -142,7 +142,7 @@ def drawn_explanation(why: Explanation, before: Lighting | None = None) -> Drawn
 
 
 def drawn_mistake(mistake: Mistake) -> tuple[Lighting, SafeString]:
-    """The move that a puzzle is about, with nothing of its answer."""
+    """Describe the move that a puzzle is about, without giving away the answer."""
     grid = mistake.position.grid
     text = move_made(mistake.move, [*map(grid.point, mistake.trusted_marks)])
     lit = Lighting(grid).naming(text).showing(Role.WRONG, [mistake.played])

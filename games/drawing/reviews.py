@@ -52,7 +52,7 @@ _MOVES = {
 
 
 def needs_explaining(move: dict[str, Any]) -> bool:
-    """For one of a review's moves."""
+    """Whether a move in a stored review is a turning point: a guess, a mistake or a hit."""
     return move["hit"] or move["verdict"] not in (Verdict.FIRST, Verdict.SAFE)
 
 
@@ -72,7 +72,7 @@ def review_as_json(review: StoredReview, explained: dict[int, Explanation]) -> d
 
 
 def move_link(number: int, text: str) -> SafeString:
-    """It shows the board as it was just before the move. `text` is already escaped."""
+    """Link to the board as it was just before a move. `text` is already escaped."""
     before = number - 1
     return SafeString(
         f'<a href="?move={before}&amp;ahead=on" data-seek="{before}">{number}. {text}</a>'
@@ -84,7 +84,7 @@ def _escaped(words: Mapping[Any, StrOrPromise]) -> dict[Any, str]:
 
 
 def _verdict_rows(moves: list[dict[str, Any]]) -> SafeString:
-    """Joined here: a template loop over a game's moves costs more than the rest of its page."""
+    """The table's rows. They are built in Python because a template loop is too slow."""
     labels, texts = _escaped(_VERDICTS), _escaped(_MOVES)
     hit, percent = f" <small>{escape(gettext('mine hit'))}</small>", cache(whole_percent)
 
@@ -143,7 +143,7 @@ def pace_context(pace: dict[int, int], hesitations: list[Hesitation]) -> dict[st
 def frames_as_json(
     frames: Iterable[Frame], judged: list[dict[str, Any]], names: dict[int | None, str]
 ) -> Iterator[str]:
-    """An array for a script element, in pieces. Its words are looked up before the first piece."""
+    """Stream the frames as a JSON array. Words are translated now, while the language is active."""
     labels = {verdict: str(label) for verdict, label in _VERDICTS.items()}
     verdicts = {move["number"]: labels[move["verdict"]] for move in judged}
     explained = {move["number"] for move in judged if needs_explaining(move)}

@@ -25,10 +25,10 @@ def as_csv(table: Sheet | Chart) -> bytes:
 
 def csv_rows(rows: Iterable[Sequence[object]]) -> bytes:
     text = io.StringIO()
-    csv.writer(text).writerows(map(_inert, row) for row in rows)
+    csv.writer(text).writerows(map(_escape_formula, row) for row in rows)
     return text.getvalue().encode()
 
 
-def _inert(value: object) -> object:
-    """A spreadsheet runs what looks like a formula, unless an apostrophe comes first."""
+def _escape_formula(value: object) -> object:
+    """Prefix an apostrophe to text that a spreadsheet would otherwise run as a formula."""
     return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value

@@ -29,7 +29,7 @@ def standing_of(game: Game) -> Standing:
         return Standing("out", contest.off, reason, is_routine)
     if game.scouted_at and not game.has_ended:
         return Standing("waiting", _("Held:"), _why_held(game))
-    # There is one daily entry a day, so its player is told while there is time to act.
+    # A player has one daily entry a day, so warn them during play, while they can still fix it.
     if (
         contest.unlisted
         and (game.has_ended or game.daily_entry)

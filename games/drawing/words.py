@@ -33,7 +33,7 @@ def terms(game: Game | Challenge) -> str:
 
 
 def result(game: Game) -> str:
-    """In a word."""
+    """The result in a word or two, such as "Won"."""
     if game.is_voided:
         return _("Voided")
     if game.status == Status.WON:
@@ -43,7 +43,7 @@ def result(game: Game) -> str:
 
 
 def outcome(game: Game) -> str:
-    """In a sentence, to the game's player."""
+    """The result as a sentence, addressed to the game's player."""
     if game.is_voided:
         return _("Your result was voided")
     if game.status == Status.WON:
@@ -53,7 +53,7 @@ def outcome(game: Game) -> str:
 
 
 def headline(game: Game) -> str:
-    """Over a result. A win's time is marked, to stand out."""
+    """The heading of the result panel. A win's time is in bold."""
     if game.is_voided or game.status == Status.GIVEN_UP:
         return result(game)
     if game.status == Status.LOST:
@@ -63,7 +63,7 @@ def headline(game: Game) -> str:
 
 
 def daily_result(game: Game, streak: int) -> str:
-    """To copy and share. It says nothing of where anything is."""
+    """The text to copy and share after a daily board. It gives away no cell."""
     values = {
         "day": game.board.day,
         "time": duration(game.elapsed_ms),

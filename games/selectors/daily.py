@@ -33,7 +33,7 @@ def require_playable_day(day: date, today: date) -> None:
 
 
 def _attempts(player: Player) -> GameQuerySet:
-    """Starting a past day's board over is an attempt at it too. Practice is not."""
+    """A player's attempts at any board. Starting over counts as one; practice does not."""
     counts = games_whose_mode(lambda mode: mode.counts_in_record)
     return Game.objects.filter(player.games, counts).select_related("board", "user")
 
@@ -48,13 +48,13 @@ def _attempts_on(day: date, player: Player) -> GameQuerySet:
 
 
 def unfinished_attempt_on(day: date, player: Player) -> Game | None:
-    """Also a first one by way of a challenge, since a second game would show its mines."""
+    """Return the attempt to resume, even one begun from a challenge on the same board."""
     attempts = _attempts(player).filter(Daily.games() | Q(first_attempt=True), board__day=day)
     return attempts.unfinished().order_by("-first_attempt", "pk").first()
 
 
 def best_attempt_on(day: date, player: Player) -> Game | None:
-    """An entry on that day's table is better than any time made afterwards."""
+    """Return the player's entry on that day's table, or else their best result on the board."""
     results = _attempts(player).filter(board__day=day).ended()
     return (
         results.alias(counts=Q(counted_on__isnull=False), won=Q(status=Status.WON))
@@ -64,7 +64,7 @@ def best_attempt_on(day: date, player: Player) -> Game | None:
 
 
 def streak_of(player: Player) -> int:
-    """Days in a row won at the first attempt, on the day itself. Today may be still to come."""
+    """Count the consecutive days won at the first attempt, up to today or yesterday."""
     won = set(_days_won(player))
     today = site_today()
     day, streak = today if today in won else today - _DAY, 0

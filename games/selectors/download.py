@@ -38,7 +38,7 @@ def challenges_seen_by(user: User) -> Iterator[dict[str, Any]]:
 
 
 def _moves_of_each(games: list[Game]) -> dict[int, str]:
-    """By the games' ids. Moves are most of a download, so no object is made for one."""
+    """Return each game's moves as JSON, by game id. For speed, no `Move` objects are built."""
     stored = StoredMove.objects.filter(game__in=games).order_by("game_id", "number")
     rows = stored.values_list("game", "played_ms", "x", "y", "action")
     return {pk: _as_json(own) for pk, own in groupby(rows, itemgetter(0))}
@@ -51,7 +51,7 @@ def _moves(game: Game) -> str:
 
 
 def _as_json(rows: Iterable[tuple[Any, ...]]) -> str:
-    """A move's time never runs backwards, as in the replay."""
+    """Format moves for the download. As in the replay, their times never decrease."""
     moves, at_ms = [], 0
     for _game_id, played_ms, x, y, action in rows:
         if played_ms > at_ms:

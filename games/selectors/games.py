@@ -19,7 +19,7 @@ WRONG_MARK = "W"
 
 
 def _current_game(public_id: str) -> Game | None:
-    """No scheduler runs, so whoever asks for a game first lets its kind do what has fallen due."""
+    """Load a game after applying anything overdue, such as a deadline. No scheduler does that."""
     game = find_game(public_id)
     if game is None or not (mode := mode_of(game)).is_due:
         return game

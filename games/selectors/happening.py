@@ -22,7 +22,7 @@ class Activity(NamedTuple):
 
 
 def activity() -> Activity:
-    """Each worker counts afresh now and then, because that reads every recent game."""
+    """Cached for a few seconds in each worker, because counting reads every recent game."""
     return cast(Activity, cache.get_or_set("activity", _count, _COUNTS_LAST_SECONDS))
 
 

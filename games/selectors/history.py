@@ -21,7 +21,7 @@ _GAMES_AT_A_TIME = 500
 
 def ended_games(player: Player, sort: str = "", **filters: str) -> CompiledQuery[Game]:
     chosen = {name: value for name, value in filters.items() if value}
-    # A sealed game's place in an order by 3BV would tell something of its mines.
+    # A sealed game must sort as unknown, or its position would give away its 3BV.
     sealed = access.sealed_games_of(player) if sort.removeprefix("-") in _DIVISORS_OF_3BV else ()
     return _ended_games(player, sealed, sort=sort, **chosen)
 

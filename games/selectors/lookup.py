@@ -23,7 +23,7 @@ def _prepared(database: BaseDatabaseWrapper) -> tuple[Columns[Game], Columns[Boa
 
 
 def find_game(public_id: str, *, lock: bool = False) -> Game | None:
-    """Whoever's it is. With `lock`, call inside a transaction."""
+    """Load a game without checking its owner. With `lock`, call inside a transaction."""
     database = connections[DEFAULT_DB_ALIAS]
     games, boards, select = _prepared(database)
     if lock and database.features.has_select_for_update:

@@ -30,7 +30,7 @@ class PlayedMove(NamedTuple):
 
 
 def moves_of(game: Game) -> Iterator[PlayedMove]:
-    """A query for each piece, so that a long game fills no memory and holds no cursor open."""
+    """Read a game's moves in batches, so that a long game fills no memory and holds no cursor."""
 
     def rows() -> Iterator[Sequence[Any]]:
         for read in range(0, game.move_count, _MOVES_AT_A_TIME):
@@ -62,7 +62,7 @@ def last_cell_played(game: Game) -> int | None:
 
 
 def in_batches(move_counts: Mapping[T, int], most: int) -> Iterator[list[T]]:
-    """Runs of games that have at most so many moves together. A longer game is a run by itself."""
+    """Split games into batches of at most `most` moves. A longer game is a batch by itself."""
     batch: list[T] = []
     total = 0
     for game, count in move_counts.items():

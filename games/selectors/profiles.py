@@ -38,7 +38,7 @@ RECENT_GAMES = 7
 
 @dataclass(frozen=True, slots=True)
 class Bests:
-    """Of the ranked wins that play for one leaderboard."""
+    """A player's best figures among their ranked wins for one leaderboard."""
 
     time: BestTime
     bbbv_per_second: float | None
@@ -90,7 +90,7 @@ def most_won_size(by_size: list[PlayerStats]) -> str:
 
 
 def _per(divisor: str, scale: int = 1) -> Max:
-    """The highest 3BV for each unit of a field, among wins."""
+    """Aggregate the highest ratio of 3BV to the field named `divisor`."""
     return Max(scale * Cast("bbbv", FloatField()) / NullIf(divisor, 0), output_field=FloatField())
 
 
@@ -200,7 +200,7 @@ def _counts_by_day(user_id: int, since: date) -> QuerySet[Game, Any]:
 
 
 def latest_wins(user: User, size: str) -> list[Game]:
-    """At a first attempt, oldest first."""
+    """Return the wins to chart: the latest first attempts at this size, oldest first."""
     return _first_wins(user.pk, size)[:CHARTED_WINS][::-1]
 
 

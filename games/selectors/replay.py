@@ -32,7 +32,7 @@ def changes_of(game: Game) -> Iterator[tuple[PlayedMove, dict[int, str]]]:
 
 
 def shown_by_ending(game: Game) -> dict[int, str]:
-    """The mines and the wrong marks, by their cells."""
+    """Return the mines and wrong marks that appear when the game ends, by cell index."""
     shown = enumerate(with_mines(game.cells, access.require_layout(game)))
     return {index: cell for index, cell in shown if cell != game.cells[index]}
 
@@ -54,7 +54,7 @@ class Overview(NamedTuple):
 
 
 def overview_of(game: Game, frames: Iterable[Frame], shown: int) -> Overview:
-    """The board is as it was after the first `shown` moves."""
+    """Summarise a replay, with the board as it was after the first `shown` moves."""
     cells, at_ms, times, moves = [COVERED] * game.board.grid.area, 0, [], []
     for number, frame in enumerate(frames, 1):
         times.append(frame.at_ms)

@@ -22,7 +22,7 @@ _FIELDS = ("ended_at", "elapsed_ms", "status", "counted_on", "first_attempt", *_
 
 @dataclass(frozen=True, slots=True)
 class Session:
-    """Its figures for one size."""
+    """A session's figures for one board size."""
 
     size: Size
     games: int
@@ -46,7 +46,7 @@ class Session:
 
 
 def session_around(player: Player, game: Game) -> Session:
-    """For the size of the game on the screen. Time spent in that game is no gap."""
+    """Return the current session's figures for this game's size. Time in the game is no gap."""
     board, in_play = game.board, 0 if game.has_ended else game.current_clock.elapsed_ms
     results = list(_results(player, timezone.now() - timedelta(milliseconds=in_play)))
     return _for_shape(results, (game.size, board.width, board.height, board.mine_count))

@@ -11,7 +11,7 @@ _NEVER = Value(datetime(9999, 1, 1, tzinfo=UTC))
 
 
 def spoilt() -> Q:
-    """By choosing to, or by ending another game on them meanwhile, as one can while signed out."""
+    """Match games whose player chose to see the mines, or ended another game on them, mid-game."""
     same_owner = Q(user=OuterRef("user")) | Q(user=None, guest_key=OuterRef("guest_key"))
     own, end = same_owner & Q(board=OuterRef("board")), Coalesce(OuterRef("ended_at"), _NEVER)
     seen = SeenBoard.objects.filter(own, seen_at__lt=end)

@@ -58,7 +58,7 @@ class _Ranking:
 
     def table(self, terms: tuple[Any, ...], player: Player, page_number: str) -> Table:
         page = _ids_in_order(terms, ranking=self).page(page_number, ROWS_ON_A_PAGE)
-        # Rows are fetched apart, or a late page would sort all their columns on the way.
+        # Page through ids and then load the rows, so that the database sorts only narrow rows.
         rows = {row.pk: row for row in _shown_rows(tuple(page), ranking=self)}
         ranked = enumerate(page, page.start_index())
         lines = [Line(rank, rows[pk]) for rank, pk in ranked if pk in rows]
@@ -147,7 +147,7 @@ def current_periods() -> Periods:
 
 
 def best_times_in(periods: Periods) -> QuerySet[BestTime]:
-    """Whether or not their players are listed."""
+    """Return the best times in those periods, including those of unlisted players."""
     in_any = Q(*(Q(span=span, since=since) for span, since in periods), _connector=Q.OR)
     return BestTime.objects.filter(in_any)
 
@@ -181,7 +181,7 @@ def find_challenge(public_id: str) -> Challenge:
 
 
 def first_attempts(challenge: Challenge) -> QuerySet[Game]:
-    """Wins before losses, and in each the unbroken before the paused.
+    """Order a challenge's first attempts: wins before losses, and unpaused before paused.
 
     Then wins rank by mines hit, hints and time, and losses by progress.
     """
@@ -208,13 +208,13 @@ def challenge_table(challenge: Challenge, own: Game | None, page_number: str) ->
 
 
 def own_result(challenge: Challenge, player: Player) -> Game | None:
-    """The one that is, or comes nearest to being, on the table."""
+    """Return the player's first attempt at the challenge, or else their earliest result."""
     attempts = challenge.entrants.filter(player.games).ended().select_related("board", "user")
     return attempts.order_by("-first_attempt", "pk").first()
 
 
 def unfinished_attempt(challenge: Challenge, player: Player) -> Game | None:
-    """A first one by any way comes before all, since a second game would show its mines."""
+    """Return the attempt to resume. A first attempt wins, since another would show its mines."""
     own = challenge.board.games.filter(player.games).unfinished()
     attempts = own.filter(Q(first_attempt=True) | Q(challenge__first_cell=challenge.first_cell))
     return attempts.order_by("-first_attempt", "pk").first()

@@ -38,7 +38,7 @@ def picture_at(game: Game, timeline: Sequence[Change], at_ms: int) -> Picture:
 
 
 def _moves(game: Game, ended_ms: int) -> Iterator[Change]:
-    """A game's own clock cuts a long gap short, and that time is put back here.
+    """Yield the moves in real time, adding back the long gaps that the game's clock cut short.
 
     Only its sum is known, so several such gaps get equal shares.
     """

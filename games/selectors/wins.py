@@ -32,7 +32,7 @@ def _placing(player: Player, game: Game, board: Leaderboard) -> Placing:
 
 
 def _best_other(player: Player, game: Game, board: Leaderboard) -> tuple[int, int] | None:
-    """Its time and id. The stored best saves a search, unless that is this very game."""
+    """Return the time and id of the player's best other win, from `BestTime` if it can tell."""
     if player.user_id and (row := _stored_best(player.user_id, game.pk, board=board).first()):
         return row
     return _other_wins(player, game.pk, board=board).first()

@@ -23,7 +23,7 @@ def one_part() -> Iterator[None]:
 
 
 def erase_moves(game_ids: Sequence[int]) -> None:
-    """Moves are most of what is stored, so they go by whole games or by ranges of their numbers."""
+    """Delete these games' moves in short transactions, without loading any of them."""
     stored = StoredMove.objects.filter(game__in=game_ids).order_by("game_id")
     move_counts = dict(stored.values_list("game").annotate(Max("number")))
     for ids in in_batches(move_counts, ROWS_AT_A_TIME):

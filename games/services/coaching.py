@@ -27,7 +27,7 @@ from minesweeper_site.common.refusals import ConflictError
 
 
 def hint_for(player: Player, game: Game) -> Hint:
-    """The solver is handed what the player knows, never the layout."""
+    """Compute a hint from what the player can see. The solver never gets the layout."""
     if (first := promised_first_cell(game)) is not None:
         return opening_hint(game, first)
     return solve(player, game.board.grid, hint, game.position, None, last_cell_played(game))
@@ -43,7 +43,7 @@ def risks_of(player: Player, game: Game) -> tuple[dict[int, float], bool]:
 
 
 def give_hint(player: Player, public_id: str) -> tuple[Game, Hint]:
-    """Worked out before it is recorded, so that a refused one costs no ranking.
+    """Compute a hint and then record it, so that a refused hint leaves the game ranked.
 
     Recorded before it is shown, so that no race can win a ranked game with it.
     """
@@ -55,7 +55,7 @@ def give_hint(player: Player, public_id: str) -> tuple[Game, Hint]:
 
 
 def allow_hint(player: Player, public_id: str) -> Game:
-    """For a browser without JavaScript, whose next page works the hint out."""
+    """Record a hint without computing it. Without JavaScript, the next page computes it."""
     asked = own_game(player, public_id)
     _require_use_for_hint(asked)
     reserve_call(player, asked.board.grid)
@@ -90,8 +90,8 @@ def _stored_reviews(game_id: int, solver_version: int) -> QuerySet[StoredReview]
     return StoredReview.objects.filter(game_id=game_id, solver_version=solver_version)
 
 
-def reviewed(player: Player, game: Game) -> StoredReview:
-    """Worked out when it is first asked for, and again if another version of the solver made it."""
+def get_or_create_review(player: Player, game: Game) -> StoredReview:
+    """Return the stored review. It is computed if it is missing or from another solver version."""
     layout = access.require_layout(game)
     if stored := _stored_reviews(game.pk, VERSION).first():
         return stored
@@ -104,7 +104,7 @@ def reviewed(player: Player, game: Game) -> StoredReview:
         game=game, solver_version=VERSION, moves=list(map(_as_json, result.moves)), loss=loss
     )
     with transaction.atomic():
-        # A game deleted while the solver worked must not get its moves back in a review.
+        # The game may have been deleted while the solver worked, and a review would keep its moves.
         lock_kept_game(game.pk)
         StoredReview.objects.bulk_create(
             [stored],

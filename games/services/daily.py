@@ -24,7 +24,7 @@ from minesweeper_site.common.refusals import ConflictError
 
 
 def daily_board(player: Player, day: date, now: datetime) -> Board:
-    """Laid on first demand. If requests race, the unique day makes all keep the same one."""
+    """Get or create a day's board. If requests race, the unique `day` makes them agree on one."""
     if board := Board.objects.filter(day=day).first():
         return board
     grid, mine_count, _ = PRESETS[Size.MEDIUM]

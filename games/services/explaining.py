@@ -20,8 +20,10 @@ from minesweeper_site.common import limits
 from minesweeper_site.common.refusals import ConflictError
 
 
-def explained(player: Player, game: Game, numbers: Collection[int]) -> dict[int, Explanation]:
-    """For moves of an ended game that uncovered something. Of very many, some are left out."""
+def explain_stored_moves(
+    player: Player, game: Game, numbers: Collection[int]
+) -> dict[int, Explanation]:
+    """Explain these reveals and chords of an ended game. Of very many, some are skipped."""
     layout = access.require_layout(game)
     if not numbers:
         return {}
@@ -29,12 +31,12 @@ def explained(player: Player, game: Game, numbers: Collection[int]) -> dict[int,
     return solve(player, layout.grid, explain_moves, layout, game.engine_rules, moves, numbers)
 
 
-def explained_move(player: Player, game: Game, frames: Iterable[Frame], number: int) -> Explanation:
+def explain_move(player: Player, game: Game, frames: Iterable[Frame], number: int) -> Explanation:
     return solve(player, game.board.grid, explain, *position_before(game, frames, number))
 
 
 def explained_hit(player: Player, game: Game) -> Explanation:
-    """The last mine that was hit. The solver is handed what the player knew, never the layout."""
+    """Explain the last mine that was hit, from what the player could see at the time."""
     _require_hit(game)
     charge_for_reading(player, game)
     moves = [each.move for each in moves_of(game)]
@@ -44,7 +46,7 @@ def explained_hit(player: Player, game: Game) -> Explanation:
 
 
 def give_why(player: Player, public_id: str) -> tuple[Game, Explanation]:
-    """It can name a safe cell, so it counts as a hint, and is recorded before it is shown."""
+    """Explain the last hit during play. It can name a safe cell, so it is recorded as a hint."""
     asked = own_game(player, public_id)
     access.require_help(mode_of(asked))
     why = explained_hit(player, asked)
@@ -52,7 +54,7 @@ def give_why(player: Player, public_id: str) -> tuple[Game, Explanation]:
 
 
 def allow_why(player: Player, public_id: str) -> Game:
-    """For a browser without JavaScript, whose next page works the answer out."""
+    """Record the help without computing it. Without JavaScript, the next page computes it."""
     asked = own_game(player, public_id)
     access.require_help(mode_of(asked))
     _require_hit(asked)

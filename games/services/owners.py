@@ -1,4 +1,4 @@
-"""What happens to all of one owner's games at once."""
+"""Operations on all of a player's games: moving them to an account, and deleting them."""
 
 from datetime import datetime
 
@@ -68,13 +68,13 @@ def mark_deleted(games: QuerySet[Game]) -> None:
 
 def erase_games(games: QuerySet[Game]) -> int:
     """Delete games for good, with the boards that nothing else needs. Returns how many."""
-    # Only those that exist now, or tabs that keep starting games could keep this going for ever.
+    # Ignore games started from now on, or a busy tab could keep this loop going for ever.
     newest = Game.objects.aggregate(newest=Max("pk", default=0))["newest"]
     games, erased = games.filter(pk__lte=newest), 0
     while boards_by_game := dict(games.values_list("pk", "board_id")[:_GAMES_AT_A_TIME]):
         some = games.filter(pk__in=boards_by_game)
         with one_part():
-            # From here on no request finds them, and so none adds to them.
+            # Once the games are marked as deleted, no request can add moves to them.
             ids = list(some.select_for_update().order_by("pk").values_list("pk", flat=True))
             doomed = Game.objects.filter(pk__in=ids)
             mark_deleted(doomed)
@@ -82,7 +82,7 @@ def erase_games(games: QuerySet[Game]) -> int:
         with one_part():
             list(doomed.select_for_update().order_by("pk").values_list("pk"))
             doomed.only("pk").delete()
-        # Apart, because a challenge locks its board before its games.
+        # A separate transaction avoids a deadlock: a challenge locks its board before its games.
         with one_part():
             boards = Board.objects.filter(pk__in=boards_by_game.values(), day=None)
             list(boards.select_for_update().order_by("pk").values_list("pk"))

@@ -1,4 +1,4 @@
-"""Removing the games of guests who cannot, or plainly will not, come back for them."""
+"""Removes the games of guests whose cookies have expired, and games that were never played."""
 
 from datetime import datetime, timedelta
 
@@ -12,12 +12,12 @@ from games.services.owners import erase_games
 from minesweeper_site.accounts import cookies, registry
 
 UNPLAYED_GAME_LIFETIME = timedelta(days=30)
-# A guest's cookie is renewed only as they store something. The margin is for clocks.
+# A guest's cookie is renewed whenever they store something. The extra week allows for clock skew.
 GUEST_LIFETIME = cookies.LIFETIME + timedelta(days=7)
 
 
 def lapse_time() -> datetime:
-    """A cookie that was last renewed before this has expired."""
+    """Return the cutoff: a guest's cookie that was last renewed before it has expired."""
     return timezone.now() - GUEST_LIFETIME
 
 
@@ -29,10 +29,10 @@ def prune_guest_games() -> int:
 
 
 def recent_player() -> Q:
-    """The core's share of `registry.recent_guest`."""
+    """Match guests who have played recently. This is the core's part of `registry.recent_guest`."""
     lapsed = lapse_time()
     seen = SeenBoard.objects.filter(user=None, guest_key=OuterRef("guest_key"), seen_at__gte=lapsed)
-    # Returning to one of these renews the cookie and leaves no trace, so the guest may be here.
+    # Reopening such a game renews the cookie but stores nothing, so the guest may still be active.
     reopenable = games_whose_mode(lambda mode: mode.is_reopened_by_link)
     may_be_here = Exists(_of_same_guest().unfinished().filter(reopenable))
     has_saves = Exists(_of_same_guest().exclude(name=""))
@@ -41,8 +41,8 @@ def recent_player() -> Q:
 
 
 def _finish_deleting() -> None:
-    """A server that was stopped in the middle of deleting a game has left some of its moves."""
-    # A practice game also passes for deleted, in the moment in which its moves are copied.
+    """Delete the moves that were left behind when a server stopped while deleting a game."""
+    # Skip recent games: a practice game is marked as deleted while its moves are being copied.
     a_while_ago = timezone.now() - timedelta(hours=1)
     deleted = Game.objects.filter(is_deleted=True, updated_at__lt=a_while_ago)
     unfinished = deleted.filter(Exists(StoredMove.objects.filter(game=OuterRef("pk"))))
@@ -56,7 +56,7 @@ def _of_same_guest() -> GameQuerySet:
 
 def _of_lapsed_guests() -> QuerySet[Game]:
     lapsed = lapse_time()
-    # Its challenge would outlive it, but the table would lose the result to beat.
+    # Keep a game whose challenge is still played, or its table would lose the result to beat.
     is_challenging_others = Exists(
         Game.objects.filter(challenge__source=OuterRef("pk"), updated_at__gte=lapsed)
     )
@@ -65,7 +65,7 @@ def _of_lapsed_guests() -> QuerySet[Game]:
 
 
 def _never_played() -> QuerySet[Game]:
-    """All but a guest's latest game, which tells when their cookie was last renewed."""
+    """Old untouched games, except each guest's latest, which dates their cookie."""
     stale = timezone.now() - UNPLAYED_GAME_LIFETIME
     return Game.objects.filter(
         Exists(_of_same_guest().filter(updated_at__gt=OuterRef("updated_at"))),

@@ -1,4 +1,4 @@
-"""Reading a great many stored moves is dear, so it counts against a limit."""
+"""Rate limits on reading stored moves, which is expensive for long games and downloads."""
 
 from django.db.models import Sum
 
@@ -22,7 +22,7 @@ def charge_for_reading(player: Player, game: Game) -> None:
 
 def charge_for_download(player: Player) -> None:
     moves = Game.objects.filter(player.games).kept().aggregate(total=Sum("move_count", default=0))
-    # More than the whole limit would cost nothing more, and might not fit in its counter.
+    # Cap the charge: a larger one would have no more effect, and could overflow the counter.
     charge = min(max(moves["total"], LEAST_CHARGE_FOR_A_DOWNLOAD), limits.MOVES_READ.most)
     limits.MOVES_READ.spend(player.client, charge)
 

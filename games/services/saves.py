@@ -74,7 +74,7 @@ def rename(player: Player, public_id: str, name: str) -> Game:
 
 
 def delete(player: Player, public_id: str) -> Game:
-    """Remove the name, cells and moves. The row stays, for the record and the daily's one try."""
+    """Erase the name, cells and moves. The row stays for statistics and the daily's one attempt."""
     with changing_game(player, public_id) as game:
         access.require_deleting(mode_of(game))
         StoredReview.objects.filter(game=game).delete()

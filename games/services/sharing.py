@@ -85,16 +85,16 @@ def see_mines(player: Player, challenge: Challenge) -> None:
             SeenBoard.objects.create(
                 board=challenge.board, seen_at=timezone.now(), **owner.ownership
             )
-            # One that ends at this very moment ended before its player could look.
+            # An attempt that ends at this same instant counts as ended before the mines were seen.
             drop_seen_attempts(owner, challenge.board.games.filter(ended_at=None))
 
 
 def drop_seen_attempts(player: Player, games: GameQuerySet) -> None:
-    """An attempt at a challenge is a later one if its player saw the mines before it ended."""
+    """Clear `first_attempt` on challenge attempts whose player saw the mines before they ended."""
     attempts = games.filter(player.games, first_attempt=True, challenge__isnull=False)
     attempts.filter(spoilt()).update(first_attempt=False, version=F("version") + 1)
 
 
 def _locked_board(board_id: int) -> Board:
-    """So that requests which arrive together make one challenge, or one attempt, between them."""
+    """Lock the board, so that concurrent requests create only one challenge or attempt."""
     return Board.objects.select_for_update(no_key=True).get(pk=board_id)

@@ -47,7 +47,7 @@ def review(layout: Layout, rules: Rules, moves: Sequence[Move], first_is_safe: b
     """Judge each move that uncovered something. `first_is_safe` is what the start promised."""
     grid = layout.grid
     field = Minefield.on(layout, rules)
-    follower = _Follower(layout)
+    tracker = _ProofTracker(layout)
     reviewed: list[MoveReview] = []
     loss = None
     for number, move in enumerate(moves, start=1):
@@ -61,20 +61,20 @@ def review(layout: Layout, rules: Rules, moves: Sequence[Move], first_is_safe: b
         aimed_at = grid.neighbours(index) if move.action is Action.CHORD else (index,)
         targets = [cell for cell in aimed_at if cell in changed]
         if reviewed:
-            judgement = follower.judge(targets, fatal=field.lost)
+            judgement = tracker.judge(targets, fatal=field.lost)
         else:
             risk = 0.0 if first_is_safe else layout.mine_count / grid.area
             judgement = Judgement(Verdict.FIRST, risk, risk)
         hit = any(layout.mined[cell] for cell in targets)
         reviewed.append(MoveReview(number, move, *judgement, hit))
         if field.lost:
-            loss = _loss(reviewed[-1], follower.position(), follower.analysis)
-        follower.see(changed, field.cells)
+            loss = _loss(reviewed[-1], tracker.position(), tracker.analysis)
+        tracker.see(changed, field.cells)
     return Review(reviewed, loss)
 
 
-class _Follower:
-    """Follows what is provable. A proof stays good, so most moves need no new work."""
+class _ProofTracker:
+    """Tracks which cells are provably safe. A proof stays valid, so most moves need no work."""
 
     def __init__(self, layout: Layout) -> None:
         self._layout = layout

@@ -26,7 +26,7 @@ def link_preview(context: Context, subject: object = None) -> dict[str, Any]:
 
 
 def _origin(request: HttpRequest | None) -> str:
-    """Empty if it is not known, as on the page that refuses a wrong host."""
+    """Return the site's scheme and host, or "" if the request's host is not allowed."""
     if settings.PUBLIC_URL or request is None:
         return settings.PUBLIC_URL.rstrip("/")
     try:

@@ -26,7 +26,7 @@ class Lesson(NamedTuple):
 
     @property
     def theme(self) -> Theme | None:
-        """Of the puzzles that practise it."""
+        """The theme of the puzzles that practise this lesson."""
         return next((theme for theme in Theme if theme == self.slug), None)
 
 

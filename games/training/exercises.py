@@ -1,4 +1,4 @@
-"""A lesson's exercise: a small real board, on which only the moves that follow are made."""
+"""A lesson's exercise: a small board that accepts only moves which follow from its numbers."""
 
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -58,7 +58,7 @@ class Exercise:
         return Layout.of(Grid(len(rows[0]), len(rows)), self.cells_drawn("*xm"))
 
     def position(self, progress: str = "") -> Position:
-        """`progress` is the cells of an earlier outcome. Only which are settled is read."""
+        """Return the board, with the cells settled that are settled in `progress`."""
         layout = self.layout
         settled = {*self.cells_drawn(".om"), *(i for i, c in enumerate(progress) if c != COVERED)}
         cells = (
@@ -72,7 +72,7 @@ class Exercise:
 
 
 def try_move(exercise: Exercise, position: Position, move: Move) -> Outcome:
-    """A move that does not follow is explained and not made."""
+    """Make a move if it follows from the numbers, or else explain why it does not."""
     cell, unchanged = position.grid.index(move.point), Outcome(position.cells)
     if move.action is Action.CHORD and position.cells[cell] in NUMBERS:
         return _chord(exercise, position, move)
@@ -146,7 +146,7 @@ def _chord(exercise: Exercise, position: Position, move: Move) -> Outcome:
 
 
 def _guess(position: Position, why: Explanation) -> Outcome:
-    """A guess is judged by its risk and never revealed, because its luck would teach nothing."""
+    """Judge a guess by its risk. It is never revealed, because luck would teach nothing."""
     known = _with_marks_known(position)
     analysis = analyse(known)
     is_right = analysis.risk[why.played] <= analysis.risk[best_guess(known, analysis).cell]

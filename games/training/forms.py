@@ -21,7 +21,7 @@ class NextPuzzleForm(forms.Form):
 
 
 class SizeForm(forms.Form):
-    """Its fields stand apart from the board, and are sent with the board's form."""
+    """The analysis board's size. Its fields are outside the board's form, but are sent with it."""
 
     width = forms.IntegerField(label=_("Width"), min_value=MIN_SIDE, max_value=MAX_SIDE)
     height = forms.IntegerField(label=_("Height"), min_value=MIN_SIDE, max_value=MAX_SIDE)

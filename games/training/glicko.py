@@ -29,7 +29,7 @@ class Rating(NamedTuple):
         )
 
     def _next_volatility(self, variance: float, improvement: float) -> float:
-        """The root of the paper's function of its logarithm, which falls through zero."""
+        """Solve the paper's equation for the new volatility, on a logarithmic scale."""
         before, spread = log(self.volatility**2), (self.deviation / _SCALE) ** 2 + variance
 
         def slope(x: float) -> float:

@@ -88,7 +88,7 @@ class FinishedExercise(models.Model):
 
 
 class StudiedGame(models.Model):
-    """Its mistakes have been made into puzzles. Deleting a game deletes its review, and so them."""
+    """Marks a game whose mistakes have been made into puzzles. It is deleted with its review."""
 
     review = models.OneToOneField(
         StoredReview, models.CASCADE, primary_key=True, related_name="studied"
@@ -112,7 +112,7 @@ class StoredPuzzle(Rated):
     cells = models.TextField()
     theme = models.CharField(max_length=12, choices=THEME_CHOICES)
     created_at = models.DateTimeField(default=timezone.now)
-    # Where it is a player's own mistake, which nobody else can open.
+    # Set only for a puzzle made from a player's own mistake, which nobody else can open.
     source = models.ForeignKey(
         StudiedGame, models.CASCADE, null=True, related_name="puzzles", db_index=False
     )
@@ -153,7 +153,7 @@ class StoredPuzzle(Rated):
 
 
 class Attempt(models.Model):
-    """All of one learner's dealings with one puzzle. It outlives the puzzle, for their record."""
+    """One learner's history with one puzzle. It outlives the puzzle, to keep their record."""
 
     learner = models.ForeignKey(Learner, models.CASCADE, related_name="attempts", db_index=False)
     puzzle = models.ForeignKey(StoredPuzzle, models.SET_NULL, null=True, related_name="attempts")
@@ -190,6 +190,6 @@ class Attempt(models.Model):
 
     @property
     def shown_change(self) -> int:
-        """In whole points, such that the ratings before and after add up as they are shown."""
+        """The change in whole points, such that the rounded ratings before and after add up."""
         after = self.rating or 0
         return round(after) - round(after - self.rating_change)

@@ -33,7 +33,7 @@ _RATINGS_CHARTED = 60
 
 @compiled
 def learners(player: Player) -> QuerySet[Learner]:
-    """The player's own, if they have one."""
+    """Select the player's `Learner`, of which there is at most one."""
     return Learner.objects.filter(**player.ownership)
 
 
@@ -98,14 +98,14 @@ def _puzzles_with_id(public_id: str) -> QuerySet[StoredPuzzle]:
 
 
 def unmet_puzzles(player: Player) -> QuerySet[StoredPuzzle]:
-    """The shared ones that the player was never served, and has not answered."""
+    """Select the shared puzzles that the player has neither been served nor answered."""
     learner = Subquery(learners(player).queryset.values("pk"))
     is_met = Exists(Attempt.objects.filter(learner=learner, puzzle=OuterRef("pk")))
     return StoredPuzzle.objects.filter(source=None).exclude(is_met)
 
 
 def opening_puzzle(player: Player, rating: float) -> StoredPuzzle:
-    """The one that the player left unanswered, or else the nearest in rating that is new to them.
+    """Return the player's unanswered puzzle, or else the new one nearest to their rating.
 
     It needs no solver, stores nothing, and stays the same from one visit to the next. Someone who
     has met every puzzle gets their last one.
@@ -140,7 +140,7 @@ def _nearest_unmet(player: Player, rating: float, *, is_above: bool) -> QuerySet
 def unmet_within(
     player: Player, ratings: tuple[float, float], theme: Theme | None = None, but: str = ""
 ) -> QuerySet[StoredPuzzle]:
-    """The easiest first. `but` is the ID of one to pass over."""
+    """Select unmet puzzles in a range of ratings, easiest first, except the one with ID `but`."""
     unmet = unmet_puzzles(player).filter(rating__range=ratings).exclude(public_id=but)
     return (unmet.filter(theme=theme) if theme else unmet).order_by("rating")
 
@@ -175,7 +175,7 @@ def mistakes_to_learn(player: Player) -> QuerySet[Attempt]:
 
 
 def twins_of(learner: Learner, puzzle: StoredPuzzle) -> CompiledQuery[Attempt]:
-    """Start Over can repeat a mistake. Each game keeps its puzzle, and they are learnt as one."""
+    """Select the attempts at the same mistake in other games. Such twins share one schedule."""
     return _twins(learner.pk, puzzle.pk, puzzle.cells, puzzle.played)
 
 
@@ -205,7 +205,7 @@ def backlog_of(player: Player) -> Backlog:
 
 
 def latest_ratings(player: Player) -> list[tuple[datetime, float]]:
-    """Oldest first."""
+    """Return the player's recent ratings with their times, oldest first."""
     return _ratings(player)[:_RATINGS_CHARTED][::-1]
 
 
@@ -223,7 +223,7 @@ class Misses(NamedTuple):
 
 
 def misses_of(player: Player) -> list[Misses]:
-    """For each theme that was ever missed, the worst first."""
+    """Count the misses of each theme that was ever missed, the worst first."""
     found = [Misses(Theme(theme), *counts) for theme, *counts in _counts_by_theme(player)]
     missed = [each for each in found if each.in_puzzles or each.in_games]
     return sorted(missed, key=lambda each: -each.in_puzzles - each.in_games)

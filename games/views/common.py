@@ -30,7 +30,7 @@ def player_of(request: HttpRequest) -> Player:
 
 
 def private(view: View[P, R]) -> View[P, R]:
-    """No cache and no Back button may show an old board, or a fragment in place of a page."""
+    """Forbid caching, so that Back never shows an old board or a fragment in place of a page."""
 
     @wraps(view)
     def uncached(request: HttpRequest, /, *args: P.args, **kwargs: P.kwargs) -> R:
@@ -43,7 +43,7 @@ def private(view: View[P, R]) -> View[P, R]:
 
 
 def if_guests_may_play(view: View[P, HttpResponse]) -> View[P, HttpResponse]:
-    """On a site where guests may not play alone, this view is for accounts."""
+    """Require an account on a site where guests may not play alone."""
 
     @wraps(view)
     def guarded(request: HttpRequest, /, *args: P.args, **kwargs: P.kwargs) -> HttpResponse:
@@ -53,7 +53,7 @@ def if_guests_may_play(view: View[P, HttpResponse]) -> View[P, HttpResponse]:
 
 
 def keeps_guest(view: View[P, HttpResponse]) -> View[P, HttpResponse]:
-    """For a view that starts or saves something of a player's own."""
+    """For a view that stores a player's data: check that guests may play, and renew the cookie."""
     return if_guests_may_play(keeps_any_guest(view))
 
 
@@ -74,18 +74,18 @@ def keeps_any_guest(view: View[P, HttpResponse]) -> View[P, HttpResponse]:
 
 
 def go_to(request: HttpRequest, to: Any, *args: Any) -> HttpResponse:
-    """A redirect that takes the whole page along, also when htmx asked."""
+    """Redirect the whole page, even if htmx sent the request."""
     response = redirect(to, *args)
     return HttpResponseClientRedirect(response.url) if is_htmx(request) else response
 
 
 def wants_patch(request: HttpRequest) -> bool:
-    """Whether the game's page is asking, and will stay where it is."""
+    """Whether the game's page sent this by htmx and wants to be updated in place."""
     return is_htmx(request) and "in_place" in request.POST
 
 
 def switched_on(request: HttpRequest, field: str) -> bool:
-    """A switch that is on unless it is sent as `off`. A word such as `no` must not turn it on."""
+    """Read a field that must be `on` or `off`. A missing one means `on`."""
     value = request.POST.get(field, "on")
     if value not in ("on", "off"):
         raise RefusedError(_("The field %(name)s is on or off.") % {"name": field})

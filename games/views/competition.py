@@ -26,7 +26,7 @@ from minesweeper_site.common.pages import cleaned
 
 
 class LeaderboardFilters(forms.Form):
-    """What the page offers. `LeaderboardForm` reads the choices, and takes other spellings too."""
+    """The filters that the page shows. `LeaderboardForm` parses them, and accepts aliases too."""
 
     size = LeaderboardForm.base_fields["size"]
     start = forms.ChoiceField(
@@ -94,7 +94,7 @@ def daily_board(request: HttpRequest, day: date | None = None) -> HttpResponse:
 
 
 def _own_attempts(player: Player, day: date, today: date) -> dict[str, Any]:
-    """Today there is one attempt. A past day can have many, and shows the best."""
+    """Context for the player's attempt: today's only one, or their best on a past day."""
     if day == today:
         shown, streak = daily.first_attempt_on(day, player), daily.streak_of(player)
         can_continue = shown is not None and not (shown.has_ended or shown.is_deleted)

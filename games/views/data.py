@@ -16,8 +16,8 @@ from games.formats.boards import EXPORTS
 from games.modes import mode_of
 from games.selectors.games import own_game, watchable_game, wins_of
 from games.selectors.replay import as_rawvf
-from games.services.coaching import reviewed
-from games.services.explaining import explained
+from games.services.coaching import get_or_create_review
+from games.services.explaining import explain_stored_moves
 from games.services.reading import charge_for_download, charge_for_reading
 from games.views.common import player_of, private
 from minesweeper_site.accounts.decorators import signed_in
@@ -53,9 +53,9 @@ def review_json(request: HttpRequest, public_id: str) -> HttpResponse:
     player = player_of(request)
     game = watchable_game(player, public_id)
     charge_for_reading(player, game)
-    review = reviewed(player, game)
+    review = get_or_create_review(player, game)
     numbers = {move["number"] for move in review.moves if needs_explaining(move)}
-    return JsonResponse(review_as_json(review, explained(player, game, numbers)))
+    return JsonResponse(review_as_json(review, explain_stored_moves(player, game, numbers)))
 
 
 @private

@@ -48,7 +48,7 @@ def game_page(
     template: str | None = None,
     **context: Any,
 ) -> HttpResponse:
-    """If the solver is refused the page still opens, without what it would have added."""
+    """Render a game. If the solver refuses, the page still opens without its hint or risks."""
     context |= panel_context(player, game)
     if access.shows_cells(game):
         try:
@@ -110,7 +110,7 @@ def risks_context(player: Player, game: Game) -> dict[str, Any]:
 
 
 def hint_key(game: Game) -> str:
-    """Without JavaScript a hint travels in the address, and lasts until a cell is uncovered."""
+    """A key for `?hint=`, which carries a hint without JavaScript until a cell is uncovered."""
     return str(game.revealed + game.hits)
 
 

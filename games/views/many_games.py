@@ -47,7 +47,7 @@ def _chosen_ids(fields: QueryDict) -> list[str]:
 
 
 def _confirmation(request: HttpRequest, template: str) -> HttpResponse:
-    """It names each game, so that one begun after this page was drawn is never taken along."""
+    """The form lists each game's ID, so a game begun after it was rendered is never affected."""
     player = player_of(request)
     chosen = Q(public_id__in=_chosen_ids(request.GET))
     games = unfinished_games(player).filter(

@@ -1,4 +1,4 @@
-"""The first menu, and the ways into a game."""
+"""The front page, and the forms that start or import a game."""
 
 from typing import Any
 

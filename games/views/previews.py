@@ -17,7 +17,7 @@ SECONDS_FRESH = 300
 
 @require_safe
 def picture(request: HttpRequest, kind: str, key: str) -> HttpResponseBase:
-    """The same for everyone: the address alone says what it shows, and in which language."""
+    """Serve a link preview. It depends only on its URL, so shared caches may keep it."""
     previewer = previewers().get(kind)
     with translation.override(cards.language_for_pictures(request.GET.get("language"))):
         if previewer is None or (card := previewer.card(key)) is None:

@@ -26,8 +26,8 @@ from games.players import Player
 from games.selectors.games import own_game, watchable_game
 from games.selectors.replay import Frame, frames_of, overview_of
 from games.services import sharing, starting
-from games.services.coaching import reviewed
-from games.services.explaining import explained_hit, explained_move
+from games.services.coaching import get_or_create_review
+from games.services.explaining import explain_move, explained_hit
 from games.services.reading import charge_for_reading, is_long
 from games.services.solver_calls import SOLVER_REFUSALS
 from games.translation import translate
@@ -50,7 +50,7 @@ def replay(request: HttpRequest, public_id: str) -> HttpResponseBase:
     shown = cleaned(MoveNumberForm(request.GET))["move"] if "move" in request.GET else total
     shown = min(shown, total)
     looks_ahead = "ahead" in request.GET and shown < total  # at the move that comes next
-    # A long game is played through again for each use, so that its frames never fill the memory.
+    # A long game's frames are generated again for each use, to keep them out of memory.
     kept_frames = [] if is_long(game) else list(frames_of(game))
     review = _review_context(player, game, kept_frames or frames_of(game), shown + looks_ahead)
     lit = review["why"].lighting.attributes if review.get("why") else None
@@ -85,7 +85,7 @@ def _review_context(
 ) -> dict[str, Any]:
     """If the solver is refused the replay still plays, without its review."""
     try:
-        review = reviewed(player, game)
+        review = get_or_create_review(player, game)
         why = _turning_point(player, game, frames, review.moves, move_shown)
         return reviews.review_context(review) | {"why": why}
     except SOLVER_REFUSALS as refusal:
@@ -110,7 +110,7 @@ def turning_point(request: HttpRequest, public_id: str) -> HttpResponse:
     player = player_of(request)
     game = watchable_game(player, public_id)
     charge_for_reading(player, game)
-    judged = reviewed(player, game).moves
+    judged = get_or_create_review(player, game).moves
     number = cleaned(MoveNumberForm(request.GET))["move"]
     if not (why := _turning_point(player, game, frames_of(game), judged, number)):
         raise NotFoundError(_("That move was no turning point."))
@@ -122,7 +122,7 @@ def _turning_point(
 ) -> DrawnExplanation | None:
     if not any(move["number"] == number and reviews.needs_explaining(move) for move in judged):
         return None
-    return drawn_explanation(explained_move(player, game, frames, number))
+    return drawn_explanation(explain_move(player, game, frames, number))
 
 
 @private

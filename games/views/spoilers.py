@@ -1,4 +1,4 @@
-"""The choice that stands in for a replay whose mines are those of an unplayed challenge."""
+"""Asks before showing a replay that would give away the mines of an unplayed challenge."""
 
 from functools import wraps
 

@@ -28,7 +28,7 @@ def invitation_in(request: HttpRequest) -> str:
 
 
 def remember_invitation(response: HttpResponse, code: str) -> None:
-    """Links that lead back to the sign-up form leave the code out, so the browser keeps it."""
+    """Keep the invitation's code in the browser, since links back to sign-up leave it out."""
     if settings.SIGNUP == "invite":
         response.set_cookie(
             _COOKIE,
@@ -74,7 +74,7 @@ def admit(request: HttpRequest, user: User, code: str) -> None:
 
 
 def just_admitted(request: HttpRequest) -> User | None:
-    """The account that this browser made a moment ago, with a click whose answer it threw away."""
+    """Return the account that this browser just created, if a double click lost the response."""
     name = request.POST.get("username", "").strip()
     user = name.isprintable() and User.objects.filter(folded_name=fold_name(name)).first()
     if not (user and user.is_active):
@@ -85,6 +85,6 @@ def just_admitted(request: HttpRequest) -> User | None:
 
 
 def _receipt(request: HttpRequest, user: User) -> str:
-    """A browser that got the answer has a new CSRF secret, and so matches no receipt."""
+    """A key for this sign-up. Signing in rotates the CSRF secret, so it matches only repeats."""
     browser = sha256(request.META.get("CSRF_COOKIE", "").encode()).hexdigest()
     return f"signed up:{user.pk}:{browser}"

@@ -13,7 +13,7 @@ from minesweeper_site.accounts import preferences
 from minesweeper_site.accounts.secret_addresses import is_secret, without_secrets
 from minesweeper_site.common import slots
 
-# Nobody who signs in from one of these wants to come back to it.
+# Signing in from one of these pages does not redirect back to it.
 _ON_THE_WAY = {
     *("login", "logout", "signup", "goodbye"),
     *("password_reset", "password_reset_done", "password_reset_confirm"),
@@ -28,7 +28,7 @@ def next_page(request: HttpRequest) -> str:
 
 
 def this_page(request: HttpRequest) -> str:
-    """For the answer to a POST, the page that sent it: a link cannot repeat the POST."""
+    """The URL to come back to. For a POST that is the referring page, since a link cannot post."""
     address = request.get_full_path()
     # A page at a secret address posts to itself, and its Referer names only the site.
     if request.method != "POST" or is_secret(address):
@@ -47,7 +47,7 @@ def query_to(page: str) -> str:
 
 
 def account_needed() -> str:
-    """For a site where guests may not play alone. Each app adds what it still lets them do."""
+    """Say that playing needs an account. Each app adds what guests may still do."""
     text = _("On this site you need an account to play.")
     for sentence in slots.texts("guests.allowed"):
         text = _("%(a)s %(b)s") % {"a": text, "b": sentence}

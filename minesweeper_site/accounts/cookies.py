@@ -26,7 +26,7 @@ def set_lasting_cookie(response: HttpResponse, name: str, value: str) -> None:
 
 
 def guest_key(request: HttpRequest) -> str:
-    """What the database knows a guest by: a hash, so that a copy of it opens nobody's games."""
+    """Hash the guest's cookie. Only the hash is stored, so a leaked database opens no games."""
     token = request.COOKIES.get(GUEST_COOKIE, "")
     return hashlib.sha256(token.encode()).hexdigest()[:32] if _TOKEN.fullmatch(token) else ""
 

@@ -41,7 +41,7 @@ def signed_in(
 
 
 def closed_to_guests(request: HttpRequest) -> HttpResponse | None:
-    """For a page on which one plays alone. None if this visitor may go on."""
+    """Return a redirect to sign in if guests may not play alone and this is one, or else None."""
     if settings.GUESTS_MAY_PLAY or request.user.is_authenticated:
         return None
     if request.method != "POST":

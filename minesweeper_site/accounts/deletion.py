@@ -32,7 +32,7 @@ def delete_account(user: User) -> None:
 
 
 def require_successor(user: User) -> None:
-    """A site must keep someone who can run it."""
+    """Refuse to delete the site's last active superuser."""
     others = User.objects.filter(is_superuser=True, is_staff=True, is_active=True)
     if user.is_superuser and not others.exclude(pk=user.pk).exists():
         raise ConflictError(
@@ -41,7 +41,7 @@ def require_successor(user: User) -> None:
 
 
 def finish_deletions() -> None:
-    """Those that were cut off when a server stopped."""
+    """Finish the deletions that were interrupted when a server stopped."""
     for user in list(User.objects.filter(pending_deletion__isnull=False)):
         registry.erase(user)
 
@@ -64,7 +64,7 @@ def _try_again(user: User) -> None:
 
 
 def keep_staff_history(user: User) -> None:
-    """Django would delete it with them, and it is the only record of who voided what."""
+    """Move their admin log entries to a placeholder account, so that the audit trail survives."""
     if (history := LogEntry.objects.filter(user=user)).exists():
         stand_in = User.objects.create_user(
             f"Deleted account {user.pk}",

@@ -11,7 +11,7 @@ _ENCODER = DjangoJSONEncoder()
 
 
 def account_json(user: User) -> Iterator[str]:
-    """In pieces, so that a long record never has to fit in memory."""
+    """Stream the download, so that a long record never has to fit in memory."""
     yield '{"format": 1'
     for name, section in registry.export(user):
         yield f',\n"{name}": '

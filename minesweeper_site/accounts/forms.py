@@ -79,7 +79,7 @@ def _own_password(request: HttpRequest, password: str) -> str:
 
 
 class ConfirmPasswordForm(forms.Form):
-    """For what someone at an unattended browser must not be able to do."""
+    """Asks for the password again, for actions that an unattended browser must not allow."""
 
     password = forms.CharField(
         label=_("Your password"),
@@ -195,7 +195,7 @@ class PreferencesForm(LanguageForm):
         return [[self[name] for name in looks], [each for each in self if each.name not in looks]]
 
     def changes(self) -> dict[str, Any]:
-        """A language, a skin or an exact size that was not sent stays as it was."""
+        """The preferences to save. A language, skin or exact size that was not sent is left out."""
         return {name: value for name, value in self.cleaned_data.items() if value not in ("", None)}
 
 

@@ -44,7 +44,7 @@ def keep_guest(request: HttpRequest, response: HttpResponse) -> None:
 
 
 def _is_page(request: HttpRequest, response: HttpResponse) -> bool:
-    """Not a POST: one from another site lacks the cookie, which a new one would replace."""
+    """Whether this GETs a page. A cross-site POST lacks the cookie, and must not replace it."""
     return request.method == "GET" and response.get("Content-Type", "").startswith("text/html")
 
 
@@ -69,7 +69,7 @@ class GuestMiddleware:
         return response
 
     def process_view(self, request: HttpRequest, *view: object) -> HttpResponse | None:
-        """A signed-in browser has the cookie if a guest's answer came after the sign-in's."""
+        """Claim a guest cookie that a late response has set in a signed-in browser."""
         if isinstance(request.user, User):
             try:
                 claim_guest(request, request.user)

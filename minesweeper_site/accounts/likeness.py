@@ -31,7 +31,7 @@ def look_alike(one: str, other: str) -> bool:
 
 @lru_cache(maxsize=4096)  # a new name in a group is compared with every name already there
 def shape_of(name: str) -> str:
-    """The same for all names that look alike, and for a few more: a key to find them by."""
+    """An index key that look-alike names share. A few other names may share it too."""
     return glyphs_of(name).translate(_THIN_AS_ONE)
 
 
@@ -67,7 +67,7 @@ def _standard_glyph(character: str) -> str:
 
 
 def _look_alikes(glyph: str) -> list[str]:
-    # Here, so that a process that meets no new name does without its 10 MB.
+    # Imported here, so that a process which checks no new name saves its 10 MB.
     from confusable_homoglyphs.confusables import confusables_data
 
     return [each["c"].strip("\u200e") for each in confusables_data.get(glyph, ())]

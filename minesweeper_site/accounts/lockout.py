@@ -21,7 +21,7 @@ _LONGEST_STORED_NAME = 255  # axes 8 does not cut names to its column, as Postgr
 
 
 def attempted_name(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
-    """Folded, so that changing the letter case earns no more guesses."""
+    """Return the username case-folded, so that changing its case earns no more guesses."""
     name = (credentials or request.POST).get("username") or ""
     return fold_name(name.strip().replace("\0", ""))[:_LONGEST_STORED_NAME]
 
@@ -31,7 +31,7 @@ def forget_wrong_passwords(name: str) -> None:
 
 
 class WrongPasswords(AxesDatabaseHandler):
-    """Keeps a row for each wrong password, so that each is forgotten in its own time.
+    """Stores one row for each wrong password, so that each expires separately.
 
     Axes keeps one count for them all, which every wrong password renews. It also stores the form.
     """
@@ -62,7 +62,7 @@ class WrongPasswords(AxesDatabaseHandler):
             attempts.filter(failures_since_start__lt=limit).delete()
 
     def seconds_to_wait(self, request: Any) -> int:
-        """Until so many wrong passwords are forgotten that fewer than the limit are left."""
+        """Return the seconds until enough wrong passwords expire to lift the lock-out."""
         (attempts,) = self.get_user_attempts(request, request.axes_credentials)
         count = 0
         for attempt in attempts.order_by("-attempt_time"):

@@ -70,7 +70,7 @@ def _try_lock(kind: str, keys: Collection[str]) -> set[str]:
 
 
 def _lock(name: str) -> None:
-    """A new guest has no row to lock. On SQLite a transaction keeps other writers out anyway."""
+    """Take a PostgreSQL advisory lock, as a new guest has no row. SQLite has one writer anyway."""
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", [name])

@@ -13,7 +13,7 @@ from minesweeper_site.common.responses import answer_to
 
 
 class PreferencesMiddleware:
-    """Answers in the player's language, and leaves nothing of an account's in the browser."""
+    """Activates the player's language, and drops the guest's preferences cookie on sign-in."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
@@ -36,7 +36,7 @@ class PreferencesMiddleware:
         patch_vary_headers(response, ["Accept-Language"])
         if was_signed_in or request.user.is_authenticated:
             preferences.forget_cookie(request, response)
-        # A copy, for refusals that are made before the database is asked, or while it is down.
+        # Copy the language to a cookie, for error pages that cannot read the account.
         if (chosen := _chosen_language(request)) != remembered:
             if chosen:
                 set_lasting_cookie(response, settings.LANGUAGE_COOKIE_NAME, chosen)

@@ -15,7 +15,7 @@ from minesweeper_site.accounts.likeness import fold_name, shape_of
 
 
 class FoldedNameField(models.TextField):  # type: ignore[type-arg]
-    """Follows `username` on every save, bulk ones too."""
+    """The case-folded `username`. It is set on every save, including bulk ones."""
 
     def pre_save(self, model_instance: Any, add: bool) -> str:
         setattr(model_instance, self.attname, fold_name(model_instance.username))
@@ -23,7 +23,7 @@ class FoldedNameField(models.TextField):  # type: ignore[type-arg]
 
 
 class NameShapeField(models.TextField):  # type: ignore[type-arg]
-    """Follows `username` too."""
+    """The look-alike key of `username`. It is set on every save, including bulk ones."""
 
     def pre_save(self, model_instance: Any, add: bool) -> str:
         setattr(model_instance, self.attname, shape_of(model_instance.username))

@@ -14,14 +14,14 @@ RESERVED = (
 
 
 def require_allowed(name: str) -> None:
-    """For accounts and for nicknames."""
+    """Refuse a reserved or forbidden name, for an account or a nickname."""
     entries = ForbiddenName.objects.all()
     if _is_reserved(name) or any(_forbids(entry, name) for entry in entries):
         raise ValidationError(_("That name is not allowed here. Choose another."))
 
 
 def require_distinct(name: str) -> None:
-    """For a new account. The model refuses the very same name, in its own words."""
+    """Refuse a name that looks like another account's. The model refuses an identical one."""
     if set(BLANKS) & set(name):
         raise ValidationError(_("That name has a character that cannot be seen."))
     candidates = User.objects.filter(name_shape=shape_of(name)).values_list("username", flat=True)

@@ -22,7 +22,7 @@ class MinimumLengthValidator(password_validation.MinimumLengthValidator):
 
 
 class ChoosesPassword:
-    """For Django's forms that ask for a password twice. They blame a weak one on the repeat."""
+    """A mixin that moves a weak password's error from the second field to the first."""
 
     fields: dict[str, Any]
 
@@ -37,7 +37,7 @@ class ChoosesPassword:
         super().validate_password_for_user(user, password_field_name=self.first_password)  # type: ignore[misc]
 
     def set_password_and_save(self, user: User, *args: Any, **options: Any) -> User:
-        """Only the password, or this would undo a deactivation that came while it was hashed."""
+        """Save only the password, so as not to undo a deactivation made while it was hashed."""
         super().set_password_and_save(user, *args, commit=False)  # type: ignore[misc]
         if options.get("commit", True):
             user.save(update_fields=["password"] if user.pk else None)

@@ -62,6 +62,6 @@ def update(request: HttpRequest, response: HttpResponse, **changes: Any) -> None
 
 
 def forget_cookie(request: HttpRequest, response: HttpResponse) -> None:
-    """Or the next account that is made in this browser would take them for its own."""
+    """Delete the guest's preferences, or the next account made in this browser would adopt them."""
     if request.COOKIES.pop(_COOKIE, None) is not None:
         response.delete_cookie(_COOKIE)

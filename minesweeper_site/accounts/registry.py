@@ -103,7 +103,7 @@ def erase(user: User) -> None:
 
 
 def export(user: User) -> Iterator[tuple[str, Section]]:
-    """In reverse, so that a reader meets the account first."""
+    """Yield every section of the download, in reverse order so that the account comes first."""
     for part in reversed(_PARTS):
         yield from part.export(user).items()
 

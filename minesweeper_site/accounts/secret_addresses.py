@@ -23,7 +23,7 @@ def is_secret(address: str) -> bool:
 
 
 def without_secrets(address: str) -> str:
-    """It leads to the same page, but only in a browser that has opened the secret address."""
+    """Remove the secret from a URL. The result works only in a browser that has opened it."""
     return RESET_LINK.sub(rf"\1{_NO_TOKEN}", INVITATION.sub(r"\1", address))
 
 

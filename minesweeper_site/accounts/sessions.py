@@ -25,7 +25,7 @@ class SessionStore(db.SessionStore):
 
 
 class AccountBackend(AllowAllUsersModelBackend):
-    """It accepts a deactivated account's password, so that the form can say what is wrong."""
+    """Accepts a deactivated account's password, so that the form can say what is wrong."""
 
     def authenticate(
         self,
@@ -44,7 +44,7 @@ class AccountBackend(AllowAllUsersModelBackend):
 
 
 class SignIn(NamedTuple):
-    """For what is checked once and then lasts, such as a socket."""
+    """Identifies a sign-in, so that a long-lived socket can check whether it has ended."""
 
     session_key: str
     user_id: int

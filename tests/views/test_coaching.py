@@ -239,6 +239,7 @@ def test_the_solver_never_runs_inside_a_transaction(guest, monkeypatch):
     game.get("risks/")
     game.lose().get()
     game.get("replay/")
+    game.get("review.json")
     assert in_transaction == {path: {False} for path in entries}
 
 

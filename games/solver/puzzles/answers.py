@@ -15,7 +15,7 @@ from games.solver.wording.mistakes import nearest_safe
 
 
 def judge_answer(position: Position, cell: int) -> Explanation:
-    """After a wrong one, the steps go on to the solution."""
+    """Judge an answer. After a wrong one, the steps also prove the solution."""
     why = _about(position, cell)
     if why.verdict is Verdict.SAFE:
         return why
@@ -30,7 +30,7 @@ def judge_answer(position: Position, cell: int) -> Explanation:
 
 
 def judge_second_try(mistake: Mistake, cell: int) -> Explanation:
-    """Right or wrong, the steps go on to what would have prevented the mistake."""
+    """Judge an answer to one's own mistake. The steps also show what would have prevented it."""
     grid, played = mistake.position.grid, mistake.played
     why, then, way_out = _about(mistake.position, cell), mistake.explained(), mistake.way_out()
     is_right = why.verdict is Verdict.SAFE
@@ -55,7 +55,7 @@ def judge_second_try(mistake: Mistake, cell: int) -> Explanation:
 
 
 def judge_cell(position: Position, cell: int, *if_forced: Phrase) -> Explanation:
-    """What can be proven of that cell alone, so a guess gives no answer away."""
+    """Judge one cell without proving any other, so that a wrong guess gives no answer away."""
     point = position.grid.point(cell)
     why = explain(position, Move(point, Action.REVEAL))
     text = answers.judged(point, why.verdict, why.risk)

@@ -43,7 +43,7 @@ class MistakePuzzle(NamedTuple):
 def puzzles_from_mistakes(
     layout: Layout, rules: Rules, moves: Sequence[Move], numbers: Collection[int]
 ) -> dict[int, MistakePuzzle]:
-    """By the moves' numbers. Of very many, only the last give puzzles.
+    """Make puzzles from these moves, keyed by move number. Of very many, only the last are used.
 
     No two share an answer, and mines that were hit in a row give one. The later mistake is kept.
     """
@@ -63,7 +63,7 @@ def puzzles_from_mistakes(
 def cut_puzzle(
     layout: Layout, position: Position, move: Move, taken: Set[int] = frozenset()
 ) -> MistakePuzzle | None:
-    """One with no answer among the `taken` cells.
+    """Make a puzzle from one mistake, with no answer among the `taken` cells.
 
     None if there is no such puzzle of a size that can be shown, if the move was no mistake, if no
     cell was safe, or if the position cannot be counted in full.
@@ -98,7 +98,7 @@ class _Cutter:
         self._around_chord = layout.grid.neighbours(why.played) if is_chord else ()
 
     def windows(self) -> Iterator[list[Window]]:
-        """For each size from the smallest, those worth trying, with the best first."""
+        """Yield the candidate windows for each size, smallest size first and best window first."""
         grid, why = self._position.grid, self._why
         if not _fits(grid, LARGEST_CUTS[0]):
             around = self._around_the_proofs()
@@ -113,7 +113,7 @@ class _Cutter:
             yield [Window.around(grid, [0, grid.area - 1], margin=0)]
 
     def _around_the_proofs(self) -> list[Window]:
-        """They hold the move too, and no answer that is taken."""
+        """List the windows that hold the move and its proofs, and no answer that is taken."""
         grid, why = self._position.grid, self._why
         way_out = prove_nearest_safe(self._position, self.analysis, why.played)
         steps = why.steps + way_out.steps
@@ -127,7 +127,7 @@ class _Cutter:
         return [window for window in windows if not window.holds_any(self._taken)]
 
     def puzzle_in(self, window: Window) -> MistakePuzzle | None:
-        """None if that cut would not be true to the game."""
+        """Make the puzzle for a window, or return None if cutting there would change the logic."""
         cells, is_whole = window.cells, window.grid == self._position.grid
         part = self._position if is_whole else _cut(self._layout, self._position, window)
         if part is None:
@@ -147,7 +147,7 @@ class _Cutter:
         return MistakePuzzle(mistake, theme_of(missed.steps, missed.pattern_match), window, answers)
 
     def _mistake_in(self, part: Position, cells: list[int]) -> Mistake:
-        """No mark may give away what the move overlooked."""
+        """Restate the mistake on the cut board, with no mark that gives its answer away."""
         why, place_of = self._why, {cell: place for place, cell in enumerate(cells)}
         overlooked = [why.played, *self._around_chord, *(why.steps[-1].mines if why.steps else ())]
         marks = [cell for cell in self._around_chord if self._position.cells[cell] == MARKED]
@@ -171,7 +171,7 @@ def _fits(grid: Grid, room: Grid) -> bool:
 
 
 def _spans(sides: list[range]) -> list[range]:
-    """From the start of any of them to the end of any."""
+    """List every range that runs from the start of one of these to the end of any."""
     return list(dict.fromkeys(range(one.start, two.stop) for one, two in product(sides, sides)))
 
 

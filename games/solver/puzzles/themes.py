@@ -14,7 +14,7 @@ from games.solver.proofs import Step
 
 
 class Theme(StrEnum):
-    """From the easiest. Those that are patterns have the patterns' names."""
+    """Ordered from the easiest. A theme that is a pattern has the pattern's name."""
 
     ONE_NUMBER = "one-number"
     ONE_ONE = "1-1"
@@ -34,14 +34,14 @@ class Puzzle(NamedTuple):
 
 
 def puzzle_from(position: Position) -> Puzzle:
-    """For a position with a safe cell."""
+    """Classify a position that has a safe cell."""
     position = with_obvious_marks(position)
     solution = hint(position)
     return Puzzle(position, theme_of(solution.steps, solution.pattern_match), solution)
 
 
 def with_obvious_marks(position: Position, but: Set[int] = frozenset()) -> Position:
-    """The mines that one clue gives away become its only marks."""
+    """Replace the position's marks with marks on the mines that a single clue proves."""
     obvious = Deduction(position).obvious_mines - but
     cells = "".join(
         MARKED if cell in obvious else COVERED if shown in UNREVEALED else shown

@@ -23,7 +23,7 @@ UNANSWERED_PUZZLE_LIFETIME = timedelta(days=30)
 
 @contextmanager
 def changing_learner(player: Player) -> Iterator[Learner]:
-    """Lock the player's record, which is made at first need, and save what the block does to it."""
+    """Lock the player's `Learner`, creating it if needed, and save it after the block."""
     with adding_for(player) as owner:
         learner = _locked_learners(owner).first() or Learner.objects.create(**owner.ownership)
         yield learner
@@ -42,7 +42,7 @@ def update_twins(learner: Learner, puzzle: StoredPuzzle, **values: object) -> No
 
 
 def claim_guest_progress(guest_key: str, user: User) -> None:
-    """Where both met one lesson or puzzle, the account's record of it stands."""
+    """Merge a guest's training into an account. Where both have a record, the account's is kept."""
     guests = learners(Player(guest_key=guest_key)).queryset
     if not guests.exists():
         return
@@ -71,7 +71,7 @@ def _join_twins(account: Learner, attempts: QuerySet[Attempt]) -> None:
 
 
 def _rate_again(account: Learner, attempts: QuerySet[Attempt]) -> None:
-    """The guest's answers count as if the account gave them now."""
+    """Rate the guest's answers again, as if the account had just given them."""
     answered = attempts.filter(rating__isnull=False).select_related("puzzle")
     rated, now = list(answered.order_by("answered_at", "pk")), timezone.now()
     for place, attempt in enumerate(rated):
@@ -86,12 +86,12 @@ def _rate_again(account: Learner, attempts: QuerySet[Attempt]) -> None:
 
 
 def erase_progress(user: User) -> None:
-    """The rest is little, and goes with the account."""
+    """Delete the attempts in batches. The few other rows cascade from the account."""
     erase_in_parts(Attempt.objects.filter(learner__user=user))
 
 
 def recent_learner() -> Q:
-    """A lesson or a puzzle renews a guest's cookie."""
+    """Match guests who have trained recently, since training renews a guest's cookie."""
     same_guest = Learner.objects.filter(user=None, guest_key=OuterRef("guest_key"))
     return Q(Exists(same_guest.filter(seen_at__gte=lapse_time())))
 

@@ -23,7 +23,7 @@ from minesweeper_site.common.compiled import compiled
 def play(
     player: Player, lesson: Lesson, part: int, position: Position, move: Move
 ) -> tuple[Outcome, list[int]]:
-    """If the move finishes its board, the outcome comes with the parts that are still to do."""
+    """Make a move. If it finishes the board, also return the lesson's remaining parts."""
     outcome = solve(player, position.grid, try_move, lesson.exercises[part - 1], position, move)
     if not outcome.is_done:
         return outcome, []
@@ -42,8 +42,8 @@ def _game_ids(player: Player) -> QuerySet[Game, int]:
 
 
 def offer_first_lesson(player: Player, game: Game) -> bool:
-    """True once: in a player's first game, unless they have found the lessons already."""
-    # Other kinds are against others or the clock, or show that the player is no beginner.
+    """Whether to suggest the first lesson: once, in a first game, unless they have found it."""
+    # Other kinds of game are competitive, or show that the player is not a beginner.
     if game.has_ended or not isinstance(mode_of(game), New):
         return False
     if learners(player).first() or any(pk != game.pk for pk in _game_ids(player)[:2]):

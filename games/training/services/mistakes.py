@@ -13,7 +13,7 @@ from games.modes import mode_of
 from games.players import Player
 from games.selectors.games import own_game
 from games.selectors.moves import moves_of
-from games.services.coaching import reviewed
+from games.services.coaching import get_or_create_review
 from games.services.locking import lock_kept_game
 from games.services.reading import charge_for_reading
 from games.services.solver_calls import solve
@@ -29,7 +29,7 @@ from minesweeper_site.common.refusals import ConflictError, NotFoundError
 
 GAMES_AT_A_TIME = 20
 
-# New mistakes come first, the latest of them foremost. One that is skipped goes to the back.
+# Unserved mistakes come first, latest first. A skipped one goes to the back of the queue.
 _QUEUE = (F("served_at").asc(nulls_first=True), "-puzzle__source", "-puzzle__move_number")
 
 
@@ -38,7 +38,7 @@ class NothingDueError(ConflictError):
 
 
 def next_mistake(player: Player) -> StoredPuzzle:
-    """The latest game is always studied, so that a loss can be trained on at once."""
+    """Serve a mistake that is due, after making puzzles from the latest unstudied games."""
     limits.TRAINING.spend(player.client)
     for game in unstudied_games(player)[:GAMES_AT_A_TIME]:
         with suppress(NotFoundError):  # another tab deleted it
@@ -53,7 +53,7 @@ def next_mistake(player: Player) -> StoredPuzzle:
 
 
 def mistake_in(player: Player, public_id: str) -> StoredPuzzle:
-    """That game's last one that is due. If none is, its last, with the answer that was given."""
+    """Serve a game's last due mistake, or else show its last one as it was answered."""
     limits.TRAINING.spend(player.client)
     game = own_game(player, public_id)
     access.require_layout(game)
@@ -73,7 +73,7 @@ def mistake_in(player: Player, public_id: str) -> StoredPuzzle:
 
 
 def _first_due(learner: Learner, game_id: int | None = None) -> Attempt | None:
-    """Puzzles that another version of the solver made wait until their game is studied again."""
+    """Return the next due mistake, skipping puzzles that another solver version made."""
     return _due(learner.pk, game_id, timezone.now(), VERSION).first()
 
 
@@ -97,11 +97,11 @@ def _serve(learner: Learner, attempt: Attempt | None) -> StoredPuzzle | None:
 
 
 def _study(player: Player, game: Game) -> bool:
-    """Returns whether the game has a puzzle that is due.
+    """Make a game's mistakes into puzzles, and return whether any of them is due.
 
     When a game is studied again, each mistake that still is one keeps its address and its schedule.
     """
-    review = reviewed(player, game)
+    review = get_or_create_review(player, game)
     # After a blunder with no safe cell anywhere, there is no answer to find.
     numbers = {m["number"] for m in review.moves if m["verdict"] in MISTAKES and not m["best_risk"]}
     found = _puzzles_in(player, game, numbers) if numbers else {}

@@ -7,7 +7,7 @@ from games.training.models import Learner
 
 
 def record_exercise(learner: Learner, lesson: Lesson, part: int) -> list[int]:
-    """The lesson's parts that are still to do, in the order in which to take them."""
+    """Record a finished board, and return the lesson's remaining parts in playing order."""
     learner.exercises.get_or_create(
         slug=lesson.slug, part=part, defaults={"finished_at": timezone.now()}
     )
@@ -17,7 +17,7 @@ def record_exercise(learner: Learner, lesson: Lesson, part: int) -> list[int]:
 
 
 def claim_lessons(guest: Learner, account: Learner) -> None:
-    """The boards of the two add up, and so may finish a lesson."""
+    """Merge a guest's finished boards into the account's. Together they may finish a lesson."""
     guest.lessons.exclude(slug__in=account.lessons.values("slug")).update(learner=account)
     for slug in LESSONS.keys() & set(guest.exercises.values_list("slug", flat=True)):
         known = account.exercises.filter(slug=slug).values("part")

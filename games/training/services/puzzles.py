@@ -39,7 +39,7 @@ _EARLY = timedelta(hours=4)
 
 
 def next_puzzle(player: Player, theme: Theme | None, after: str = "") -> StoredPuzzle:
-    """One that the player has not met, and not the one with the ID `after`, which they pass over.
+    """Serve a puzzle that is new to the player, skipping the one whose ID is `after`.
 
     Puzzles are shared, so answers can correct their ratings.
     """
@@ -105,7 +105,7 @@ def judged(player: Player, puzzle: StoredPuzzle, cell: int) -> Explanation:
 
 
 def answer(player: Player, asked: StoredPuzzle, cell: int) -> Answer:
-    """Until the puzzle is served again, a further answer is judged and changes nothing."""
+    """Judge an answer. Only the first one after the puzzle is served changes the record."""
     limits.TRAINING.spend(player.client)
     why = judged(player, asked, cell)
     with changing_learner(player) as learner:
@@ -141,7 +141,7 @@ def _rate(attempt: Attempt, learner: Learner, puzzle: StoredPuzzle, is_right: bo
 
 
 def _schedule(attempt: Attempt, is_right: bool) -> None:
-    """A missed mistake comes back, each time later, until it is solved twice running."""
+    """Schedule a missed mistake at growing intervals, until it is solved twice in a row."""
     days = min(2**attempt.answers, _LONGEST_WAIT_DAYS)
     attempt.answers += 1
     attempt.streak = attempt.streak + 1 if is_right else 0

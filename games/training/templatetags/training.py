@@ -34,7 +34,7 @@ def theme_label(theme: Theme) -> object:
 
 @register.filter
 def wait_until(moment: datetime) -> str:
-    """To the nearest hour above, because nobody needs the minutes."""
+    """The time until `moment` in words, rounded up to whole hours."""
     now = timezone.now()
     hours = max(math.ceil((moment - now) / timedelta(hours=1)), 1)
     return timeuntil(now + timedelta(hours=hours), now)
@@ -42,7 +42,7 @@ def wait_until(moment: datetime) -> str:
 
 @register.inclusion_tag("games/partials/picture.html")
 def lesson_picture(lesson: Lesson) -> dict[str, Any]:
-    """Its first board, with the mines marked and the safe cells ticked."""
+    """Draw a lesson's first board, with the mines marked and the safe cells ticked."""
     exercise = lesson.exercises[0]
     position, mines = exercise.position(), exercise.cells_drawn("x")
     cells = "".join(MARKED if at in mines else cell for at, cell in enumerate(position.cells))
@@ -59,7 +59,7 @@ def offers_first_lesson(context: Context, game: Game) -> bool:
 
 @register.simple_tag(takes_context=True)
 def puzzle_record(context: Context, user: User | None = None) -> dict[str, Any]:
-    """Of the visitor, unless it is another's. What one misses is shown only to oneself."""
+    """The puzzle record of `user`, or of the visitor. Only its owner sees the missed themes."""
     visitor = player_of(context["request"])
     player = Player(user.pk) if user else visitor
     is_own = player.ownership == visitor.ownership
@@ -67,6 +67,6 @@ def puzzle_record(context: Context, user: User | None = None) -> dict[str, Any]:
         "chart": records.rating_chart(player),
         "is_own": is_own,
         "misses": selectors.misses_of(player) if is_own else [],
-        # For a profile only. The page of the record has this count and its button already.
+        # Only the profile needs this count: the record's own page has it in its backlog.
         "uncounted_games": selectors.unstudied_games(player).count() if user and is_own else 0,
     }

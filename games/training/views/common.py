@@ -27,7 +27,7 @@ def board_page(
     status: int = 200,
     **context: Any,
 ) -> HttpResponse:
-    """For htmx, only the coach, which brings the state of the cells along."""
+    """Render the page, or for htmx only the coach panel, which carries the cells' state."""
     grid, cells = position.grid, position.cells
     left = position.mine_count - cells.count(MARKED) - cells.count(HIT)
     context |= {"position": position, "lighting": lighting, "mines_left": left}

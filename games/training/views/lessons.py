@@ -74,7 +74,7 @@ def _find(request: HttpRequest, player: Player, slug: str) -> tuple[Lesson, int]
 
 
 def _signer(exercise: Exercise) -> Signer:
-    """The page keeps the cells, signed so that only moves on this board can settle them."""
+    """The page holds the lesson's progress. Signing it stops forgery and reuse on another board."""
     return Signer(salt=f"lesson {exercise.drawing}")
 
 

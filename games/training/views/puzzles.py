@@ -82,7 +82,7 @@ def _page(
     attempt: Attempt | None,
     why: Explanation | None = None,
 ) -> HttpResponse:
-    """It shows the answer that counted, which another tab may have given."""
+    """Render a puzzle with the answer that counted, which another tab may have given."""
     if attempt and attempt.cell is not None and not (why and why.played == attempt.cell):
         why = puzzles.judged(player, puzzle, attempt.cell)
     lit, move_made = drawn_mistake(puzzle.mistake) if puzzle.mistake else (None, None)
@@ -134,7 +134,7 @@ def answer(request: HttpRequest, public_id: str) -> HttpResponse:
 
 
 def _revealed(request: HttpRequest, position: Position) -> int:
-    """Marks are only notes, so any that come with the answer are passed over."""
+    """Return the one cell that the typed moves reveal. Marks among them are ignored."""
     moves = typed_moves(request, position.grid)
     match [move for move in moves if move.action in (Action.REVEAL, Action.CHORD)]:
         case [move] if move.action is Action.REVEAL:
