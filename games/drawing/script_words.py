@@ -1,4 +1,4 @@
-"""What the core's scripts say. They hold no words of their own: see static/js/words.js."""
+"""The translated messages that pages hand to their scripts: see static/js/words.js."""
 
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext

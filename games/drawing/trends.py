@@ -1,4 +1,4 @@
-"""The charts of how a player is getting on."""
+"""The charts of a player's progress."""
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -38,7 +38,7 @@ class Measure:
     best: Callable[[Iterable[float]], float]
 
     def bests_so_far(self, values: Iterable[float], best: float = math.nan) -> list[float]:
-        """A value that is NaN does not count, and the result is NaN until one has."""
+        """The running best. NaN values are skipped, and it is NaN until the first real value."""
         bests = []
         for value in values:
             if not math.isnan(value):

@@ -1,4 +1,4 @@
-"""What a ranked win meant, in words."""
+"""How a ranked win compares with the player's best, in words."""
 
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _

@@ -1,4 +1,4 @@
-"""Help before the first reveal, when the start, rather than logic, makes a cell safe."""
+"""The hint before the first reveal, when the game's start guarantees a safe cell."""
 
 from games.engine.grid import Point
 from games.engine.laying import Start

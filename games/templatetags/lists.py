@@ -13,7 +13,7 @@ register = template.Library()
 
 @register.inclusion_tag("partials/lists.html#field_filter", takes_context=True)
 def field_filter(context: Context, field: BoundField, anchor: str = "") -> dict[str, Any]:
-    """A filter with a link for each of a field's choices. Until one is made, it shows its name."""
+    """A menu with a link for each of a field's choices. It shows the label until one is chosen."""
     assert isinstance(field.field, ChoiceField)
     query = context["request"].GET.copy()
     query.pop("page", None)
@@ -31,5 +31,5 @@ def field_filter(context: Context, field: BoundField, anchor: str = "") -> dict[
 
 @register.simple_block_tag
 def row_menu(content: str, name: object) -> SafeString:
-    """The rarer actions on the thing called `name`, behind one small button."""
+    """A list row's menu of less common actions. `name` labels it for screen readers."""
     return render_to_string("partials/lists.html#row_menu", {"items": content, "name": name})

@@ -15,14 +15,14 @@ def painted(position: Position, cell: int, brush: str) -> Position:
 
 
 def resized(position: Position, grid: Grid, mine_count: int) -> Position:
-    """What was drawn stays at the top left."""
+    """The position at another size, with its cells anchored at the top left."""
     rows = position.grid.rows(position.cells)[: grid.height]
     cells = "".join(row[: grid.width].ljust(grid.width, COVERED) for row in rows)
     return Position(grid, mine_count, cells.ljust(grid.area, COVERED))
 
 
 def write_short(position: Position) -> str:
-    """With JSMinesweeper's H for covered, because a form sends each # as three bytes."""
+    """The position as text with H for covered, because a form encodes each # as three bytes."""
     return write_position(position).replace(COVERED, "H")
 
 

@@ -1,4 +1,4 @@
-"""What the analysis board's scripts say, besides the words of the game's."""
+"""The analysis board's messages for its scripts, in addition to the game's."""
 
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext

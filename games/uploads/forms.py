@@ -38,7 +38,7 @@ class SkipForm(forms.Form):
 
 
 class MomentField(forms.DateTimeField):
-    """In UTC, as the database needs it. At the ends of the calendar there may be no such time."""
+    """A date and time converted to UTC, which can overflow at the ends of the calendar."""
 
     def to_python(self, value: Any) -> datetime | None:
         try:
@@ -49,6 +49,6 @@ class MomentField(forms.DateTimeField):
 
 
 class DeleteForm(forms.Form):
-    """What was uploaded after the question was asked is never taken along."""
+    """`before` is when the confirmation was shown, so that later uploads are not deleted."""
 
     before = MomentField(label=_("Uploaded before"))

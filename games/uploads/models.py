@@ -15,7 +15,7 @@ class Upload(models.Model):
     owner = models.CharField(max_length=40)
     fingerprint = models.CharField(max_length=32)
     format = models.CharField(max_length=5, choices=FORMAT_CHOICES)
-    is_dated = models.BooleanField()  # or the game's `ended_at` is the time of the upload
+    is_dated = models.BooleanField()  # if False, `ended_at` is the time of the upload
     is_aided = models.BooleanField()  # the board was known, or the program helped
 
     class Meta:

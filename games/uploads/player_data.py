@@ -1,4 +1,4 @@
-"""What uploads keep about a player. Each upload is also a game, which the core sees to."""
+"""What uploads keep about a player. Each upload is also a game, which the core handles."""
 
 from collections.abc import Iterable, Mapping
 

@@ -1,4 +1,4 @@
-"""What the player is told of each file, by the page or by its script."""
+"""Each uploaded file's result and the upload's messages, for the page and its script."""
 
 from typing import Any
 

@@ -11,6 +11,6 @@ class AccountsConfig(AppConfig):
         from minesweeper_site.accounts.services import adopt_preferences
 
         autodiscover_modules("player_data")
-        # A signal, so that every way in counts: sign-up, sign-in and the admin's own form.
+        # A signal covers every way to sign in: sign-up, the sign-in form and the admin's own.
         user_logged_in.connect(adopt_preferences)
         user_logged_in.connect(claim_guest)

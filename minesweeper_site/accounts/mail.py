@@ -1,5 +1,6 @@
-"""Mail goes out beside the request. So a slow mail server keeps nobody waiting, and the time that
-an answer takes does not tell whether an address has an account.
+"""Sends mail from background threads.
+
+So a slow mail server delays no request, and response times do not reveal who has an account.
 """
 
 import logging
@@ -26,7 +27,7 @@ def _deliver(user_id: int, message: EmailMessage) -> None:
     reason = ""
     try:
         message.send()
-    except Exception as error:  # nobody is waiting to be told, so staff must be
+    except Exception as error:  # the request is over, so record the failure for staff
         reason = " ".join(f"{type(error).__name__}: {error}".replace("\0", "").split())
         reason = hide_secrets(reason)  # a spam filter may quote the link, and staff read this
         logger.error("A password reset mail was not sent. %s", reason)

@@ -33,7 +33,7 @@ from minesweeper_site.common.responses import is_htmx
 
 
 class RefusesWith400:
-    """Django's own account views answer a refused form with 200."""
+    """Answer an invalid form with 400, where Django's account views answer with 200."""
 
     def form_invalid(self, form: Any) -> HttpResponse:
         response: HttpResponse = super().form_invalid(form)  # type: ignore[misc]
@@ -73,7 +73,7 @@ class PasswordChangeView(RefusesWith400, SuccessMessageMixin[Any], auth_views.Pa
 
 
 class AdminPasswordChangeView(PasswordChangeView):
-    """In place of the admin's own, where guesses at the old password would not count."""
+    """Replaces the admin's view, in which wrong old passwords do not count towards a lock-out."""
 
     template_name = "registration/password_change_form.html"
     success_url = reverse_lazy("admin:index")
@@ -111,7 +111,7 @@ class PasswordResetConfirmView(
         return super().render_to_response(context, status=200 if self.validlink else 400, **kwargs)
 
     def form_valid(self, form: Any) -> HttpResponse:
-        forget_wrong_passwords(form.user.username)  # whoever forgot theirs has often been guessing
+        forget_wrong_passwords(form.user.username)  # earlier guesses may have locked them out
         return super().form_valid(form)
 
 
@@ -126,7 +126,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     try:
         user = _new_account(request, form, code) or admission.just_admitted(request)
     except ForbiddenError:
-        if not (user := admission.just_admitted(request)):  # which may have used the link up
+        if not (user := admission.just_admitted(request)):  # a double click can use up the link
             raise
     if user is None:
         response = form_page(request, "accounts/signup.html", form, next=onward)

@@ -30,7 +30,7 @@ _KINDS = {
     193: "mr",
 }
 _AFTER_BOARD_SUM = b"\xd3\xd3"
-_WITH_KNOWN_SUM = 52  # version 0.52. Some earlier ones have a sum too.
+_WITH_KNOWN_SUM = 52  # version 0.52, the only one whose board checksum we can check
 # Up to version 0.46, the 3BV is followed by how much of it was solved.
 _FIGURES = re.compile(
     rb"(?:W\d+H\d+M\d+\|)?(?P<date>[^|\]]{0,40})\|[^\]]{0,40}?"
@@ -67,11 +67,11 @@ def read_avf(data: bytes) -> Recording:
         path.events,
         path.last_ms,
         time_ms if is_timed else None,
-        # Zeros in the middle also end the events, so without Arbiter's own end the time must fit.
+        # Zeroed bytes look like the end of the events, so with no end mark the time must match.
         slack_ms=LOOSE_CLOCK_MS if is_closed else TICK_MS,
         may_be_stale=is_closed,
         won=True if b"|HS|" in figures[0] else None,  # a high score
-        # Arbiter, which writes the sum, records until a release wins or loses the game.
+        # Only Arbiter writes the checksum, and it records until a release ends the game.
         has_ended=bool(has_sum) and (path.ends_on_release or not (is_timed and is_closed)),
         bbbv=int(figures["bbbv"]),
         started_at=date_in(figures["date"].decode("latin-1")),
@@ -101,7 +101,7 @@ def _sum_of(layout: Layout) -> bytes:
 
 
 def _split_at_end(data: bytes) -> tuple[bytes, bytes]:
-    """The events end with one that has no seconds, in either of its two bytes for them."""
+    """Split at the end of the events, which is the first whose two bytes of seconds are zero."""
     size = _EVENT.size
     for count, seconds in enumerate(zip(data[2::size], data[6::size], strict=False)):
         if seconds == (0, 0):

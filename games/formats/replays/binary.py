@@ -28,7 +28,7 @@ class Fields(BytesIO):
         return struct.unpack(f">{fields}", self.take(struct.calcsize(f">{fields}")))
 
     def text(self) -> str:
-        """Up to a zero byte. Only ASCII is of use to us, so any other byte stands for itself."""
+        """Read text up to a zero byte. Only ASCII matters here, so it is decoded as Latin-1."""
         length = self.getvalue().find(0, self.tell()) - self.tell()
         if length < 0:
             raise FormatError(CUT_SHORT)
@@ -40,7 +40,7 @@ class Fields(BytesIO):
 
 
 def has_more(data: bytes, length: int) -> bool:
-    """A line end does not count, because some download scripts add one to a file."""
+    """Whether data follows `length`. A newline is ignored: some download scripts add one."""
     return data[length:] not in (b"", b"\n", b"\r\n")
 
 

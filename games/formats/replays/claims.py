@@ -1,4 +1,4 @@
-"""What a file says of its game, held against what its clicks do."""
+"""Checks a file's stated time, result and 3BV against the game that its clicks produce."""
 
 from collections.abc import Collection
 
@@ -17,7 +17,7 @@ from games.phrases import gettext as _
 
 
 class MismatchError(FormatError):
-    """The file is sound as far as can be seen, but it tells of another game than its clicks."""
+    """The file parses, but what it states does not match its clicks."""
 
 
 def require_end_by(click_ms: int, end_ms: int, began: int, is_exact: bool) -> None:
@@ -37,7 +37,7 @@ def checked_time(recording: Recording, field: Minefield, began: int, last_move_m
     if (time_ms := recording.time_ms) is None:
         return clicked if field.ended else recorded
     figures = {"stated": seconds(time_ms), "found": seconds(clicked)}
-    # With no result stated, an early stop is the only sign of a cut, so less is let pass.
+    # With no stated result, an early stop is the only sign of truncation, so allow less slack.
     slack_ms = TICK_MS if recording.won is None else recording.slack_ms
     if not (field.ended or recording.may_end_idle) and time_ms > recorded + slack_ms:
         raise MismatchError(
@@ -93,7 +93,7 @@ def check_bbbv(recording: Recording, figures: Bbbv) -> None:
 
 
 def check_shown(recording: Recording, drawn: Collection[Shown], end_ms: int) -> None:
-    """`drawn` has every change that the clicks made.
+    """Check the cells that the file shows against `drawn`, all the changes that its clicks made.
 
     At the end the programs differ: some mark every mine, and some stop a chord at its first one.
     """

@@ -1,4 +1,4 @@
-"""When a game was played. Whatever is no date, or could be two, gives None."""
+"""Reading when a game was played. An invalid or ambiguous date gives None."""
 
 import re
 from contextlib import suppress
@@ -17,7 +17,7 @@ def since_epoch(microseconds: int) -> datetime | None:
 
 
 def moment(year: int, month: int, day: int, hour: int, minute: int, second: int) -> datetime | None:
-    """The player's own clock, whose zone no file names, so it is taken for UTC."""
+    """A time from the player's clock. No format names its zone, so it is taken as UTC."""
     try:
         return datetime(year, month, day, hour, minute, second, tzinfo=UTC)
     except ValueError:

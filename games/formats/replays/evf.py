@@ -46,9 +46,9 @@ def read_evf(data: bytes) -> Recording:
     mode, won = numbered_mode(mode_number), bool(summary & _COMPLETED)
     if won and not summary & _FAIR:
         mode = mode._replace(is_aided=True)
-    # Version 4 also saves a restarted game, and no bit tells it from a loss. Only its clock runs
-    # past its last event. So does that of a loss whose end is lost, but most such damage also
-    # moves the pointer off the board or drops half of a click.
+    # Version 4 also saves restarted games, with no flag to tell them from losses. The only sign is
+    # a clock that runs past the last event. A loss with a damaged end looks the same, but such
+    # damage usually also moves the pointer off the board or drops half of a click.
     may_be_restarted = version == 4 and not (won or added)
     is_whole = path.is_within and buttons_alternate(path.events)
     return Recording(
@@ -85,7 +85,7 @@ def _origin_4(file: Fields, summary: int) -> tuple[bool, datetime | None]:
 
 
 def _sightings(file: Fields) -> Iterator[Sighting]:
-    """Like `_changes`, it leaves the file at its checksum."""
+    """Read the events of versions 0 to 3, and leave the file at its checksum."""
     data, at = file.getvalue(), file.tell()
     try:
         while 0 < (code := data[at]) < len(KINDS):
@@ -133,7 +133,7 @@ def _length_of_other(code: int) -> int:
 
 
 def _require_rest(file: Fields, length: int) -> None:
-    """Only the checksum may be left, because a zero among the events looks like their end."""
+    """Require that only the checksum is left, since a zeroed byte also looks like the end."""
     rest = file.getvalue()[file.tell() :]
     if len(rest) < length or has_more(rest, length):
         raise FormatError(CUT_SHORT if len(rest) < length <= _CHECKSUM_LENGTHS[0] else DAMAGED)

@@ -11,7 +11,7 @@ _SHORTEST_GAME = 48
 
 
 def games_in_set(data: bytes) -> Iterator[bytes]:
-    """Each game's bytes. Where a length misleads, the next game is found by how it begins."""
+    """Each game's bytes. After a wrong length, the next game is found by searching for a header."""
     at, checksum_length = _HEADER_LENGTH, int.from_bytes(data[1:_HEADER_LENGTH])
     next_game = 0
     while at < len(data):
@@ -27,7 +27,7 @@ def games_in_set(data: bytes) -> Iterator[bytes]:
             continue
         longest_name = len(name) + _SHORTEST_GAME if next_game < len(data) else 0
         if length and next_game - at > longest_name:
-            yield b""  # stands for a game whose beginning is lost
+            yield b""  # a placeholder for a game whose header is damaged
         at = next_game
 
 

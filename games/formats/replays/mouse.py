@@ -1,4 +1,4 @@
-"""What presses and releases mean, as in the Windows game that the other programs copy."""
+"""Turns button presses and releases into moves, by the rules of the Windows game."""
 
 from games.engine.minefield import Minefield
 from games.engine.moves import Action, Move
@@ -39,7 +39,7 @@ class Mouse:
 
     def _action(self, kind: str, state: str) -> Action | None:
         match kind:
-            case "lc" | "sc":  # the second is with Shift held
+            case "lc" | "sc":  # "sc" is a left press with Shift held
                 self._down.add("l")
                 self._left_does = Action.CHORD if kind == "sc" else Action.REVEAL
             case "cc":  # EVF's name for the second of both buttons

@@ -125,7 +125,7 @@ def _sample_2006(bits: int) -> _Sample:
 
 
 def _read_headless(data: bytes) -> Recording:
-    """Up to version 0.96. Nothing counts the samples: they end where their times stop rising."""
+    """Read a file of version 0.96 or older. Its samples end where their times stop rising."""
     file = Fields(data)
     width, height, mine_count = file.unpack("BBH")
     grid, mines = grid_of(width, height, mine_count), file.points(mine_count, counted_from=0)

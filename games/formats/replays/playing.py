@@ -1,4 +1,4 @@
-"""A recording played through our engine, and held against what the file says of itself."""
+"""Plays a recording through the engine, and checks the result against what the file states."""
 
 import hashlib
 from dataclasses import dataclass, replace
@@ -23,12 +23,12 @@ MAX_HOURS = 24
 
 @dataclass(frozen=True, slots=True)
 class Replay:
-    """A game that our engine agrees with. It holds no name."""
+    """A recorded game that has passed all checks. The player's name is not kept."""
 
     format: Format
     layout: Layout
     field: Minefield  # as the game ended
-    moves: list[tuple[int, Move]]  # each after its milliseconds from the first reveal
+    moves: list[tuple[int, Move]]  # (milliseconds since the first reveal, move)
     clicks: Clicks
     first_cell: int
     ever_marked: bool
@@ -66,7 +66,7 @@ def _played(file_format: Format, recording: Recording) -> Replay:
     field = Minefield.on(layout, Rules(recording.lives))
     mouse, clicks, ever_marked = Mouse(field, recording), Clicks(), False
     moves: list[tuple[int, Move]] = []
-    uncovering: list[tuple[int, int]] = []  # the time and first cell of each move that did
+    uncovering: list[tuple[int, int]] = []  # (time, first cell) of each move that revealed cells
     drawn: list[Shown] = []
     for event in recording.events:
         ms = event.ms
@@ -117,7 +117,7 @@ def _played(file_format: Format, recording: Recording) -> Replay:
 
 
 def _open_under_marks(field: Minefield, changed: list[int]) -> list[Move]:
-    """Our openings stop at a mark. This makes the moves that carry one on, and returns them."""
+    """Extend an opening through wrong marks, which stop it in our engine. Returns those moves."""
     made = []
     for cell in changed:  # grows as the opening spreads
         for other in field.grid.neighbours(cell) if field.cell(cell) == NUMBERS[0] else ():

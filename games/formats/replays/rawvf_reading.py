@@ -35,7 +35,7 @@ _PART_OF_EVENT = re.compile(
 )
 _NUMBER_SHOWN = re.compile(r"number([0-8])\s+([0-9]{1,9})\s+([0-9]{1,9})")
 _ZEROS_AFTER_NAME = re.compile(rb"(?i)((?:player|version|skin):[^\r\n\0:]*)\0+(?= *[\r\n])")
-_ZEROS_IN_NO_TEXT = 8  # in a row, in any encoding
+_ZEROS_IN_NO_TEXT = 8  # no text has this many zero bytes in a row, in any encoding
 _NOT_SPELLING = re.compile(r"[\W_]+")
 
 _WINS = ("won", "win")
@@ -87,7 +87,7 @@ def read_rawvf_replay(data: bytes) -> Recording:
 
 
 def _text_of(data: bytes) -> str:
-    """Old programs leave zeros after a name. Anywhere else they have taken the place of text."""
+    """Decode the file. Old programs leave zero bytes after a name; any others are damage."""
     data = _ZEROS_AFTER_NAME.sub(rb"\1", data) if 0 in data else data
     if b"\0" * _ZEROS_IN_NO_TEXT in data or "\0" in (text := decode(data)):
         raise FormatError(_("the file is damaged or cut short."))
@@ -133,11 +133,11 @@ class _Events:
                 yield _milliseconds(timed[1]), "mt", x, y
             else:
                 self._read_other(line, content, timed)
-        if self._misplaced:  # a movement, which is named only if no click is wrong
+        if self._misplaced:  # report a bad movement only if no click was bad
             raise self._misfit(self._misplaced)
 
     def _read_other(self, line: Line, content: str, timed: re.Match[str] | None) -> None:
-        """What the board or the game did, or someone's note."""
+        """Read a line that is not a mouse event: a board or game event, or a comment."""
         if _PART_OF_EVENT.search(content) or (timed and timed[2] == "mv"):
             raise _not_an_event(line)
         if timed:

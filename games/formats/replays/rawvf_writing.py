@@ -28,7 +28,7 @@ def write_rawvf(
     was_known: bool = False,
     was_hinted: bool = False,
 ) -> str:
-    """The format has no flag-all rule, so such a game ends with its last safe cell."""
+    """Write a game as RAWVF, which has no flag-all rule, so it ends at the last safe cell."""
     timed_moves = list(timed_moves)
     replay = Replay(layout, Rules(health), (move for _, move in timed_moves))
     grid, field = layout.grid, replay.field

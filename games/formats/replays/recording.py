@@ -1,4 +1,4 @@
-"""What a replay file says, in the same terms for every format. No move is played yet."""
+"""A replay file's contents in a form common to all formats, before any move is played."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -35,33 +35,33 @@ class Shown(NamedTuple):
 
 class Mode(NamedTuple):
     is_aided: bool = False  # the board was known, or the program helped
-    moves_mines: str = ""  # names a mode in which the file holds only the last board
+    moves_mines: str = ""  # the mode's name, if it moves mines during play
     foreign_rule: str = ""  # names a rule that our engine lacks
 
 
 @dataclass(frozen=True, slots=True)
 class Recording:
     layout: Layout
-    events: list[Event]  # without the pointer's mere movements
+    events: list[Event]  # button events only, not movements
     last_event_ms: int  # of any kind
     time_ms: int | None = None  # from the first reveal
-    slack_ms: int = LOOSE_CLOCK_MS  # how far that may be from the time of the clicks
+    slack_ms: int = LOOSE_CLOCK_MS  # how far `time_ms` may differ from the clicks' time
     may_end_idle: bool = False  # the clock ran on after the last event, until the player gave up
     may_be_late: bool = False  # the time is a server's, which the last click reached later
-    may_be_stale: bool = False  # a time that is far out gives way to the clicks of an ended game
+    may_be_stale: bool = False  # the stated time may be another game's, so trust the clicks
     won: bool | None = None
     has_ended: bool = False  # by a win or a mine, even if the file does not say which
     bbbv: int | None = None
     shown: Sequence[Shown] = ()
     started_at: datetime | None = None
     lives: int = 1
-    question_marks: bool = False  # a second right click leaves one
-    may_mean_no_questions: bool = False  # its writers disagree on what that setting means
+    question_marks: bool = False  # a second right click leaves a question mark
+    may_mean_no_questions: bool = False  # programs disagree on that flag, so also try without
     openings_clear_marks: bool = False
     click_chords: bool = False  # a left click on a number chords
     mode: Mode = Mode()  # noqa: RUF009
 
 
 def seconds(ms: int, places: int = 2) -> Decimal:
-    """A number still, so that each language can write it in its own way."""
+    """Seconds as a number, not text, so that each language can format it."""
     return Decimal(f"{ms / 1000:.{places}f}")

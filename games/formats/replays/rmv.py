@@ -38,7 +38,7 @@ def read_rmv(data: bytes) -> Recording:
     try:
         return _recording(version, sections)
     except FormatError as error:
-        # The file is whole, so it is a section's content that misleads.
+        # The file's length is right, so a short section means damage, not truncation.
         raise FormatError(DAMAGED) if str(error) == CUT_SHORT else error from None
 
 
@@ -101,7 +101,7 @@ class _Video:
                     at += self._read_other(at, ms)
         except (IndexError, struct.error):
             raise FormatError(DAMAGED) from None
-        if len(data) - at > _LONGEST_ENDING:  # so that was a part of some other event
+        if len(data) - at > _LONGEST_ENDING:  # too much follows, so this was not the real end
             raise FormatError(DAMAGED)
         time_bytes = data[at + 1 : at + 4]
         self.ending, self.time_ms = code, int.from_bytes(time_bytes) if time_bytes else None

@@ -1,4 +1,4 @@
-"""Which program's replay some bytes are, even if they are damaged or cut short."""
+"""Recognises a replay's format from its first bytes, even if it is damaged or cut short."""
 
 import re
 import struct
@@ -69,7 +69,7 @@ def _is_old_mvf(data: bytes) -> bool:
 
 
 def _is_evf(data: bytes) -> bool:
-    """It has no signature but a small version number, some unused bits and a possible board."""
+    """EVF has no signature, so check for a small version, clear unused bits and a valid board."""
     if len(data) < _SHORTEST_EVF or data[0] > 5 or data[1] & 0b111:
         return False
     height, width, mine_count, pixels = _EVF_SIZE.unpack_from(data, 2 if data[0] < 3 else 3)

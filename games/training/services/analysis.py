@@ -10,7 +10,7 @@ from games.solver.position_report import Impossible, PositionReport, report_on
 
 
 def report_for(player: Player, position: Position) -> PositionReport | Impossible:
-    """It is no way round a game that has no hints, though no site can stop another solver."""
+    """Analyse a position, unless it is copied from one of the player's games that forbids hints."""
     grid = position.grid
     same_size = Game.objects.filter(
         player.games,
@@ -25,7 +25,7 @@ def report_for(player: Player, position: Position) -> PositionReport | Impossibl
 
 
 def _is_taken_from(position: Position, game: Game) -> bool:
-    """Whether it shows most of what the game has uncovered."""
+    """Whether the position shows most of what the game has uncovered."""
     pairs = zip(game.cells, position.cells, strict=True)
     alike = sum(own == other for own, other in pairs if own not in UNREVEALED)
     return game.revealed > 0 and alike >= 0.9 * game.revealed

@@ -8,7 +8,7 @@ admin.site.unregister(Group)
 
 @admin.register(Group)
 class GroupAdmin(auth_admin.GroupAdmin):
-    """Whoever could change a group could give themselves any permission."""
+    """Only superusers may change groups, since that can grant any permission."""
 
     def has_change_permission(self, request: HttpRequest, obj: Group | None = None) -> bool:
         return bool(getattr(request.user, "is_superuser", False))
