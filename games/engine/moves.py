@@ -1,7 +1,8 @@
 """A move: a cell, and what the player does to it."""
 
 from enum import StrEnum
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from games.engine.grid import Point
 
@@ -22,3 +23,12 @@ class Move(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.point} {self.action}"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Whole games are sent to the solver's process, and pickle's own way is far slower."""
+        return move_at, (*self.point, str(self.action))
+
+
+@lru_cache(maxsize=2048)  # finding one is several times quicker than making it
+def move_at(x: int, y: int, action: str) -> Move:
+    return Move(Point(x, y), Action(action))

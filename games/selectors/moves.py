@@ -1,16 +1,14 @@
 """A game's stored moves."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
 from itertools import tee
 from typing import Any, NamedTuple, TypeVar
 
 from django.db.models import QuerySet
 
 from games import access
-from games.engine.grid import Point
 from games.engine.layout import Layout
-from games.engine.moves import Action, Move
+from games.engine.moves import Move, move_at
 from games.engine.replay import Replay, ReplayedMove
 from games.models import Game, StoredMove
 from minesweeper_site.common.compiled import compiled
@@ -75,13 +73,8 @@ def in_batches(move_counts: Mapping[T, int], most: int) -> Iterator[list[T]]:
         yield batch
 
 
-@lru_cache(maxsize=2048)  # finding one is several times quicker than making it
-def _move(x: int, y: int, action: str) -> Move:
-    return Move(Point(x, y), Action(action))
-
-
 def _played(rows: Iterable[Sequence[Any]]) -> Iterator[PlayedMove]:
     at_ms = 0
     for x, y, action, received_ms, played_ms, author in rows:
         at_ms = max(at_ms, played_ms)
-        yield PlayedMove(_move(x, y, action), received_ms, played_ms, at_ms, author)
+        yield PlayedMove(move_at(x, y, action), received_ms, played_ms, at_ms, author)
