@@ -166,5 +166,5 @@ def _limit_self(low_priority: bool, megabytes: int | None) -> None:
             os.nice(10)
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         if megabytes:
-            with suppress(ValueError):  # macOS has no such limit
-                resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20, megabytes << 20))
+            with suppress(ValueError):  # macOS may refuse it
+                resource.setrlimit(resource.RLIMIT_DATA, (megabytes << 20, megabytes << 20))

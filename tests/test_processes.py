@@ -89,7 +89,7 @@ def test_an_idle_child_ends(process):
 
 @pytest.mark.parametrize(
     ("error", "reason"),
-    [(TimeoutError, "took over 10 seconds"), (MemoryError, "took over 1024 MB of memory")],
+    [(TimeoutError, "took over 10 seconds"), (MemoryError, "took over 256 MB of memory")],
 )
 def test_a_limit_is_named_with_the_format(monkeypatch, error, reason):
     def run(*arguments):

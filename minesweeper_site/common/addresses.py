@@ -18,6 +18,7 @@ def _owner_of_ipv6(address: str) -> str:
     return str(ip_network((plain, 64), strict=False)[0]) if ":" in plain else plain
 
 
+@lru_cache(maxsize=1024)
 def plain_address(text: str) -> str:
     """Empty for what is no address. A server listening on :: sees 1.2.3.4 as ::ffff:1.2.3.4."""
     try:

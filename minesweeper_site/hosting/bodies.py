@@ -36,9 +36,12 @@ LEAST_BYTES, SECONDS_FOR_LEAST_BYTES = 20 * 1024, 10
 _FORM = "application/x-www-form-urlencoded"
 _CHARSETS = ("utf-8", "ascii", "iso8859-1")
 _SECONDS_TO_DISCARD = 1
+_SECONDS_BETWEEN_PIECES = 0.001
 _TAKEN_IN = "minesweeper.body_taken_in"  # in `request.META`
 _FIELD = re.compile(rb"(?=[^&])([^&=]*)=?([^&]*)")
 _PIECE = re.compile(rb".{1,65536}[^%]*", re.DOTALL)  # it never ends inside an escape
+
+_next_piece = asyncio.Lock()
 
 
 async def take_in(request: HttpRequest, receive: Receive, cleanup: ExitStack) -> None:
@@ -67,6 +70,8 @@ async def take_in(request: HttpRequest, receive: Receive, cleanup: ExitStack) ->
                 if size - timed_from >= LEAST_BYTES:
                     timed_from = size
                     deadline.reschedule(now() + SECONDS_FOR_LEAST_BYTES)
+                if held:
+                    await _wait_for_turn()
     except TimeoutError:
         raise TimedOutError(_("The request stopped arriving, so nothing was changed.")) from None
     except RefusedError:
@@ -81,7 +86,13 @@ async def _discard(receive: Receive) -> None:
     with suppress(TimeoutError):
         async with asyncio.timeout(_SECONDS_TO_DISCARD):
             while (await receive()).get("more_body"):
-                pass
+                await _wait_for_turn()
+
+
+async def _wait_for_turn() -> None:
+    """Large bodies are read a piece at a time, or many fast ones would fill the event loop."""
+    async with _next_piece:
+        await asyncio.sleep(_SECONDS_BETWEEN_PIECES)
 
 
 def receive_body(request: HttpRequest, cleanup: ExitStack) -> None:

@@ -95,6 +95,7 @@ def _request_for(scope: dict[str, Any]) -> ASGIRequest:
     if not request.path.startswith(settings.STATIC_URL):
         with suppress(Resolver404):
             request.resolver_match = resolve(request.path_info)
+            request.resolver_match.tried = None  # 4 kB for debugging, which a socket would keep
     # For a refusal that is made on the event loop. The middleware looks up the account's language.
     translation.activate(translation.get_language_from_request(request))
     return request

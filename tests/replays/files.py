@@ -39,7 +39,7 @@ def avf(take, bbbv=None):
         f"[3|W{grid.width}H{grid.height}M{mine_count}|{date}|{take.date:%d.%H:%M:%S}:0000"
         f"|B{bbbv or take.bbbv}T{1 + take.time_ms / 1000:.2f}]"
     )
-    events = b""
+    events = bytearray()
     for ms, kind, x, y in take.events:
         seconds, hundredths = 1 + ms // 1000, ms % 1000 // 10
         low, high = seconds & 255, seconds >> 8

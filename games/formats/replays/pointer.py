@@ -13,7 +13,7 @@ Sighting = tuple[int, str, int, int]  # milliseconds, the kind of event, and x a
 # By their codes in EVF. RMV has the first seven.
 KINDS = ("", "mv", "lc", "lr", "rc", "rr", "mc", "mr", "pf", "cc", "l", "r", "m")
 
-_MOST_EVENTS = 10 * MAX_CLICKS
+MOST_EVENTS = 10 * MAX_CLICKS
 _LEAST_SHIFT = 16  # in pixels
 # The button that each kind of event is about, and whether that is down afterwards.
 _BUTTONS = {
@@ -52,7 +52,7 @@ def follow(grid: Grid, pixels: int, sightings: Iterable[Sighting]) -> Path:
         if kind != "mv":
             if events and ms < events[-1].ms:
                 raise _backwards(last_ms)
-            if len(events) == _MOST_EVENTS:
+            if len(events) == MOST_EVENTS:
                 raise FormatError(TOO_MANY_CLICKS)
             last_click = before or sighting, sighting
             events.append(Event(ms, kind, cell_at(grid, x, y, pixels)))

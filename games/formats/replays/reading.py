@@ -23,7 +23,7 @@ from games.processes import BusyError, ChildProcess
 
 T = TypeVar("T")
 
-READER = ChildProcess(most_waiting=8, seconds=10, megabytes=1024, idle_seconds=30)
+READER = ChildProcess(most_waiting=8, seconds=10, megabytes=256, idle_seconds=30)
 TOO_LARGE = _("the file is over %(size)s MB.", size=MAX_FILE_BYTES >> 20)
 
 logger = logging.getLogger(__name__)

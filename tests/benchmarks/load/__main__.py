@@ -11,6 +11,7 @@ from tests.benchmarks.load.co_op import co_op
 from tests.benchmarks.load.crashes import crashes
 from tests.benchmarks.load.distance import distance
 from tests.benchmarks.load.first_visit import first_visit
+from tests.benchmarks.load.greedy import greedy
 from tests.benchmarks.load.growth import growth
 from tests.benchmarks.load.painting import painting
 from tests.benchmarks.load.race import race
@@ -32,6 +33,7 @@ PARTS = {
         race,
         co_op,
         uploads,
+        greedy,
         growth,
         painting,
         distance,
