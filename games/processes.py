@@ -1,4 +1,4 @@
-"""Child processes, for the solver and for reading files from anyone.
+"""Child processes, for work such as the solver's, and reading files from anyone.
 
 Such work would hold the interpreter lock while players wait, and may need limits on time and
 memory, which only a process can have. A call and its answer travel as pickles over the child's

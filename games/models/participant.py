@@ -4,7 +4,6 @@ from typing import Self
 from django.conf import settings
 from django.db import models
 from django.utils.translation import gettext as _
-from wcwidth import iter_graphemes
 
 from games.players import Player
 
@@ -69,6 +68,8 @@ class Participant(models.Model):
         """The first letter of the name, or the participant's number if the name is hidden."""
         if not self.folded_name:
             return str(self.number)
+        from wcwidth import iter_graphemes  # late, because it takes 2 MB in each process
+
         characters = list(iter_graphemes(self.name.upper()))
         return next((each for each in characters if each[0].isalnum()), characters[0])
 

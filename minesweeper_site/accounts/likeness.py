@@ -1,7 +1,9 @@
 """When two names are the same, and when they only look it."""
 
+import json
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
+from importlib import resources
 
 # They show as nothing, although Unicode counts them as letters or symbols.
 BLANKS = "\u115f\u1160\u2800\u3164\uffa0"
@@ -67,7 +69,12 @@ def _standard_glyph(character: str) -> str:
 
 
 def _look_alikes(glyph: str) -> list[str]:
-    # Imported here, so that a process which checks no new name saves its 10 MB.
-    from confusable_homoglyphs.confusables import confusables_data
+    return [each.strip("\u200e") for each in _confusables().get(glyph, "").split("\0") if each]
 
-    return [each["c"].strip("\u200e") for each in confusables_data.get(glyph, ())]
+
+@cache
+def _confusables() -> dict[str, str]:
+    """The library's list, with each glyph's look-alikes in one string. Its own form takes 7 MB."""
+    text = resources.files("confusable_homoglyphs").joinpath("confusables.json").read_bytes()
+    glyphs = json.loads(text, object_hook=lambda entry: entry["c"] if len(entry) == 2 else entry)
+    return {glyph: "\0".join(look_alikes) for glyph, look_alikes in glyphs.items()}

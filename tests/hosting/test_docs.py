@@ -1,6 +1,7 @@
 """The manuals for operators say what the code does."""
 
 import re
+import sys
 from importlib import import_module
 
 import pytest
@@ -69,11 +70,11 @@ def test_every_hosting_command_is_listed():
 
 
 def test_the_limits_are_the_documented_ones():
-    of_apps = [
-        import_module(f"games.{path.parent.name}.limits") for path in ROOT.glob("games/*/limits.py")
-    ]
-    values = [value for module in (limits, *of_apps) for value in vars(module).values()]
-    rates = [value for value in values if isinstance(value, limits.Limit)]
+    import_module(settings.ROOT_URLCONF)  # and with it every module that has a limit
+    ours = ("games.", "minesweeper_site.")
+    modules = [module for name, module in list(sys.modules.items()) if name.startswith(ours)]
+    values = [value for module in modules for value in vars(module).values()]
+    rates = [value for value in values if type(value) is limits.Limit]
     assert first_table(HOSTING.split("## Limits")[1]) == {
         "A request's body": [f"{bodies.MAX_BODY_BYTES >> 10} kB", "413"],
         "An imported file or text": [f"{MAX_FILE_BYTES >> 20} MB", "413"],

@@ -18,6 +18,7 @@ from minesweeper_site import environment
 from minesweeper_site.common import disk
 
 WAL_LIMIT_BYTES = 64 * 1024 * 1024
+_CACHE_KILOBYTES = 512
 _SECONDS_BETWEEN_CHECKPOINTS = 0.5
 _SECONDS_TO_WAIT_FOR_READERS = 0.05
 _SECONDS_BETWEEN_TRIES = 0.001
@@ -73,6 +74,8 @@ class DatabaseWrapper(base.DatabaseWrapper):
         connection.execute("PRAGMA journal_mode=WAL")
         connection.execute("PRAGMA wal_autocheckpoint=0")  # see _fold_log
         connection.execute(f"PRAGMA journal_size_limit={WAL_LIMIT_BYTES}")
+        # Each thread has a cache, which any other's commit empties. The system keeps the pages too.
+        connection.execute(f"PRAGMA cache_size=-{_CACHE_KILOBYTES}")
         return connection
 
     def close_if_unusable_or_obsolete(self) -> None:

@@ -4,10 +4,13 @@ from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 from typing import Any
 
+import django
 import segno
 from django.conf import settings
+from django.core.management import CommandError
 from django.db import DEFAULT_DB_ALIAS, connections
 
+from games.processes import ChildProcess, DiedError
 from games.services.zones import adopt_time_zone
 from minesweeper_site import environment
 from minesweeper_site.accounts.deletion import finish_deletions
@@ -24,6 +27,18 @@ def _up_to(most: int) -> Callable[[str], int]:
         return int(text)
 
     return read
+
+
+def _prepare() -> None:
+    """In a child process, or this one would keep 30 MB more for as long as it serves."""
+    child = ChildProcess(most_waiting=1, low_priority=False)
+    try:
+        for step in (django.setup, preparation.migrate, preparation.collect_static_files):
+            child.run(step)
+    except DiedError:
+        raise CommandError("Preparing the site was cut off. Start `serve` again.") from None
+    finally:
+        child.stop()
 
 
 class Command(StandaloneCommand):
@@ -48,10 +63,9 @@ class Command(StandaloneCommand):
         endpoint = Endpoint.find(host, port)
         # The port comes first, so that a running server's database is not migrated under it.
         with endpoint.listen() as listener, locks.serving():
-            preparation.migrate()
+            _prepare()
             adopt_time_zone()
             finish_deletions()
-            preparation.collect_static_files()
             connections.close_all()
             # The workers read their settings afresh.
             os.environ["MINESWEEPER_DEBUG"] = "off"
