@@ -7,9 +7,8 @@ import pytest
 import segno
 from ifaddr import IP
 
-from games.rooms import codes
+from games.rooms import codes, limits
 from games.rooms.models import MAX_PLAYERS, Room
-from games.rooms.services import rooms
 from minesweeper_site.common import links
 from tests.rooms.party import Party
 from tests.views.reading import everything_stored, words
@@ -154,7 +153,7 @@ def test_a_closed_room_says_so(time, race, guest):
 
 
 def test_after_too_many_wrong_codes_a_right_one_tells_nothing_but_members_stay(time, race, guest):
-    rooms.WRONG_CODES.spend("127.0.0.1", rooms.WRONG_CODES.most - 1)
+    limits.WRONG_CODES.spend("127.0.0.1", limits.WRONG_CODES.most - 1)
     assert guest.get("/rooms/CCCCCC/").status_code == 404
     for code in (race.code, "CCCCCC"):
         routes = ("", "state.json", "screen/", "news/", "board/", "results.csv", "rounds/1/")
@@ -168,7 +167,7 @@ def test_after_too_many_wrong_codes_a_right_one_tells_nothing_but_members_stay(t
 
 
 def test_opening_rooms_is_limited(guest):
-    rooms.NEW_ROOMS.spend("127.0.0.1", rooms.NEW_ROOMS.most)
+    limits.NEW_ROOMS.spend("127.0.0.1", limits.NEW_ROOMS.most)
     assert guest.post("/rooms/new/", {"kind": "race"}).status_code == 429
 
 

@@ -8,35 +8,23 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
 from games.players import Player
-from games.rooms import access, codes
+from games.rooms import access, codes, limits
 from games.rooms.models import IDLE_LIFETIME, Member, Role, Room, Round
 from games.rooms.selectors import member_of, room_with_code, running_round
 from games.rooms.services import timekeeping
 from games.rooms.services.locking import changing_room, locked_room, save_change
 from games.services.locking import adding_for
 from games.services.presence import note_presence
-from minesweeper_site.common.limits import Limit
 from minesweeper_site.common.refusals import ConflictError, NotFoundError
 
 ACTIVITY_INTERVAL = timedelta(seconds=10)  # `Room.active_at` is written no more often than this
 
-NEW_ROOMS = Limit(
-    "new rooms", 400, timedelta(hours=1), gettext_lazy("Too many new rooms in a short time.")
-)
-WRONG_CODES = Limit(
-    "wrong room codes",
-    400,
-    timedelta(minutes=10),
-    gettext_lazy("Too many wrong room codes in a short time."),
-)
-
 
 def open_room(player: Player, **terms: Any) -> Room:
     """Create a room with a free code, and with this player as its host."""
-    NEW_ROOMS.spend(player.client)
+    limits.NEW_ROOMS.spend(player.client)
     now = timezone.now()
     terms |= {"created_at": now, "active_at": now, "host_since": now}
     while True:
@@ -55,11 +43,11 @@ def visit_room(player: Player, typed_code: str) -> tuple[Room, Member | None]:
     code = codes.read_code(typed_code)
     room = room_with_code(code) if code else None
     if room is None:
-        WRONG_CODES.spend(player.client)
+        limits.WRONG_CODES.spend(player.client)
         raise NotFoundError(_("No room has that code. Check it, and try again."))
     member = member_of(room, player)
     if member is None:  # members get in even if someone at their address has used up the limit
-        WRONG_CODES.require_some_left(player.client)
+        limits.WRONG_CODES.require_some_left(player.client)
     now = timezone.now()
     if now - room.active_at > IDLE_LIFETIME and idle_rooms(now).filter(pk=room.pk).exists():
         close_room(room.pk)
