@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from games.services.play import MoveRequest, MoveResult, Outcome, make_together
 from minesweeper_site.common.failures import outage, refusal_behind
-from minesweeper_site.common.threads import REQUEST_THREADS, Threads
+from minesweeper_site.common.lanes import MAIN_LANE, Client
+from minesweeper_site.common.threads import Threads
 
 # While several players are moving, the next commit waits this long, or until it has enough to do.
 _SECONDS_BETWEEN_COMMITS = 0.01
@@ -35,7 +36,8 @@ class Writer:
     async def make_moves(self, request: MoveRequest) -> MoveResult:
         """As `services.play.make_moves` does, but without holding a thread while it waits."""
         while callable(outcome := await self._enqueue(request)):
-            request = await REQUEST_THREADS.run(outcome)
+            client = Client(request.player.address, request.player.key)
+            request = await MAIN_LANE.run(client, outcome)
         if isinstance(outcome, MoveResult):
             return outcome
         raise outcome or outage()

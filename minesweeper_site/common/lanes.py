@@ -39,7 +39,7 @@ _SECONDS_BEFORE_RETRY = 2
 
 class Client(NamedTuple):
     address: str
-    browser: str  # an unchecked cookie, or empty
+    browser: str  # an unchecked cookie, or empty; for a socket, its player
 
     @classmethod
     def of(cls, request: HttpRequest) -> "Client":

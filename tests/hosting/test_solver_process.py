@@ -4,7 +4,7 @@ import os
 import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pytest
@@ -90,6 +90,20 @@ def test_waiting_for_the_solvers_leaves_threads_free_and_one_address_cannot_fill
     solvers = (solver_calls.SOLVER, solver_calls.HEAVY_SOLVER)
     assert sum(solver.most_waiting for solver in solvers) < THREADS_FOR_REQUESTS
     assert MAIN_LANE.for_an_address < solver_calls.SOLVER.most_waiting
+
+
+@needs_linux
+def test_a_class_that_starts_no_guess_games_over_sockets_waits_and_is_not_refused(sites):
+    server = sites.prepared().start()
+    pupils = [Caller(server) for _ in range(20)]
+    games = [pupil.begin("/games/new/", size="small", start="no-guess") for pupil in pupils]
+    with ExitStack() as stack:
+        lines = [stack.enter_context(pupil.socket()) for pupil in pupils]
+        with stopped(solvers_of(server)[0]):
+            for line, game in zip(lines, games, strict=True):
+                line.send(game, moves="4 4 r")
+            eventually(lambda: query(server, CALLS) == [(MAIN_LANE.for_an_address,)])
+        assert [line.hear()["ack"] for line in lines] == ["1"] * 20
 
 
 def test_a_class_that_answers_puzzles_at_once_is_not_refused(sites):
