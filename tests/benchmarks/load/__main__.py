@@ -15,6 +15,7 @@ from tests.benchmarks.load.greedy import greedy
 from tests.benchmarks.load.growth import growth
 from tests.benchmarks.load.painting import painting
 from tests.benchmarks.load.race import race
+from tests.benchmarks.load.rooms import rooms
 from tests.benchmarks.load.slow_disk import slow_disk
 from tests.benchmarks.load.stage import Stage
 from tests.benchmarks.load.table import HEADING
@@ -31,6 +32,7 @@ PARTS = {
         capacity,
         reconnections,
         race,
+        rooms,
         co_op,
         uploads,
         greedy,

@@ -204,7 +204,7 @@ GREEDY_CLIENTS = {
 }
 
 
-async def _play(players, starters, seconds):
+async def play_and_start_games(players, starters, seconds):
     """The p99 of moves, and the slowest New game with its page, socket and first reveal."""
 
     def starting(player, start, offset):
@@ -268,11 +268,11 @@ async def greedy(stage):
     yield _largest_files(server)
     players = await gather_players(server, SCHOOL, uses_socket=True)
     starters = [await Player(server, seed, uses_socket=True).arrive() for seed in range(2)]
-    quiet = await _play(players, starters, seconds)
+    quiet = await play_and_start_games(players, starters, seconds)
     for name, (client, act) in clients.items():
         client.statuses.clear()
         acting = asyncio.ensure_future(act())
-        moves, new_game = await _play(players, starters, seconds)
+        moves, new_game = await play_and_start_games(players, starters, seconds)
         on_disk = _temporary_megabytes(server)
         acting.cancel()
         with suppress(asyncio.CancelledError):
