@@ -97,7 +97,6 @@ TEMPLATES = [
             "libraries": {
                 "icons": "minesweeper_site.common.icons",
                 "slots": "minesweeper_site.common.slots",
-                "zones": "minesweeper_site.common.zones",
             },
         },
     },

@@ -8,7 +8,7 @@ from functools import cache
 from itertools import islice, starmap
 from typing import Any
 
-from django.utils.html import escape
+from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
@@ -86,7 +86,7 @@ def _escaped(words: Mapping[Any, StrOrPromise]) -> dict[Any, str]:
 def _verdict_rows(moves: list[dict[str, Any]]) -> SafeString:
     """The table's rows. They are built in Python because a template loop is too slow."""
     labels, texts = _escaped(_VERDICTS), _escaped(_MOVES)
-    hit, percent = f" <small>{escape(gettext('mine hit'))}</small>", cache(whole_percent)
+    hit, percent = format_html(" <small>{}</small>", gettext("mine hit")), cache(whole_percent)
 
     def row(move: dict[str, Any]) -> str:
         text = texts[move["action"]] % {"cell": Point(move["x"], move["y"])}

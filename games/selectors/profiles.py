@@ -35,6 +35,21 @@ ACTIVITY_DAYS = 30
 CHARTED_WINS = 50
 RECENT_GAMES = 7
 
+# What the chart reads of a win, and what its mode needs to tell whether it is sealed.
+_CHARTED_FIELDS = (
+    *(
+        "status",
+        "counted_on",
+        "elapsed_ms",
+        "bbbv",
+        "solved_bbbv",
+        "clicks",
+        "ranked",
+        "moderation",
+    ),
+    *("origin", "ended_at", "due_at", "board__day"),
+)
+
 
 @dataclass(frozen=True, slots=True)
 class Bests:
@@ -132,7 +147,9 @@ def _win_groups(user_id: int, chart_start: datetime | None) -> QuerySet[Game, An
 @compiled
 def _best_times_ever(user_id: int) -> QuerySet[BestTime]:
     times = BestTime.objects.filter(user_id=user_id, span=Span.EVER)
-    return times.select_related("game__board").order_by("no_guess", "no_flag")
+    of_game = ("public_id", "size", "no_guess", "is_deleted", "board__day")
+    shown = ("size", "no_guess", "no_flag", "elapsed_ms", *(f"game__{name}" for name in of_game))
+    return times.select_related("game__board").only(*shown).order_by("no_guess", "no_flag")
 
 
 def _best_of(groups: list[WinGroup]) -> Performance:
@@ -208,4 +225,4 @@ def latest_wins(user: User, size: str) -> list[Game]:
 def _first_wins(user_id: int, size: str) -> GameQuerySet:
     counts = games_whose_mode(lambda mode: mode.counts_in_streaks)
     wins = _games_of(user_id).counted_wins().filter(counts, size=size, first_attempt=True)
-    return wins.select_related("board").order_by("-ended_at")
+    return wins.select_related("board").only(*_CHARTED_FIELDS).order_by("-ended_at")

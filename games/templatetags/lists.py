@@ -1,12 +1,19 @@
-"""The controls of lists of games. Their markup is in templates/partials/lists.html."""
+"""The parts of lists of games. Those of every row are built here, as a template is too slow."""
 
+from datetime import datetime
 from typing import Any
 
 from django import template
 from django.forms import BoundField, ChoiceField
 from django.template import Context
-from django.template.loader import render_to_string
+from django.utils import timezone
+from django.utils.dateformat import format as format_date
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+
+from minesweeper_site.common.icons import icon
+from minesweeper_site.common.zones import utc_offset
 
 register = template.Library()
 
@@ -32,4 +39,20 @@ def field_filter(context: Context, field: BoundField, anchor: str = "") -> dict[
 @register.simple_block_tag
 def row_menu(content: str, name: object) -> SafeString:
     """A list row's menu of less common actions. `name` labels it for screen readers."""
-    return render_to_string("partials/lists.html#row_menu", {"items": content, "name": name})
+    return format_html(
+        '<details class="row-menu dropdown" name="row-menu">\n'
+        '<summary aria-label="{}">\n{}\n</summary>\n<div class="card">{}</div>\n</details>',
+        _("More for %(name)s") % {"name": name},
+        icon("more"),
+        content,
+    )
+
+
+@register.simple_tag
+def moment(when: datetime) -> SafeString:
+    """A date and time in the site's time zone."""
+    local = timezone.localtime(when)
+    text = format_date(local, _("j M Y, H:i"))
+    return format_html(
+        '<time datetime="{}">{} {}</time>', local.isoformat(), text, utc_offset(local)
+    )

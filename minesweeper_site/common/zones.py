@@ -2,12 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from django import template
 
-register = template.Library()
-
-
-@register.filter(expects_localtime=True)
 def utc_offset(moment: datetime) -> str:
     """Such as UTC, UTC−7 or UTC+5:45."""
     offset = moment.utcoffset()
