@@ -81,7 +81,7 @@ def _games_in(player: Player, file: File[bytes], skip: int) -> Iterable[tuple[in
     data = file.read(MAX_FILE_BYTES + 1)
     if not is_readable_set(data):
         return [(None, data)]
-    if skip:  # finding the place is work too
+    if skip:  # skipping games also reads the set
         _count_use(player, data)
     return islice(enumerate(games_in_set(data), 1), skip, None)
 
@@ -215,7 +215,7 @@ def delete_uploads(games: GameQuerySet) -> int:
 
 
 def claim_guest_uploads(guest_key: str, user: User) -> None:
-    """Where the account has the same replay already, its own stays."""
+    """Move a guest's uploads to the account. Of two copies, the account's is kept."""
     owner = Player(user.pk).key
     brought = Upload.objects.filter(owner=Player(guest_key=guest_key).key)
     own = Upload.objects.filter(owner=owner).values("fingerprint")
@@ -224,5 +224,5 @@ def claim_guest_uploads(guest_key: str, user: User) -> None:
 
 
 def erase_deleted_uploads(games: GameQuerySet) -> None:
-    """Those that a sign-in found twice, or whose deletion was cut off."""
+    """Erase the duplicates that a sign-in found, and uploads whose deletion was cut off."""
     erase_games(games.filter(upload__isnull=False, is_deleted=True))

@@ -1,1 +1,1 @@
-"""The ground floor: what every app needs. It imports nothing else of ours."""
+"""What every app needs. This package imports no other of the site's."""

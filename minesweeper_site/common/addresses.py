@@ -7,7 +7,7 @@ from django.http import HttpRequest
 
 
 def client_address(request: HttpRequest) -> str:
-    """What limits count against. An IPv6 client owns a whole /64, so that counts as one."""
+    """The address that limits count against. An IPv6 client's whole /64 counts as one."""
     address = str(request.META.get("REMOTE_ADDR", ""))
     return _owner_of_ipv6(address) if ":" in address else address
 
@@ -20,7 +20,7 @@ def _owner_of_ipv6(address: str) -> str:
 
 @lru_cache(maxsize=1024)
 def plain_address(text: str) -> str:
-    """Empty for what is no address. A server listening on :: sees 1.2.3.4 as ::ffff:1.2.3.4."""
+    """The address with ::ffff:1.2.3.4 turned into 1.2.3.4, or empty if the text is invalid."""
     try:
         address = ip_address(text.partition("%")[0])
     except ValueError:

@@ -15,7 +15,7 @@ logger = logging.getLogger(__name__)
 
 
 class Outages:
-    """Counts them, so that work which queued through one need not wait to meet it again."""
+    """Counts database failures, so that work which was queued during one can fail at once."""
 
     count = 0
 

@@ -91,7 +91,7 @@ class Limit:
             raise too_many(self.refusal, math.ceil((usage.resets_at - now).total_seconds()))
 
     def add_cost(self, client: str, cost: int) -> None:
-        """For a use that was counted, and then turned out to cost more."""
+        """Add to the count for a use that turned out to cost more than was counted."""
         if settings.RATE_LIMITS and cost:
             with unsynced_transaction():
                 Usage.objects.filter(key=f"{self.name}:{client}").update(used=F("used") + cost)
@@ -115,7 +115,7 @@ class Limit:
 
 
 class BatchedLimit:
-    """Uses too small to be counted one by one. This process adds them up, and pays in bulk."""
+    """A limit on very frequent uses. They are added up in memory, and stored in batches."""
 
     _MOST_CLIENTS = 10_000
 

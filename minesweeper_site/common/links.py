@@ -46,7 +46,7 @@ def _is_only_here(host: str) -> bool:
 
 
 def is_in_container() -> bool:
-    """As our image says. Its own addresses are then of no use to anyone outside."""
+    """Our Docker image says so. A container's own addresses are of no use outside it."""
     return bool(os.environ.get("IN_CONTAINER"))
 
 

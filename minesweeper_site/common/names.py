@@ -14,6 +14,6 @@ def site_name() -> str:
 
 
 def zone_name() -> str:
-    """Its offset at the coming midnight, because pages name it to say when the day ends."""
+    """The zone's offset at the coming midnight, which pages use to say when the day ends."""
     tomorrow = timezone.localtime(timezone=timezone.get_default_timezone()) + timedelta(days=1)
     return utc_offset(tomorrow.replace(hour=0, minute=0))

@@ -18,7 +18,7 @@ if sys.platform == "win32":
 else:
     from asyncio import SelectorEventLoop as _SystemLoop
 
-_SECONDS_BETWEEN_LOOKS = 0.1  # at whether to stop
+_SECONDS_BETWEEN_CHECKS = 0.1  # of whether to stop
 _SECONDS_AFTER_FAILURE = 0.01  # so that a lasting one, such as too many open files, does not spin
 
 _ProtocolFactory = Callable[[], asyncio.Protocol]
@@ -52,7 +52,7 @@ class _Acceptor:
     def _accept_all(self) -> None:
         while not self._is_closed:
             try:
-                if select.select([self._listener], [], [], _SECONDS_BETWEEN_LOOKS)[0]:
+                if select.select([self._listener], [], [], _SECONDS_BETWEEN_CHECKS)[0]:
                     connection, _ = self._listener.accept()
                     asyncio.run_coroutine_threadsafe(self._take(connection), self._loop)
             except OSError:

@@ -37,15 +37,15 @@ _FORM = "application/x-www-form-urlencoded"
 _CHARSETS = ("utf-8", "ascii", "iso8859-1")
 _SECONDS_TO_DISCARD = 1
 _SECONDS_BETWEEN_PIECES = 0.001
-_TAKEN_IN = "minesweeper.body_taken_in"  # in `request.META`
+_IS_RECEIVED = "minesweeper.body_is_received"  # in `request.META`
 _FIELD = re.compile(rb"(?=[^&])([^&=]*)=?([^&]*)")
 _PIECE = re.compile(rb".{1,65536}[^%]*", re.DOTALL)  # it never ends inside an escape
 
 _next_piece = asyncio.Lock()
 
 
-async def take_in(request: HttpRequest, receive: Receive, cleanup: ExitStack) -> None:
-    """On the event loop, before the request is given a thread. `cleanup` frees the body."""
+async def receive_from_asgi(request: HttpRequest, receive: Receive, cleanup: ExitStack) -> None:
+    """Receive the body on the event loop, before a thread is used. `cleanup` frees it."""
     body = cleanup.enter_context(SpooledTemporaryFile(BYTES_IN_MEMORY))  # noqa: SIM115
     address, length = client_address(request), _declared_length(request)
     now, has_more = asyncio.get_running_loop().time, True
@@ -82,7 +82,7 @@ async def take_in(request: HttpRequest, receive: Receive, cleanup: ExitStack) ->
 
 
 async def _discard(receive: Receive) -> None:
-    """A client that is cut off while it sends sees a broken connection instead of our answer."""
+    """Read on for a moment, or the client would see a broken connection and not the refusal."""
     with suppress(TimeoutError):
         async with asyncio.timeout(_SECONDS_TO_DISCARD):
             while (await receive()).get("more_body"):
@@ -96,18 +96,18 @@ async def _wait_for_turn() -> None:
 
 
 def receive_body(request: HttpRequest, cleanup: ExitStack) -> None:
-    """In the middleware, and so under any server."""
+    """Check and attach the body. The middleware calls this, so it also works under WSGI."""
     # Django would decode with any codec that is named, and some yield text that cannot be stored.
     if request.encoding and codecs.lookup(request.encoding).name not in _CHARSETS:
         raise RefusedError(_("Send forms as UTF-8."))
-    if _TAKEN_IN not in request.META:
-        _take_in_from_wsgi(request, cleanup)
+    if _IS_RECEIVED not in request.META:
+        _receive_from_wsgi(request, cleanup)
     if _declared_length(request) > MAX_BODY_BYTES and request.content_type == _FORM:
         # With either of these missing, Django would parse the form again.
         request._post, request._files = _large_form(request.read()), MultiValueDict()  # type: ignore[attr-defined]
 
 
-def _take_in_from_wsgi(request: HttpRequest, cleanup: ExitStack) -> None:
+def _receive_from_wsgi(request: HttpRequest, cleanup: ExitStack) -> None:
     is_chunked, length = "HTTP_TRANSFER_ENCODING" in request.META, _declared_length(request)
     if not (is_chunked or length):
         return
@@ -124,13 +124,13 @@ def _take_in_from_wsgi(request: HttpRequest, cleanup: ExitStack) -> None:
 
 def _attach(request: HttpRequest, body: IO[bytes]) -> None:
     """Make the file, which has just been written, the request's body."""
-    request.META.update({"CONTENT_LENGTH": str(body.tell()), _TAKEN_IN: True})
+    request.META.update({"CONTENT_LENGTH": str(body.tell()), _IS_RECEIVED: True})
     body.seek(0)
     request._stream = cast(BinaryIO, body)
 
 
 def _copy(source: IO[bytes], body: IO[bytes], most: int) -> bool:
-    """In pieces, so that a batch of files never has to fit in memory. False if it broke off."""
+    """Copy in pieces, so that files never have to fit in memory. False if reading failed."""
     while (left := most - body.tell()) > 0:
         try:
             piece = source.read(min(left, MAX_BODY_BYTES))

@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 
 
 def allowed_cores() -> list[int]:
-    """Those that `taskset` or a container has left it. Only Linux says which they are."""
+    """The cores that `taskset` or a container allows. Only Linux says which they are."""
     if sys.platform == "linux":
         return sorted(os.sched_getaffinity(0))
     return []
@@ -22,7 +22,7 @@ def usable_cores(root: Path = Path("/")) -> int:
 
 
 def _quotas(root: Path) -> Iterator[float]:
-    """In cores, for our control group and each above it. A container sees only its own, on top."""
+    """The CPU quotas, in cores, of this process's control group and each group above it."""
     try:
         memberships = (root / "proc/self/cgroup").read_text().splitlines()
     except OSError:

@@ -20,7 +20,7 @@ _BOOKKEEPING_MODELS = {
 
 
 def name_of_database() -> str:
-    """The site's own, for people to read. It never holds the password."""
+    """The site's database, described for a message. It never includes the password."""
     if connection.vendor == "sqlite":
         return f"the SQLite database {live_file()}"
     connection.ensure_connection()
@@ -37,7 +37,7 @@ def is_missing() -> bool:
 
 
 def content_models(database: BaseDatabaseWrapper) -> list[type[Model]]:
-    """Those of its tables that hold what players and staff made."""
+    """The database's tables that hold what players and staff made."""
     tables = database.introspection.table_names()
     return [
         model

@@ -9,7 +9,7 @@ from minesweeper_site.hosting import databases
 
 # A row keeps these for life. After a restore, its id can go to another row, which differs in them.
 _IDENTITY = {"public_id", "code", "date_joined", "created_at", "finished_at", "received_ms"}
-# These follow from other rows, or are brief.
+# These tables are derived from others, or hold only short-lived rows.
 _NO_LOSS = {"games.PlayerStats", "games.BestTime", "games.Presence", "accounts.ClaimedGuest"}
 
 
@@ -51,7 +51,7 @@ def _loses_rows_of(model: type[Model], cursor: CursorWrapper, allows_deletions: 
 
 
 def _last_id(table: str) -> int:
-    """The highest that the site has given out, also if that row has been deleted since."""
+    """The highest ID that the site has given out, even if that row has been deleted since."""
     with connection.cursor() as cursor:
         if connection.vendor == "sqlite":
             cursor.execute("SELECT max(seq) FROM sqlite_sequence WHERE name = %s", [table])

@@ -1,4 +1,4 @@
-"""The answers to what no view handles: Django calls these by their names in the settings."""
+"""The pages for errors that no view handles. The settings and URLs name these."""
 
 import sys
 

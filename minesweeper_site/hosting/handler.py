@@ -26,7 +26,7 @@ from minesweeper_site.common.refusals import RefusedError
 from minesweeper_site.common.responses import refusal_response
 from minesweeper_site.common.sockets import Receive, Send, Socket, SocketClosedError, SocketResponse
 from minesweeper_site.hosting import bodies
-from minesweeper_site.hosting.proxies import believe_proxy
+from minesweeper_site.hosting.proxies import apply_proxy_headers
 
 _PIECE_BYTES = 64 * 1024
 _HTTP_SCHEMES = {"ws": "http", "wss": "https"}
@@ -54,7 +54,7 @@ class Handler(BaseHandler):
         with ExitStack() as cleanup:
             try:
                 if is_http:
-                    await bodies.take_in(request, receive, cleanup)
+                    await bodies.receive_from_asgi(request, receive, cleanup)
                 cleanup.enter_context(lane.requests.hold(client.address))
                 # A heavy page that nobody waits for any more is not worth making.
                 is_droppable = is_http and lane is HEAVY_LANE and request.method == "GET"
@@ -91,7 +91,7 @@ def _request_for(scope: dict[str, Any]) -> ASGIRequest:
     scheme = _HTTP_SCHEMES.get(scope["scheme"], scope["scheme"])
     request = ASGIRequest({"method": "GET", **scope, "scheme": scheme}, BytesIO())
     if settings.TRUSTED_PROXIES:
-        believe_proxy(request)
+        apply_proxy_headers(request)
     if not request.path.startswith(settings.STATIC_URL):
         with suppress(Resolver404):
             request.resolver_match = resolve(request.path_info)

@@ -46,7 +46,7 @@ class _IdleTimer:
 
 
 class TimedConnection(H11Protocol):
-    """It adds to two of asyncio's callbacks, and touches nothing of Uvicorn's."""
+    """Uvicorn's HTTP protocol with an idle timer. It overrides only asyncio's own callbacks."""
 
     def __init__(self, config: Config, app_state: dict[str, Any], **options: Any) -> None:
         self._idle_timer = _IdleTimer(config.timeout_keep_alive)
@@ -62,6 +62,6 @@ class TimedConnection(H11Protocol):
 
 
 def not_idle(scope: Mapping[str, Any]) -> AbstractContextManager[None]:
-    """For as long as a request is answered, or a socket is open."""
+    """Pause the connection's idle timer while a request is answered, or a socket is open."""
     timer: _IdleTimer | None = scope.get("state", {}).get(_KEY)
     return timer.held() if timer else nullcontext()

@@ -35,7 +35,7 @@ class Endpoint:
 
     @property
     def url(self) -> str:
-        """With an address to connect to, which 0.0.0.0 and :: are not."""
+        """The URL, with an address that can be connected to in place of 0.0.0.0 or ::."""
         if self.ip.version == 4:
             host = "127.0.0.1" if self.ip.is_unspecified else str(self.ip)
         else:

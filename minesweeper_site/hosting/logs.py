@@ -13,7 +13,7 @@ class SecretHidingFormatter(logging.Formatter):
 
 
 def without_traceback(record: logging.LogRecord) -> bool:
-    """For what is the client's doing: any scanner could fill the log with these."""
+    """Drop the traceback of a client's own mistake, or any scanner could fill the log."""
     if record.name.startswith("django.security."):
         record.exc_info = None
     return True

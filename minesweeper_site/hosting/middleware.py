@@ -16,7 +16,7 @@ from minesweeper_site.common.failures import refusal_behind
 from minesweeper_site.common.refusals import RefusedError
 from minesweeper_site.common.responses import answer_to, refusal_response, wants_page
 from minesweeper_site.hosting.bodies import receive_body
-from minesweeper_site.hosting.proxies import believe_proxy
+from minesweeper_site.hosting.proxies import apply_proxy_headers
 
 CONTENT_SECURITY_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
@@ -40,7 +40,7 @@ class TrustedProxyMiddleware(_Middleware):
         super().__init__(get_response)
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        believe_proxy(request)
+        apply_proxy_headers(request)
         return self.get_response(request)
 
 

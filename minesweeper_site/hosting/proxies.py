@@ -1,4 +1,8 @@
-"""Requests that arrive through a trusted proxy."""
+"""Requests that arrive through a trusted proxy.
+
+Uvicorn has middleware for this, but `MINESWEEPER_TRUSTED_PROXY` must also work under WSGI. There,
+without it, all guests would share one address's limits, and the redirect to HTTPS could loop.
+"""
 
 from functools import lru_cache
 from ipaddress import IPv4Network, IPv6Network, ip_address
@@ -11,12 +15,12 @@ from minesweeper_site.common.addresses import plain_address
 Networks = tuple[IPv4Network | IPv6Network, ...]
 
 
-def believe_proxy(request: HttpRequest) -> None:
+def apply_proxy_headers(request: HttpRequest) -> None:
     """Take the client's address and scheme from the headers, if a trusted proxy wrote them."""
     meta, proxies = request.META, settings.TRUSTED_PROXIES
     if not _is_among(meta.get("REMOTE_ADDR", ""), proxies):
         return
-    # Each proxy appends what it saw. Whatever stands further left is only the client's word.
+    # Each proxy appends the address that it saw. The client can forge entries further left.
     scheme = meta.get("HTTP_X_FORWARDED_PROTO", "").rpartition(",")[2].strip()
     if scheme in ("http", "https"):
         meta[settings.SECURE_PROXY_SSL_HEADER[0]] = scheme

@@ -97,7 +97,7 @@ def _would_replace_another_site(draft: Path) -> bool:
 
 
 def _swap_files(draft: Path, kept: Path) -> None:
-    """By renaming, which also works when the database is too damaged to be read."""
+    """Replace the file by renaming, which also works if the database is too damaged to read."""
     live = databases.live_file()
     with locks.copying():
         connection.close()
@@ -122,7 +122,7 @@ def _keep_file(live: Path, kept: Path) -> None:
 
 
 def _swap_rows(draft: Path, kept: Path) -> None:
-    """In one transaction, so that a server elsewhere sees the old site or the new one."""
+    """Replace the rows in one transaction, so that other servers see the old site or the new."""
     site = connections[DEFAULT_DB_ALIAS]
     if snapshots.is_from_newer_version(MigrationLoader(site)):
         raise CommandError(

@@ -52,7 +52,7 @@ def run(listener: socket.socket, workers: int, when_ready: Callable[[], None]) -
 
 
 def allow_many_sockets() -> None:
-    """Many systems begin a process with room for 256 or 1,024."""
+    """Raise the limit on open files, which many systems set to 256 or 1,024."""
     if sys.platform != "win32":
         import resource
 

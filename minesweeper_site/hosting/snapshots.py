@@ -29,7 +29,7 @@ def draft_in(folder: Path) -> Iterator[Path]:
 
 @contextmanager
 def writing(place: Path) -> Iterator[None]:
-    """Names the place that has no room. The error itself would seem to be the site's database's."""
+    """Say which disk is full, or the error would seem to come from the site's database."""
     try:
         yield
     except (OSError, sqlite3.Error, DatabaseError) as error:
@@ -85,7 +85,7 @@ def copy_file(source: Path, draft: Path) -> None:
 
 
 def export_rows(draft: Path) -> None:
-    """From PostgreSQL, within the caller's transaction."""
+    """Copy the site from PostgreSQL, within the caller's transaction."""
     with copying.sqlite_database(draft) as file:
         call_command("migrate", database=file.alias, interactive=False, verbosity=0)
         with transaction.atomic(using=file.alias):

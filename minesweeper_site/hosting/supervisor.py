@@ -18,57 +18,57 @@ from minesweeper_site.hosting.cores import allowed_cores
 
 SECONDS_OF_SILENCE = 20  # a busy machine must not have its workers taken for hung
 
-_SECONDS_BETWEEN_LOOKS = 0.1
-_SECONDS_BETWEEN_BEATS = 1
+_SECONDS_BETWEEN_CHECKS = 0.1
+_SECONDS_BETWEEN_HEARTBEATS = 1
 _KILLED = -9  # the exit code after SIGKILL, which comes from outside
 _SPAWN = multiprocessing.get_context("spawn")  # a fork would copy locks and connections
 
 
 class _Worker:
     def __init__(self, config: Config, listener: socket.socket, core: int | None) -> None:
-        self._beats, theirs = _SPAWN.Pipe(duplex=False)
+        self._heartbeats, theirs = _SPAWN.Pipe(duplex=False)
         self.process = _SPAWN.Process(target=_serve, args=(config, listener, theirs))
         self.process.start()
         theirs.close()
         self.core = core
         self.has_served = False
-        self._silent_looks = 0  # counted, because a clock would run on while the machine sleeps
+        self._missed_checks = 0  # counted, because a clock would run on while the machine sleeps
         if sys.platform == "linux" and core is not None:
             with suppress(OSError):  # it has just died
                 os.sched_setaffinity(self.process.pid or 0, {core})
 
-    def look(self) -> bool:
-        """Whether it is well. Its start can take any time."""
-        self._silent_looks += self.has_served
+    def is_healthy(self) -> bool:
+        """Whether the worker is alive and has sent a heartbeat lately. Its start has no limit."""
+        self._missed_checks += self.has_served
         with suppress(EOFError, OSError):
-            while self._beats.poll():
-                self._beats.recv_bytes()
-                self.has_served, self._silent_looks = True, 0
-        is_hung = self._silent_looks * _SECONDS_BETWEEN_LOOKS > SECONDS_OF_SILENCE
+            while self._heartbeats.poll():
+                self._heartbeats.recv_bytes()
+                self.has_served, self._missed_checks = True, 0
+        is_hung = self._missed_checks * _SECONDS_BETWEEN_CHECKS > SECONDS_OF_SILENCE
         return self.process.is_alive() and not is_hung
 
     def end(self, seconds: float) -> None:
-        """It has that long to end by itself."""
+        """Wait that long for the process to end, and then kill it."""
         self.process.join(seconds)
         self.process.kill()
         self.process.join()
-        self._beats.close()
+        self._heartbeats.close()
 
 
-def _serve(config: Config, listener: socket.socket, beats: Connection) -> None:
-    """All that a worker's process does."""
+def _serve(config: Config, listener: socket.socket, heartbeats: Connection) -> None:
+    """A worker's main function: run Uvicorn, and send heartbeats to the supervisor."""
     config.configure_logging()
     server = Server(config)
 
-    def beat() -> None:
+    def send_heartbeats() -> None:
         while not server.started:
-            time.sleep(_SECONDS_BETWEEN_LOOKS)
+            time.sleep(_SECONDS_BETWEEN_CHECKS)
         with suppress(OSError):  # the supervisor has gone
             while True:
-                beats.send_bytes(b".")
-                time.sleep(_SECONDS_BETWEEN_BEATS)
+                heartbeats.send_bytes(b".")
+                time.sleep(_SECONDS_BETWEEN_HEARTBEATS)
 
-    threading.Thread(target=beat, name="beating", daemon=True).start()
+    threading.Thread(target=send_heartbeats, name="heartbeat", daemon=True).start()
     with suppress(KeyboardInterrupt):  # Uvicorn raises it again once it has stopped
         server.run([listener])
 
@@ -88,11 +88,11 @@ class Supervisor:
             for core in cores if len(cores) == count else [None] * count:
                 self._workers.append(_Worker(self._config, self._listener, core))
             while not self._is_told_to_stop:
-                self._replace_unwell()
+                self._replace_unhealthy()
                 if not self._is_ready and all(each.has_served for each in self._workers):
                     self._is_ready = True
                     when_ready()
-                time.sleep(_SECONDS_BETWEEN_LOOKS)
+                time.sleep(_SECONDS_BETWEEN_CHECKS)
         finally:
             self._stop_all()
 
@@ -106,9 +106,9 @@ class Supervisor:
                 if not is_under_nohup:
                     signal.signal(number, stop)
 
-    def _replace_unwell(self) -> None:
+    def _replace_unhealthy(self) -> None:
         for place, worker in enumerate(self._workers):
-            if worker.look() or self._is_told_to_stop:
+            if worker.is_healthy() or self._is_told_to_stop:
                 continue
             worker.end(0)
             gave_up = (worker.process.exitcode or 0) > 0  # a signal makes it negative

@@ -26,7 +26,7 @@ from minesweeper_site.hosting.server import SECONDS_TO_FINISH
 # A thread needs the interpreter back after each statement, often while it holds the database's
 # write lock. By default it would wait 5 ms each time for a busy one.
 _SECONDS_BETWEEN_THREAD_SWITCHES = 0.001
-# At Python's own, a thousand sockets' objects are walked again and again.
+# With Python's defaults, the collector would walk a thousand sockets' objects again and again.
 _COLLECTION_THRESHOLDS = (4000, 20)
 
 

@@ -128,7 +128,7 @@ def taking_in(rf, pieces):
         return {"type": "http.request", "body": piece, "more_body": bool(piece)}
 
     with ExitStack() as cleanup:
-        asyncio.run(bodies.take_in(request, receive, cleanup))
+        asyncio.run(bodies.receive_from_asgi(request, receive, cleanup))
         return request.read()
 
 

@@ -3,7 +3,7 @@ from ipaddress import ip_network
 import pytest
 
 from minesweeper_site.common.addresses import client_address
-from minesweeper_site.hosting.proxies import believe_proxy
+from minesweeper_site.hosting.proxies import apply_proxy_headers
 from tests.hosting.databases import query
 from tests.servers import Caller
 
@@ -33,7 +33,7 @@ def test_only_a_trusted_proxy_is_believed(rf, settings, peer, forwarded_for, cli
     settings.TRUSTED_PROXIES = (ip_network("10.0.0.0/24"),)
     headers = {"X-Forwarded-For": forwarded_for, "X-Forwarded-Proto": "https"}
     request = rf.get("/", headers=headers, REMOTE_ADDR=peer)
-    believe_proxy(request)
+    apply_proxy_headers(request)
     assert (client_address(request), request.is_secure()) == (client, is_secure)
 
 

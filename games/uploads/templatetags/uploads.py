@@ -17,7 +17,7 @@ register.filter(shape_label)
 
 @register.simple_tag(takes_context=True)
 def upload_record(context: Context, user: User, measure: Measure) -> dict[str, Any]:
-    """Others see only what was published."""
+    """Others see only the uploads that their owner published."""
     is_own = context["request"].user == user
     shapes = shapes_won_by(Player(user.pk), only_public=not is_own)
     trend = next(filter(None, (trend_of(shape, measure) for shape in shapes)), None)

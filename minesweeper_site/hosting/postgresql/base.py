@@ -25,7 +25,7 @@ FROM current_setting('synchronous_commit') AS present
 
 
 class _Connection(psycopg.Connection[Any]):
-    """A suspended server's system still takes our packets, so no time-out of TCP's notices it."""
+    """Notices a suspended server, which TCP cannot: its system still accepts our packets."""
 
     _parameters: dict[str, Any]
 
@@ -54,7 +54,7 @@ class _Connection(psycopg.Connection[Any]):
             return result
 
     def _require_answer(self) -> None:
-        """Tells a slow query from a silent server. Even a refusal is an answer."""
+        """Fail if the server is silent to a new connection too. Even a refusal is an answer."""
         try:
             psycopg.connect(**self._parameters).close()
         except psycopg.errors.ConnectionTimeout:

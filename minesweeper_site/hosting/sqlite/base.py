@@ -79,7 +79,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
         return connection
 
     def close_if_unusable_or_obsolete(self) -> None:
-        """Django calls this around each request: our chance after writes outside a transaction."""
+        """Django calls this around each request. It also checkpoints writes made in autocommit."""
         super().close_if_unusable_or_obsolete()
         if self.connection is not None and not self.connection.in_transaction:
             self._checkpoint()
@@ -133,7 +133,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
             _turn.release()
 
     def _take_turn_file(self, deadline: float) -> None:
-        """It only keeps order, and SQLite's own lock keeps the data safe, so it may be given up."""
+        """Queue at the lock file. It only keeps writers in order, so failing to get it is safe."""
         with suppress(OSError):
             file = _turn_file(self.settings_dict["NAME"])
             while not locks.lock(file, _AT_ONCE) and time.monotonic() < deadline:

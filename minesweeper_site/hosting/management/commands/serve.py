@@ -75,7 +75,7 @@ class Command(StandaloneCommand):
             self._fold_log()
 
     def _fold_log(self) -> None:
-        """So that the database of a stopped site is one file, which can be copied alone."""
+        """Checkpoint SQLite's log, so that a stopped site's database can be copied as one file."""
         database = connections[DEFAULT_DB_ALIAS]
         if isinstance(database, SQLite) and not database.fold_whole_log():
             self.stderr.write(
