@@ -15,8 +15,8 @@ other lane.
 
 from asyncio import Semaphore
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from typing import Any, NamedTuple, TypeVar
 from weakref import WeakValueDictionary
 
@@ -77,17 +77,16 @@ class Quota:
                 del self._held[address]
 
 
-class Lane:
-    def __init__(
-        self, threads: Threads, *, for_a_browser: int, for_an_address: int, requests: Quota
-    ) -> None:
-        """The numbers say how many run at once. `requests` also counts those that wait."""
-        self.threads, self.requests = threads, requests
+class Turns:
+    """Lets only a few of each browser, and of each address, in at once. The rest wait in order."""
+
+    def __init__(self, *, for_a_browser: int, for_an_address: int) -> None:
         self.for_a_browser, self.for_an_address = for_a_browser, for_an_address
         self._queues: WeakValueDictionary[Client | str, Semaphore] = WeakValueDictionary()
 
-    async def run(self, client: Client, work: Callable[..., T], *arguments: Any) -> T:
-        """As `Threads.run`, once it is this client's turn."""
+    @asynccontextmanager
+    async def take(self, client: Client) -> AsyncIterator[None]:
+        """A client that has waited through a failure of the database is refused."""
         outages = Outages.count
         async with (
             self._queue(client, self.for_a_browser),
@@ -95,7 +94,7 @@ class Lane:
         ):
             if Outages.count != outages:
                 raise outage()
-            return await self.threads.run(work, *arguments)
+            yield
 
     def _queue(self, key: Client | str, at_once: int) -> Semaphore:
         if (queue := self._queues.get(key)) is None:
@@ -103,18 +102,29 @@ class Lane:
         return queue
 
 
+class Lane(NamedTuple):
+    threads: Threads
+    turns: Turns  # at those threads
+    requests: Quota  # all that are in the lane, running or waiting
+
+    async def run(self, client: Client, work: Callable[..., T], *arguments: Any) -> T:
+        """As `Threads.run`, once it is this client's turn."""
+        async with self.turns.take(client):
+            return await self.threads.run(work, *arguments)
+
+
 MAIN_LANE = Lane(
     REQUEST_THREADS,
-    for_a_browser=2,
-    for_an_address=6,
-    requests=Quota(for_an_address=2000, in_all=10_000),
+    Turns(for_a_browser=2, for_an_address=6),
+    Quota(for_an_address=2000, in_all=10_000),
 )
 HEAVY_LANE = Lane(
     HEAVY_THREADS,
-    for_a_browser=1,
-    for_an_address=2,
-    requests=Quota(for_an_address=400, in_all=1000),
+    Turns(for_a_browser=1, for_an_address=2),
+    Quota(for_an_address=400, in_all=1000),
 )
+# A heavy response holds memory until its client has read it, so only a few are begun at a time.
+HEAVY_RESPONSES = Turns(for_a_browser=3, for_an_address=24)
 
 
 def heavy(view: V, *, only: str | None = None) -> V:

@@ -75,6 +75,7 @@ async def receive_from_asgi(request: HttpRequest, receive: Receive, cleanup: Exi
     except TimeoutError:
         raise TimedOutError(_("The request stopped arriving, so nothing was changed.")) from None
     except RefusedError:
+        cleanup.close()  # at once, or the bodies that arrive beside it would be refused too
         if has_more and "HTTP_EXPECT" not in request.META:
             await _discard(receive)
         raise

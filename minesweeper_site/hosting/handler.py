@@ -7,7 +7,7 @@ Django's own ASGI handler changes threads at each middleware, which costs more t
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
+from contextlib import AsyncExitStack, ExitStack, closing, contextmanager, nullcontext, suppress
 from functools import partial
 from io import BytesIO
 from typing import Any
@@ -21,7 +21,7 @@ from django.http.response import HttpResponseBase
 from django.urls import Resolver404, ResolverMatch, resolve
 from django.utils import translation
 
-from minesweeper_site.common.lanes import HEAVY_LANE, Client, lane_for
+from minesweeper_site.common.lanes import HEAVY_LANE, HEAVY_RESPONSES, Client, lane_for
 from minesweeper_site.common.refusals import RefusedError
 from minesweeper_site.common.responses import refusal_response
 from minesweeper_site.common.sockets import Receive, Send, Socket, SocketClosedError, SocketResponse
@@ -51,11 +51,15 @@ class Handler(BaseHandler):
         request = _request_for(scope)
         client, lane = Client.of(request), lane_for(request.method, request.resolver_match)
         run, is_http = partial(lane.run, client), scope["type"] == "http"
-        with ExitStack() as cleanup:
+        async with AsyncExitStack() as cleanup:
             try:
                 if is_http:
-                    await bodies.receive_from_asgi(request, receive, cleanup)
+                    await bodies.receive_from_asgi(
+                        request, receive, cleanup.enter_context(ExitStack())
+                    )
                 cleanup.enter_context(lane.requests.hold(client.address))
+                if lane is HEAVY_LANE:
+                    await cleanup.enter_async_context(HEAVY_RESPONSES.take(client))
                 # A heavy page that nobody waits for any more is not worth making.
                 is_droppable = is_http and lane is HEAVY_LANE and request.method == "GET"
                 with _until_hang_up(run, receive) if is_droppable else nullcontext(run) as run_view:

@@ -4,15 +4,18 @@ import asyncio
 import json
 import multiprocessing.connection
 import socket
+from collections import Counter
 from contextlib import ExitStack, suppress
 from urllib.parse import urlencode
 
 import pytest
+from django.http import HttpResponse
 
-from minesweeper_site.common.lanes import HEAVY_LANE
+from minesweeper_site.common.lanes import HEAVY_LANE, HEAVY_RESPONSES, Client
 from minesweeper_site.common.refusals import TimedOutError, TooManyError
 from minesweeper_site.common.threads import THREADS_FOR_REQUESTS
 from minesweeper_site.hosting import bodies
+from minesweeper_site.hosting.handler import Handler
 from minesweeper_site.hosting.server import allow_many_sockets
 from tests.boards import A, layout, winning_moves
 from tests.hosting.databases import query
@@ -94,7 +97,7 @@ def test_bodies_take_only_so_much_of_the_temporary_folder(sites):
     game, size = caller.imported(A), quota.for_an_address >> 21
 
     def status_of_another(address):
-        headers = {"X-Forwarded-For": address, "Expect": "100-continue"}
+        headers = {"X-Forwarded-For": address, "Expect": "100-continue", "Accept": "text/html"}
         post = SlowPost(caller, "/games/import/", 1 << 20, **headers)
         with post.socket:
             return int(post.socket.recv(12)[-3:])
@@ -117,7 +120,7 @@ def test_bodies_take_only_so_much_of_the_temporary_folder(sites):
     eventually(lambda: status_of_another("192.0.2.0") == 100)
 
 
-def taking_in(rf, pieces):
+async def taking_in(rf, pieces):
     """The body that is read, if its pieces come 10 ms apart."""
     request = rf.post("/games/import/", b"", "text/plain")
     pieces = iter(pieces)
@@ -128,21 +131,64 @@ def taking_in(rf, pieces):
         return {"type": "http.request", "body": piece, "more_body": bool(piece)}
 
     with ExitStack() as cleanup:
-        asyncio.run(bodies.receive_from_asgi(request, receive, cleanup))
+        await bodies.receive_from_asgi(request, receive, cleanup)
         return request.read()
 
 
 def test_a_fast_start_does_not_pay_for_trickling(rf, monkeypatch):
     monkeypatch.setattr(bodies, "SECONDS_FOR_LEAST_BYTES", 0.2)
     with pytest.raises(TimedOutError):
-        taking_in(rf, [bytes(1 << 20), *[b"x"] * 1000])
+        asyncio.run(taking_in(rf, [bytes(1 << 20), *[b"x"] * 1000]))
 
 
 def test_a_body_of_no_declared_length_is_counted_as_it_comes(rf, monkeypatch):
     monkeypatch.setattr(bodies.TEMPORARY_BYTES, "for_an_address", 1 << 20)
     with pytest.raises(TooManyError):
-        taking_in(rf, [bytes(300_000)] * 4)
-    assert taking_in(rf, [bytes(300_000)] * 3) == bytes(900_000)
+        asyncio.run(taking_in(rf, [bytes(300_000)] * 4))
+    assert asyncio.run(taking_in(rf, [bytes(300_000)] * 3)) == bytes(900_000)
+
+
+def test_of_bodies_that_do_not_fit_together_those_that_do_are_taken(rf, monkeypatch):
+    monkeypatch.setattr(bodies.TEMPORARY_BYTES, "for_an_address", 2 << 20)
+    monkeypatch.setattr(bodies, "_next_piece", asyncio.Lock())  # a lock keeps to one event loop
+
+    async def three_at_once():
+        sending = (taking_in(rf, [bytes(1 << 16)] * 16) for _ in range(3))
+        return await asyncio.gather(*sending, return_exceptions=True)
+
+    assert Counter(map(type, asyncio.run(three_at_once()))) == {bytes: 2, TooManyError: 1}
+
+
+@pytest.mark.parametrize("browsers", [1, 40])
+def test_only_so_many_heavy_responses_are_begun_while_none_is_read(monkeypatch, browsers):
+    begun, handler = [], Handler()
+    most = min(browsers * HEAVY_RESPONSES.for_a_browser, HEAVY_RESPONSES.for_an_address)
+    monkeypatch.setattr(handler, "_respond", lambda request: HttpResponse())
+
+    async def ask(number, reading):
+        async def send(event):
+            if "status" in event:
+                begun.append(event["status"])
+            await reading.wait()
+
+        events = asyncio.Queue()
+        events.put_nowait({"type": "http.request"})
+        headers = [(b"cookie", b"guest=%d" % (number % browsers))]
+        scope = {"type": "http", "scheme": "http", "path": "/analyse/", "headers": headers}
+        await handler(scope, events.get, send)
+
+    async def run():
+        reading = asyncio.Event()
+        asking = asyncio.gather(*(ask(number, reading) for number in range(40)))
+        await asyncio.to_thread(eventually, lambda: len(begun) >= most)
+        await HEAVY_LANE.run(Client("", ""), int)  # behind any other that was let in
+        begun_unread = len(begun)
+        reading.set()
+        await asking
+        return begun_unread
+
+    assert asyncio.run(run()) == most
+    assert begun == [200] * 40
 
 
 @needs_linux

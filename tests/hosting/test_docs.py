@@ -20,7 +20,7 @@ from games.uploads import services as uploads
 from games.uploads.limits import MAX_REPLAYS_BYTES
 from minesweeper_site import environment
 from minesweeper_site.common import limits
-from minesweeper_site.common.lanes import HEAVY_LANE, MAIN_LANE
+from minesweeper_site.common.lanes import HEAVY_LANE, HEAVY_RESPONSES, MAIN_LANE
 from minesweeper_site.common.sockets import MAX_MESSAGE_BYTES
 from minesweeper_site.common.threads import THREADS_FOR_HEAVY_WORK, THREADS_FOR_REQUESTS
 from minesweeper_site.hosting import bodies, listening, server
@@ -48,9 +48,22 @@ def quota(of, unit="{:,}".format):
 def test_the_lanes_are_the_documented_ones():
     lanes = first_table(HOSTING.split("## Heavy work")[1])
     assert {name: list(map(int, rest[1:])) for name, rest in lanes.items()} == {
-        "Heavy": [HEAVY_LANE.for_a_browser, HEAVY_LANE.for_an_address, THREADS_FOR_HEAVY_WORK],
-        "Main": [MAIN_LANE.for_a_browser, MAIN_LANE.for_an_address, THREADS_FOR_REQUESTS],
+        "Heavy": [
+            HEAVY_LANE.turns.for_a_browser,
+            HEAVY_LANE.turns.for_an_address,
+            THREADS_FOR_HEAVY_WORK,
+        ],
+        "Main": [
+            MAIN_LANE.turns.for_a_browser,
+            MAIN_LANE.turns.for_an_address,
+            THREADS_FOR_REQUESTS,
+        ],
     }
+
+
+def test_the_heavy_responses_under_way_are_the_documented_ones():
+    browser, address = HEAVY_RESPONSES.for_a_browser, HEAVY_RESPONSES.for_an_address
+    assert f"{browser} heavy responses under way, and an address {address}" in HOSTING
 
 
 def test_every_setting_is_listed():

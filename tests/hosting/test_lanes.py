@@ -9,7 +9,15 @@ from django.urls import resolve
 
 from games.models.ids import ID_LENGTH
 from minesweeper_site.common.failures import Outages
-from minesweeper_site.common.lanes import HEAVY_LANE, MAIN_LANE, Client, Lane, Quota, lane_for
+from minesweeper_site.common.lanes import (
+    HEAVY_LANE,
+    MAIN_LANE,
+    Client,
+    Lane,
+    Quota,
+    Turns,
+    lane_for,
+)
 from minesweeper_site.common.refusals import TooManyError, UnavailableError
 from minesweeper_site.common.threads import Threads, is_heavy_thread
 
@@ -18,7 +26,7 @@ GAME = f"/games/{'a' * ID_LENGTH}/"
 
 def new_lane(threads):
     requests = Quota(for_an_address=100, in_all=100)
-    return Lane(Threads("test", threads), for_a_browser=1, for_an_address=2, requests=requests)
+    return Lane(Threads("test", threads), Turns(for_a_browser=1, for_an_address=2), requests)
 
 
 async def queued(lane, clients, work):
@@ -69,7 +77,7 @@ def test_those_who_wait_hold_no_thread_and_leave_nothing_behind():
         await asyncio.gather(*stuck)
 
     asyncio.run(run())
-    assert not lane._queues
+    assert not lane.turns._queues
 
 
 def test_work_that_waited_through_an_outage_is_refused_untried(monkeypatch):

@@ -89,7 +89,7 @@ def test_large_boards_hold_few_request_threads_and_not_the_solver_of_play(sites)
 def test_waiting_for_the_solvers_leaves_threads_free_and_one_address_cannot_fill_the_line():
     solvers = (solver_calls.SOLVER, solver_calls.HEAVY_SOLVER)
     assert sum(solver.most_waiting for solver in solvers) < THREADS_FOR_REQUESTS
-    assert MAIN_LANE.for_an_address < solver_calls.SOLVER.most_waiting
+    assert MAIN_LANE.turns.for_an_address < solver_calls.SOLVER.most_waiting
 
 
 @needs_linux
@@ -102,7 +102,7 @@ def test_a_class_that_starts_no_guess_games_over_sockets_waits_and_is_not_refuse
         with stopped(solvers_of(server)[0]):
             for line, game in zip(lines, games, strict=True):
                 line.send(game, moves="4 4 r")
-            eventually(lambda: query(server, CALLS) == [(MAIN_LANE.for_an_address,)])
+            eventually(lambda: query(server, CALLS) == [(MAIN_LANE.turns.for_an_address,)])
         assert [line.hear()["ack"] for line in lines] == ["1"] * 20
 
 
