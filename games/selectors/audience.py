@@ -2,14 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
+from functools import cache
 from typing import Any, NamedTuple
 
-from django.db.models import Max, Min, OuterRef, QuerySet, Subquery
+from django.db.models import Exists, Max, Min, OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
-from games.models import Game, StoredMove
-from games.modes import mode_of, played_here
+from games.models import Board, Game, StoredMove
+from games.modes import MODES, played_here
 from games.players import Player
 from games.selectors.statistics import Period, Rows, Statistics
 from minesweeper_site.accounts.models import User
@@ -19,19 +20,9 @@ JUST_NOW = timedelta(minutes=5)
 # The days after a player's first on which they count as having come back.
 RETURNS = {"the next day": range(1, 2), "within a week": range(1, 8), "the next week": range(7, 14)}
 
-# Active games are found from the newest moves. An index on `updated_at` would slow every move.
 _LATEST_MOVES = 100_000
+_SAMPLE_DISTANCES = (0, *(_LATEST_MOVES >> halvings for halvings in range(1, 11)))
 _PLAYERS_AT_A_TIME = 500
-_SHOWN_FIELDS = (
-    "user",
-    "guest_key",
-    "crew",
-    "origin",
-    "size",
-    "no_guess",
-    "updated_at",
-    "board__day",
-)
 
 
 class Playing(NamedTuple):
@@ -49,27 +40,51 @@ class Returns(NamedTuple):
 
 
 def lately_played() -> QuerySet[Game]:
-    newest = StoredMove.objects.aggregate(pk=Max("pk", default=0))["pk"]
-    moved_in = StoredMove.objects.filter(pk__gt=newest - _LATEST_MOVES).values("game")
-    since = timezone.now() - JUST_NOW
+    """Games with a move just now, as far as the newest `_LATEST_MOVES` tell.
+
+    They are found by their moves, because an index on `updated_at` would slow every move. A move
+    has no time, but if its game is idle then it is old, and so is every move before it. So a few
+    samples show how far back to read.
+    """
+    since, newest = timezone.now() - JUST_NOW, _newest_move().first() or 0
+    samples = tuple(newest - distance for distance in _SAMPLE_DISTANCES if distance < newest)
+    last_old = max(_of_idle_games(samples, since), default=newest - _LATEST_MOVES)
+    moved_in = StoredMove.objects.filter(pk__gt=last_old).values("game")
     return Game.objects.filter(played_here(), pk__in=moved_in, updated_at__gte=since)
+
+
+@compiled
+def _newest_move() -> QuerySet[StoredMove, int]:
+    return StoredMove.objects.order_by("-pk").values_list("pk", flat=True)
+
+
+@compiled
+def _of_idle_games(move_ids: tuple[int, ...], since: datetime) -> QuerySet[StoredMove, int]:
+    """Uploads are left out, since their moves are stored long after their games' times."""
+    idle = Game.objects.filter(played_here(), pk=OuterRef("game"), updated_at__lt=since)
+    moves = StoredMove.objects.filter(Exists(idle), pk__in=move_ids)
+    return moves.order_by().values_list("pk", flat=True)
 
 
 def playing_now() -> list[Playing]:
     """Each player with their latest game, the most recent first. All in a shared game count."""
-    games = lately_played().select_related("board").only(*_SHOWN_FIELDS)
-    latest: dict[str, Game] = {}
-    for game in games.order_by("-updated_at"):
-        for key in game.crew or [Player(game.user_id, game.guest_key).key]:
+    fields = "user", "guest_key", "crew", "updated_at", "origin", "size", "no_guess", "board__day"
+    games = lately_played().order_by("-updated_at").values_list(*fields)
+    latest: dict[str, list[Any]] = {}
+    for user_id, guest_key, crew, *game in games:
+        for key in crew or [Player(user_id, guest_key).key]:
             latest.setdefault(key, game)
     users = User.objects.filter(pk__in=list(filter(None, map(Player.user_id_in, latest))))
     names = {Player(pk).key: name for pk, name in users.values_list("pk", "username")}
+    now, title = timezone.now(), cache(_title)
     return [
-        Playing(
-            names.get(key, ""), mode_of(game).label, game.title, timezone.now() - game.updated_at
-        )
-        for key, game in latest.items()
+        Playing(names.get(key, ""), MODES[origin].label, title(*board), now - played_at)
+        for key, (played_at, origin, *board) in latest.items()
     ]
+
+
+def _title(size: str, no_guess: bool, day: date | None) -> str:
+    return Game(size=size, no_guess=no_guess, board=Board(day=day)).title
 
 
 def newcomers_since(site: Statistics) -> date:

@@ -177,8 +177,8 @@ def _rows_by_day(
     rows = model._default_manager.filter(**{f"{moment}__gte": since}, **filters)
     # SQLite works TruncDate out in Python, row by row. A cast is faster, but knows only UTC.
     day = Cast(moment, DateField()) if zone == "UTC" else TruncDate(moment, tzinfo=ZoneInfo(zone))
-    by_day: Rows = rows.values_list(day)
-    return by_day.annotate(Count("pk"))
+    counts: Rows = rows.values_list(day).annotate(Count("pk"))
+    return counts
 
 
 @compiled

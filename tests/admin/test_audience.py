@@ -29,6 +29,19 @@ def test_playing_now_lists_each_player_once_for_five_minutes(staff, member, gues
     assert [name for name, *_ in table(staff, "playing-now")] == ["member"]
 
 
+def test_playing_now_is_right_wherever_the_old_moves_end(staff, member, time):
+    member.imported().play(";".join(["3 3 m"] * 400))
+    time.passes(minutes=6)
+    assert table(staff, "playing-now") == []
+    names = []
+    for count in 1, 96, 1, 100, 300:
+        names.insert(0, f"player{len(names)}")
+        Visitor.signed_in(names[0]).imported().play(";".join(["3 3 m"] * count))
+        upload(member, win_in(4, len(names)))
+        time.passes(seconds=1)
+        assert [name for name, *_ in table(staff, "playing-now")] == names
+
+
 def test_everyone_in_a_co_op_game_is_playing(staff, member, time):
     Party(time, "co-op", host=member).joined_by("Ann", "Bo").begin().state()
     assert sorted(name for name, *_ in table(staff, "playing-now")) == ["A guest", "member"]
