@@ -378,8 +378,8 @@ def admin_action(name, model, action, rows, **fields):
 ADMIN = [
     get("Admin: overview", "/admin/", "staff"),
     get("Admin: an app", "/admin/{admin_app}/", "staff"),
-    get_all("Admin: statistics", "/admin/stats/", "staff"),
-    get_all("Admin: statistics, of all time", "/admin/stats/?period=all", "staff"),
+    get_all("Admin: statistics", "/admin/stats/", "watching_staff"),
+    get_all("Admin: statistics, of all time", "/admin/stats/?period=all", "watching_staff"),
     get_all("Admin: a statistic as CSV", "/admin/stats/{statistic}.csv", "staff", ways="file"),
     get("Admin: sign-in's form", "/admin/login/", "guest"),
     post("Admin: sign out", "/admin/logout/", "newcomer"),
@@ -449,7 +449,7 @@ ADMIN = [
 ]
 
 BOARD = "--width {size.grid.width} --height {size.grid.height} --mines {size.mines} --first 4,4"
-hosting = partial(command, is_hosting=True)
+hosting = partial(command, is_hosting=True, turns=1)
 COMMANDS = [
     command("analyse {position_file}", grows=True),
     command(f"generate {BOARD} --start no-guess --seed {{turn}}", grows=True),
@@ -459,8 +459,8 @@ COMMANDS = [
     hosting("backup {site.folder}/another-backup", grows=True),
     hosting("restore {backup_file}", server="empty_server", grows=True),
     hosting("createsuperuser --noinput --username {unique}"),
-    hosting("migrate", server="empty_server", turns=1),
-    hosting("demo --players {size.batch} --days 1", server="empty_server", grows=True, turns=1),
+    hosting("migrate", server="empty_server"),
+    hosting("demo --players {size.batch} --days 1", server="empty_server", grows=True),
     [Case("serve", "command", "serve", serve, turns=1, is_hosting=True)],
 ]
 

@@ -132,6 +132,15 @@ class Inputs(ExitStack):
     def staff(self):
         return Person(self.site, "staff", is_staff=True, is_superuser=True)
 
+    @per_site
+    def watching_staff(self):
+        """A room's worth of people are playing just now, and nobody from the earlier cases."""
+        earlier = (datetime.now(UTC) - timedelta(minutes=10)).isoformat()
+        self.fixture("update", "games.Game", {"updated_at__gt": earlier}, {"updated_at": earlier})
+        for member in self.members:
+            member.play(member.do("/games/new/", size="expert"), ["1 1 m"] * 100)
+        return self.staff
+
     @cached_property
     def guest(self):
         return Person(self.site)
