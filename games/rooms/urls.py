@@ -11,7 +11,7 @@ member_routes = [
 ]
 
 room_routes: list[URLPattern | URLResolver] = [
-    path("", pages.room, name="room"),
+    path("", heavy(pages.room), name="room"),
     path("board/", pages.waiting_board, name="room_board"),
     path("screen/", pages.screen, name="room_screen"),
     path("join/", taking_part.join, name="room_join"),

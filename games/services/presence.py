@@ -1,8 +1,8 @@
 """Noting who has a page of the site open."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django import db
 from django.utils import timezone
@@ -13,6 +13,7 @@ from games.players import Player
 from games.selectors.presence import last_seen
 from games.services.bulk import erase_in_parts
 from minesweeper_site.accounts.locks import try_lock_accounts, try_lock_guests
+from minesweeper_site.common import prepared
 from minesweeper_site.common.unsynced import unsynced_transaction
 
 NOTED_EVERY = timedelta(seconds=10)
@@ -41,14 +42,14 @@ def note_presence(players: Collection[Player]) -> None:
         guests = try_lock_guests({each.guest_key for each in due if not each.user_id})
         accounts = try_lock_accounts({each.user_id for each in due if each.user_id})
         owners = [*(Player(guest_key=key) for key in guests), *map(Player, accounts)]
-        _store([Presence(key, now) for key in sorted(owner.key for owner in owners)])
+        _store([owner.key for owner in owners], now)
 
 
 def claim_presence(guest: Player, account: Player) -> None:
     """Move a guest's presence to the account that they have signed in to."""
     if seen := last_seen([guest, account]):
         forget_presence(guest)
-        _store([Presence(account.key, max(seen.values()))])
+        _store([account.key], max(seen.values()))
 
 
 def forget_presence(player: Player) -> None:
@@ -59,7 +60,6 @@ def prune_presence() -> None:
     erase_in_parts(Presence.objects.filter(seen_at__lt=timezone.now() - KEPT_FOR))
 
 
-def _store(rows: list[Presence]) -> None:
-    Presence.objects.bulk_create(
-        rows, update_conflicts=True, unique_fields=["owner"], update_fields=["seen_at"]
-    )
+def _store(keys: Iterable[str], seen_at: datetime) -> None:
+    rows = [(key, seen_at) for key in sorted(keys)]  # sorted, so that writers cannot deadlock
+    prepared.insert_rows(Presence, ("owner", "seen_at"), rows, unique_fields=("owner",))

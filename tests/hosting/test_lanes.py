@@ -133,6 +133,7 @@ def test_only_the_heavy_lanes_threads_are_heavy():
         (HEAVY_LANE, f"GET {GAME}replay/, HEAD {GAME}export/, POST {GAME}hint/, POST /analyse/"),
         (HEAVY_LANE, "POST /accounts/login/, POST /accounts/delete/, GET /accounts/data.json"),
         (HEAVY_LANE, "POST /replays/, POST /games/import/, GET /rooms/ABCD/rounds/1/"),
+        (HEAVY_LANE, "GET /rooms/ABCD/"),
         (HEAVY_LANE, "GET /admin/stats/, POST /admin/games/game/, GET /games/history.csv"),
     ],
 )
