@@ -5,8 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.rooms import mines, reach_boards, reveal, room_of
 from tests.browser.tabs import PHONE, PROJECTOR, SHORT_PHONE
-from tests.hosting.playing import eventually
-from tests.hosting.rooms import layout_of, state
+from tests.hosting.rooms import layout_of, state, wait_out_countdown
 from tests.servers import Caller
 from tests.visitors import cell_states
 
@@ -118,7 +117,7 @@ def test_the_hosts_controls_and_their_results_are_in_view_with_thirty_players(si
     room = host.post("/rooms/new/", kind="race", size="medium")
     players = fill(site, room)
     host.post(room + "start/")
-    eventually(lambda: state(players[0], room)["status"] == "playing")
+    wait_out_countdown(players[0], room)
     play(site, room, players)
     host.post(room + "end/")
     host.open(room)

@@ -12,11 +12,11 @@ from tests.visitors import HTMX, JSON, PASSWORD
 WIDE = " ".join(["." * 99 + "*"] * 30)  # room for thousands of marks
 
 
-def eventually(condition, seconds=60):
+def eventually(condition, seconds=60, every=0.02):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "It never happened."
-        time.sleep(0.02)
+        time.sleep(every)
     return result
 
 

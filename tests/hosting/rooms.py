@@ -34,10 +34,14 @@ def layout_of(server, game):
     return Layout.unpack(MEDIUM, bytes(bitmap))
 
 
+def wait_out_countdown(caller, room):
+    eventually(lambda: state(caller, room)["status"] == "playing", every=0.2)
+
+
 def begin_round(host, player, room):
     """Returns that player's game, once the countdown is over."""
     host.begin(room + "start/")
-    eventually(lambda: state(player, room)["status"] == "playing")
+    wait_out_countdown(player, room)
     return state(player, room)["game"]
 
 

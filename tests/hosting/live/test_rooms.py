@@ -15,8 +15,8 @@ from minesweeper_site.hosting.server import allow_many_sockets
 from tests.benchmarks.load.wire import Browser
 from tests.boards import winning_moves
 from tests.hosting.databases import connect, query
-from tests.hosting.playing import eventually, score
-from tests.hosting.rooms import MEDIUM, follow_call, layout_of, room_of, state
+from tests.hosting.playing import score
+from tests.hosting.rooms import MEDIUM, follow_call, layout_of, room_of, state, wait_out_countdown
 from tests.servers import Caller
 
 LATEST = "id = (SELECT max(id) FROM rooms_round)"
@@ -56,7 +56,7 @@ def test_eight_players_on_two_servers_end_on_one_board_that_replays(sites):
     callers = [Caller(servers[number % 2]) for number in range(8)]
     room = room_of(callers, kind="co-op", health=9)
     game = callers[0].begin(room + "start/")
-    eventually(lambda: state(callers[1], room)["status"] == "playing")
+    wait_out_countdown(callers[1], room)
     layout, gate = layout_of(servers[0], game), Barrier(8)
     mine, *others = map(MEDIUM.point, layout.mines)
     *reveals, last = winning_moves(
@@ -205,7 +205,7 @@ def test_a_backup_from_mid_round_goes_on_where_it_was(sites, tmp_path):
     ann, bo = Caller(server), Caller(server)
     room = room_of([ann, bo], kind="co-op")
     game = ann.begin(room + "start/")
-    eventually(lambda: state(bo, room)["status"] == "playing")
+    wait_out_countdown(bo, room)
     first, second, *_ = map(MEDIUM.point, layout_of(server, game).mines)
     bo.begin(game + "moves/", moves=f"{first} set")
     server.command("backup", str(tmp_path / "backup"), check=True)
