@@ -160,10 +160,19 @@ class Statistics:
         counts = list(_counts_of_rivals(self.first_day, _cutoff(leaders, figure), figure=figure))
         cutoff = _cutoff(counts, figure)
         top = {row.pop("user"): row for row in counts if row[figure] >= cutoff}
-        results = _results(self.first_day).filter(_COUNTED_GAMES[figure], user__in=top)
-        reached = results.values_list("user", "user__username").annotate(at=Max("ended_at"))
-        in_order = sorted(reached, key=lambda row: (-top[row[0]][figure], row[2], row[0]))
-        return [TopPlayer(name, **top[user_id]) for user_id, name, _ in in_order[:TOP_PLAYERS]]
+        ties = Counter(row[figure] for row in top.values())
+        tied = [user_id for user_id, row in top.items() if ties[row[figure]] > 1]
+        reached = self._last_counted(tied, figure) if tied else {}
+        in_order = sorted(
+            top, key=lambda pk: (-top[pk][figure], reached.get(pk, self.beginning), pk)
+        )[:TOP_PLAYERS]
+        names = dict(_usernames(tuple(in_order)))
+        return [TopPlayer(names[pk], **top[pk]) for pk in in_order if pk in names]
+
+    def _last_counted(self, user_ids: list[int], figure: str) -> dict[int, datetime]:
+        """Only for players who tie, because no index holds the time that it needs."""
+        results = _results(self.first_day).filter(_COUNTED_GAMES[figure], user__in=user_ids)
+        return dict(results.values_list("user").annotate(Max("ended_at")))
 
 
 def _results(since: date) -> QuerySet[Game]:
@@ -216,6 +225,11 @@ def _counts_of_rivals(since: date, least: int, *, figure: str) -> Rows:
     """The period's figures of the players who have at least so many in all time."""
     totals = PlayerStats.objects.filter(size=ALL_SIZES, **{f"{figure}__gte": least})
     return _counts(since, totals.values("user"))
+
+
+@compiled
+def _usernames(user_ids: tuple[int, ...]) -> Rows:
+    return User.objects.filter(pk__in=user_ids).values_list("pk", "username")
 
 
 def _counts(since: date, user_ids: Rows) -> Rows:

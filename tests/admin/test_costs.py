@@ -10,8 +10,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from games.drawing.sheets import Sheet
 from games.models import Game, Moderation, PlayerStats
 from games.services import stats
+from games.templatetags.statistics import first_rows
 from minesweeper_site.common.admin.lists import ListAdmin
 from minesweeper_site.common.admin.rows import table_rows
 from tests.admin.pages import GAMES, act, void
@@ -69,6 +71,12 @@ def test_every_lists_rows_are_those_that_django_would_draw(member, staff, time, 
         expected = [["".join(cells)] for cells in results(changelist)]
         assert table_rows(changelist) == expected
         assert expected or model._meta.model_name == "failedmail"
+
+
+def test_a_sheets_rows_are_escaped_and_have_their_thousands_marked():
+    sheet = Sheet("Title", [], [("<b>", 1234, None, "A & B"), ("Left out", 1)])
+    cells = "<td>1,234</td><td>–</td><td>A &amp; B</td>"
+    assert first_rows(sheet, 1) == f'<tr><th scope="row">&lt;b&gt;</th>{cells}</tr>'
 
 
 def test_a_rows_checkbox_is_djangos_own(member):

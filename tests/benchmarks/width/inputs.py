@@ -352,8 +352,9 @@ class Inputs(ExitStack):
     @cached_property
     def loser(self):
         """Their latest game is a loss that has not been reviewed."""
-        self.copies([self.late_loss])
-        return self.player
+        games = [*self.history, self.late_loss]
+        self.copies(games, len(games), self.newcomer, hours_apart=1)
+        return self.newcomer
 
     # Rooms. Their boards are expert ones at every size: it is the members that grow.
 
