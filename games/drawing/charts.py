@@ -94,6 +94,20 @@ class Chart:
         ]
 
     @property
+    def axes(self) -> SafeString:
+        """The grid lines and the labels of both axes, as SVG."""
+        rules = "".join(
+            f'<line class="rule" x1="0" x2="100%" y1="{at}%" y2="{at}%"/>'
+            f'<text class="value" x="-8" y="{at}%" dy="4">{text}</text>'
+            for at, text in self.value_ticks
+        )
+        labels = "".join(
+            f'<text x="{at}%" y="100%" dy="18">{html.escape(text)}</text>'
+            for at, text in self.label_ticks
+        )
+        return SafeString(rules + labels)
+
+    @property
     def shapes(self) -> SafeString:
         scale, slot = 100 / (self._step * _GRID_LINES), 100 / len(self.labels)
         tops = [0.0] * len(self.labels)

@@ -1,6 +1,7 @@
 """Training in the site's records: a profile, an account's download and the statistics."""
 
 from collections.abc import Iterator
+from datetime import datetime
 from typing import Any
 
 from django.db.models import Count, Q
@@ -14,12 +15,13 @@ from games.engine.grid import Grid
 from games.engine.position import Position
 from games.formats.maps import write_position
 from games.players import Player
-from games.selectors.statistics import Statistics
+from games.selectors.statistics import Rows, Statistics
 from games.training.course import LESSONS
 from games.training.models import Attempt, FinishedExercise, FinishedLesson
 from games.training.selectors import attempts_of, latest_ratings
 from games.training.themes import THEME_CHOICES
 from minesweeper_site.accounts.models import User
+from minesweeper_site.common.compiled import compiled
 
 # An attempt's fields, by their names in the download.
 _EXPORTED = {
@@ -74,19 +76,29 @@ def daily_use(site: Statistics) -> Chart:
 
 def use_of_lessons(site: Statistics) -> Sheet:
     """In the course's order, so that it shows where people stop."""
-    finished = FinishedLesson.objects.filter(finished_at__gte=site.beginning)
-    counts = dict(finished.values_list("slug").annotate(Count("pk")))
+    counts = dict(_finishes_by_lesson(site.beginning))
     rows = [(str(lesson.title), counts.get(slug, 0)) for slug, lesson in LESSONS.items()]
     return Sheet("Lessons", ["Lesson", "Finished"], rows)
 
 
-def use_of_puzzles(site: Statistics) -> Sheet:
-    answers = Attempt.objects.filter(answered_at__gte=site.beginning).values_list("theme")
-    counts = answers.annotate(
+@compiled
+def _finishes_by_lesson(since: datetime) -> Rows:
+    finished = FinishedLesson.objects.filter(finished_at__gte=since)
+    return finished.values_list("slug").annotate(Count("pk"))
+
+
+@compiled
+def _answers_by_theme(since: datetime) -> Rows:
+    answers = Attempt.objects.filter(answered_at__gte=since).values_list("theme")
+    return answers.annotate(
         players=Count("learner", distinct=True),
         count=Count("pk"),
         right=Count("pk", filter=Q(was_right=True)),
     )
+
+
+def use_of_puzzles(site: Statistics) -> Sheet:
+    counts = _answers_by_theme(site.beginning)
     found = {
         theme: (players, count, share(right, count)) for theme, players, count, right in counts
     }
