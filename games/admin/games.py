@@ -64,7 +64,11 @@ class GameAdmin(ReadOnlyListAdmin[Game]):
         "created",
     ]
     list_filter = ["moderation", ResultFilter, "size", "rules", ModeFilter, "ranked", OwnerFilter]
-    page_select_related = ("user", "board", "team")
+    list_fields = (
+        *("public_id", "name", "size", "no_guess", "rules", "status", "created_at", "ended_at"),
+        *("first_cell", "elapsed_ms", "moderation", "scouted_at", "too_lucky", "ranked"),
+        *("daily_entry", "user__username", "team__name", "board__day"),
+    )
     linked_lookups = ("user__exact", "board__exact")
     links_to = {"user": ["accounts.user"], "board": ["games.board"]}
     date_hierarchy = "created_at"

@@ -58,6 +58,18 @@ def test_right_figures_are_checked_in_a_few_queries_for_many_players(db, time):
     assert query_count(check) == for_one
 
 
+def test_the_list_of_games_loads_all_that_it_shows_in_one_query(member, guest, staff, time):
+    guest.new()
+    staff.get(GAMES)
+    for_one = query_count(lambda: staff.get(GAMES))
+    member.won(time)
+    member.begin("/daily/")
+    guest.imported().lose()
+    Game.objects.filter(pk=member.won(time).stored.pk).update(moderation=Moderation.HELD)
+    Party(time, "co-op").joined_by("Ann").begin()
+    assert query_count(lambda: staff.get(GAMES)) == for_one
+
+
 @pytest.mark.parametrize("query", ["", "?q=&o=1&p=1"])
 def test_every_lists_rows_are_those_that_django_would_draw(member, staff, time, query):
     member.won(time).post("rename/", name='<b>"Mine" & yours</b>')

@@ -70,11 +70,11 @@ class StrictChangeList(ChangeList):
 
     def get_results(self, request: HttpRequest) -> None:
         super().get_results(request)
-        if related := getattr(self.model_admin, "page_select_related", ()):
+        if fields := getattr(self.model_admin, "list_fields", ()):
+            related = {name.partition("__")[0] for name in fields if "__" in name}
             on_page = self.root_queryset.filter(pk__in=self.result_list.values("pk"))
-            self.result_list = on_page.select_related(*related).order_by(
-                *self.queryset.query.order_by
-            )
+            on_page = on_page.select_related(*related).only(*fields)
+            self.result_list = on_page.order_by(*self.queryset.query.order_by)
         # Django prints a count beside the search box if these differ, and ours may be partial.
         self.full_result_count = self.result_count
         self.show_admin_actions = self.result_count > 0
@@ -100,8 +100,9 @@ class ListAdmin(NamelessHistoryAdmin[M]):
     list_per_page = 50
     show_facets = admin.ShowFacets.NEVER
     show_full_result_count = False
-    # As `list_select_related`, but joined only to the page's rows, and not to those that it skips.
-    page_select_related: tuple[str, ...] = ()
+    # The only fields that the list loads, if given. Those such as `user__username` are joined to
+    # the page's rows alone, where `list_select_related` would join the rows that a page skips too.
+    list_fields: tuple[str, ...] = ()
     linked_lookups: tuple[str, ...] = ()  # extra query parameters, which links on other pages use
     # The fields that link to another model's page, and those models, each as `app.model`.
     links_to: dict[str, list[str]] = {}
