@@ -12,11 +12,11 @@ from django.db.models import (
     Count,
     DateField,
     Exists,
-    Max,
     Model,
     OuterRef,
     Q,
     QuerySet,
+    Subquery,
     TextChoices,
 )
 from django.db.models.functions import Cast, TruncDate
@@ -160,19 +160,9 @@ class Statistics:
         counts = list(_counts_of_rivals(self.first_day, _cutoff(leaders, figure), figure=figure))
         cutoff = _cutoff(counts, figure)
         top = {row.pop("user"): row for row in counts if row[figure] >= cutoff}
-        ties = Counter(row[figure] for row in top.values())
-        tied = [user_id for user_id, row in top.items() if ties[row[figure]] > 1]
-        reached = self._last_counted(tied, figure) if tied else {}
-        in_order = sorted(
-            top, key=lambda pk: (-top[pk][figure], reached.get(pk, self.beginning), pk)
-        )[:TOP_PLAYERS]
-        names = dict(_usernames(tuple(in_order)))
-        return [TopPlayer(names[pk], **top[pk]) for pk in in_order if pk in names]
-
-    def _last_counted(self, user_ids: list[int], figure: str) -> dict[int, datetime]:
-        """Only for players who tie, because no index holds the time that it needs."""
-        results = _results(self.first_day).filter(_COUNTED_GAMES[figure], user__in=user_ids)
-        return dict(results.values_list("user").annotate(Max("ended_at")))
+        reached = _last_counted(tuple(top), figure=figure)
+        in_order = sorted(reached, key=lambda row: (-top[row[0]][figure], row[2], row[0]))
+        return [TopPlayer(name, **top[user_id]) for user_id, name, _ in in_order[:TOP_PLAYERS]]
 
 
 def _results(since: date) -> QuerySet[Game]:
@@ -228,8 +218,12 @@ def _counts_of_rivals(since: date, least: int, *, figure: str) -> Rows:
 
 
 @compiled
-def _usernames(user_ids: tuple[int, ...]) -> Rows:
-    return User.objects.filter(pk__in=user_ids).values_list("pk", "username")
+def _last_counted(user_ids: tuple[int, ...], *, figure: str) -> Rows:
+    """Each player's key and name, and when the latest game that counts in `figure` ended."""
+    games = Game.objects.counted().filter(_COUNTED_GAMES[figure], user=OuterRef("pk"))
+    latest = Subquery(games.order_by("-ended_at").values("ended_at")[:1])
+    users = User.objects.filter(pk__in=user_ids).values_list("pk", "username")
+    return users.annotate(at=latest).filter(at__isnull=False)
 
 
 def _counts(since: date, user_ids: Rows) -> Rows:
