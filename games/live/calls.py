@@ -16,11 +16,10 @@ from django.utils.translation import gettext as _
 from games.calls import Joined, joined_by, versions_of
 from games.drawing.calls import call_message
 from games.live.poller import Poller
-from games.live.subscriptions import SUBSCRIPTION_TYPES, Notify
+from games.live.subscriptions import SUBSCRIPTION_TYPES, Notify, run_in_thread
 from games.players import Player
 from games.services.presence import check_in, note_presence
 from minesweeper_site.common.refusals import RefusedError
-from minesweeper_site.common.threads import REQUEST_THREADS
 
 FIELD = "call"
 SECONDS_BETWEEN_POLLS = 0.2
@@ -42,7 +41,7 @@ class CallSubscription:
 
     async def answer(self, fields: Mapping[str, str]) -> str:
         if self._last_sent is None:
-            self.joined = await REQUEST_THREADS.run(check_in, self.player)
+            self.joined = await run_in_thread(self.player, check_in, self.player)
             _calls.add(self)
             _presence.add(self)
         else:

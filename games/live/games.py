@@ -8,8 +8,8 @@ from django.utils import timezone
 from games import access
 from games.drawing.changes import Change, Scope, answer_to_moves, change_between
 from games.live.cache import cached_game
-from games.live.messages import Client
-from games.live.subscriptions import Notify
+from games.live.messages import SocketClient
+from games.live.subscriptions import Notify, run_in_thread
 from games.live.writer import WRITER
 from games.models import Game
 from games.models.ids import ID_PATTERN
@@ -19,7 +19,6 @@ from games.selectors.games import own_game
 from games.selectors.stamps import RestoredError, Stamp, require_in_history
 from games.services.play import MoveRequest
 from games.services.step import Batch
-from minesweeper_site.common.threads import REQUEST_THREADS
 
 _ID = re.compile(ID_PATTERN)
 
@@ -27,7 +26,7 @@ _ID = re.compile(ID_PATTERN)
 class GameSubscription:
     """A message with moves plays the game. One without begins to follow it."""
 
-    def __init__(self, client: Client, public_id: str, notify: Notify) -> None:
+    def __init__(self, client: SocketClient, public_id: str, notify: Notify) -> None:
         if not _ID.fullmatch(public_id):
             raise access.no_such_game()
         self._client, self._id, self._notify = client, public_id, notify
@@ -79,7 +78,7 @@ class GameSubscription:
         if sent and sent.version == version:  # a page is checking that its socket is alive
             return await self.news() or await self._draw(_no_change(sent), version)
         was = self._cached.game
-        game, text = await REQUEST_THREADS.run(self._read_changes, version, stamp)
+        game, text = await run_in_thread(self._client.player, self._read_changes, version, stamp)
         self._last_sent = game
         self._cached.add_follower(self._notify, game, was)
         return text
@@ -113,7 +112,7 @@ class GameSubscription:
     async def _draw(self, change: Change, since: int | None) -> str:
         if change.scope is Scope.CELLS:
             return self._client.draw(change, since)
-        return await REQUEST_THREADS.run(self._client.draw, change, since)
+        return await run_in_thread(self._client.player, self._client.draw, change, since)
 
 
 def _no_change(game: Game) -> Change:

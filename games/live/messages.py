@@ -53,7 +53,7 @@ def _text(name: str, value: object) -> str:
     raise RefusedError(_("The field %(name)s must be text or a whole number.") % {"name": name})
 
 
-class Client(ABC):
+class SocketClient(ABC):
     """Who is at the other end of a socket. Each subclass writes the format that they asked for."""
 
     def __init__(self, request: HttpRequest, player: Player, language: str) -> None:
@@ -67,7 +67,7 @@ class Client(ABC):
     def refusal(self, refusal: RefusedError, fields: Fields) -> str: ...
 
 
-class HtmlClient(Client):
+class HtmlClient(SocketClient):
     def draw(self, change: Change, since: int | None) -> str:
         attributes = f' data-game="{change.game.public_id}"'
         if since is not None and change.known_cells is not None:
@@ -82,7 +82,7 @@ class HtmlClient(Client):
         return f"<p{attributes}>{escape(refusal)}</p>"
 
 
-class JsonClient(Client):
+class JsonClient(SocketClient):
     def draw(self, change: Change, since: int | None) -> str:
         answer = as_json(change)
         if since is not None and change.known_cells is not None:
@@ -96,7 +96,7 @@ class JsonClient(Client):
         return to_json({"game": None, **details, "error": str(refusal)})
 
 
-CLIENTS: dict[str, type[Client]] = {"html": HtmlClient, "json": JsonClient}
+CLIENTS: dict[str, type[SocketClient]] = {"html": HtmlClient, "json": JsonClient}
 
 
 def _details(refusal: RefusedError, fields: Fields) -> dict[str, Any]:

@@ -16,8 +16,8 @@ from django.utils.translation import gettext as _
 from games.forms import NewGameForm
 from games.live import calls, guards
 from games.live.games import GameSubscription
-from games.live.messages import Client, Fields, JsonClient, fields_of, parse, to_json
-from games.live.subscriptions import SUBSCRIPTION_TYPES, Subscription
+from games.live.messages import Fields, JsonClient, SocketClient, fields_of, parse, to_json
+from games.live.subscriptions import SUBSCRIPTION_TYPES, Subscription, run_in_thread
 from games.new_games import start_game
 from games.players import Player
 from games.selectors.stamps import RestoredError
@@ -28,7 +28,6 @@ from minesweeper_site.common.failures import our_fault, refusal_behind
 from minesweeper_site.common.pages import cleaned
 from minesweeper_site.common.refusals import FaultError, ForbiddenError, NotFoundError, RefusedError
 from minesweeper_site.common.sockets import Socket, SocketClosedError
-from minesweeper_site.common.threads import REQUEST_THREADS
 
 MOST_SUBSCRIPTIONS = 16  # beyond this, the one that was used longest ago ends
 SIGNED_OUT = 4401  # the code with which the socket closes
@@ -43,7 +42,7 @@ Topic = tuple[str, str]  # a field such as `game` or `room`, and its value
 
 
 class SocketSession:
-    def __init__(self, client: Client, socket: Socket) -> None:
+    def __init__(self, client: SocketClient, socket: Socket) -> None:
         self._client, self._socket = client, socket
         self._subscriptions: dict[Topic, Subscription] = {}  # the last used is last
         self._sending = asyncio.Lock()  # answers and news leave in the order of their versions
@@ -85,7 +84,8 @@ class SocketSession:
             if "leave" in fields:
                 self._unsubscribe(("game", fields["leave"]))
             if "new" in message and isinstance(self._client, JsonClient):
-                return await REQUEST_THREADS.run(_new_game, self._client.player, message["new"])
+                player = self._client.player
+                return await run_in_thread(player, _new_game, player, message["new"])
             return await self._subscription(_topic_in(fields)).answer(fields)
         except Exception as error:
             return self._refuse(_as_refusal(error), fields)

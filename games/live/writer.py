@@ -10,9 +10,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from games.live.subscriptions import run_in_thread
 from games.services.play import MoveRequest, MoveResult, Outcome, make_together
 from minesweeper_site.common.failures import outage, refusal_behind
-from minesweeper_site.common.lanes import MAIN_LANE, Client
 from minesweeper_site.common.threads import Threads
 
 # While several players are moving, the next commit waits this long, or until it has enough to do.
@@ -36,8 +36,7 @@ class Writer:
     async def make_moves(self, request: MoveRequest) -> MoveResult:
         """As `services.play.make_moves` does, but without holding a thread while it waits."""
         while callable(outcome := await self._enqueue(request)):
-            client = Client(request.player.address, request.player.key)
-            request = await MAIN_LANE.run(client, outcome)
+            request = await run_in_thread(request.player, outcome)
         if isinstance(outcome, MoveResult):
             return outcome
         raise outcome or outage()

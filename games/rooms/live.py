@@ -22,7 +22,7 @@ from django.utils.translation import gettext as _
 
 from games.live.alarms import Alarm, set_alarm
 from games.live.poller import Poller
-from games.live.subscriptions import Notify
+from games.live.subscriptions import Notify, run_in_thread
 from games.players import Player
 from games.rooms import access, messages
 from games.rooms.models import Result, Room
@@ -34,7 +34,7 @@ from games.services.presence import note_presence
 from minesweeper_site.common.compiled import compiled
 from minesweeper_site.common.limits import TokenBucket, too_many
 from minesweeper_site.common.prepared import JsonIntegers, as_json
-from minesweeper_site.common.threads import REQUEST_THREADS, Threads
+from minesweeper_site.common.threads import Threads
 
 SECONDS_BETWEEN_POLLS = 0.2
 MAX_READ_SECONDS = 6  # a request that took longer would have been refused
@@ -119,7 +119,8 @@ class RoomSubscription:
     async def answer(self, fields: Mapping[str, str]) -> str:
         page = messages.page_named(fields.get("page", "room"))
         if self._feed is None:
-            self._feed = _poller.subscribe(self, *await REQUEST_THREADS.run(self._visit, page))
+            visit = await run_in_thread(self.player, self._visit, page)
+            self._feed = _poller.subscribe(self, *visit)
         self._set_viewer(self._feed.snapshot, page)
         self._sent = _ClientState(panel_version=fields.get("version", ""))
         return await self._message(self._feed, self._current(self._feed), with_clock=True)
