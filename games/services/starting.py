@@ -11,10 +11,9 @@ from django.utils.translation import gettext as _
 from games import access
 from games.engine.grid import Grid
 from games.engine.laying import Start
-from games.engine.minefield import Minefield
 from games.engine.moves import Action, Move
 from games.engine.position import COVERED
-from games.engine.replay import Clicks
+from games.engine.replay import Clicks, Replay
 from games.engine.rules import Rules
 from games.formats.boards import BoardFile
 from games.models import Board, Game, Size, Status
@@ -32,12 +31,16 @@ from games.services.step import Batch, MoveRow, PlayState, Setup, Step, take_ste
 from minesweeper_site.common import limits
 from minesweeper_site.common.refusals import ConflictError, RefusedError
 
+# A large game takes more disk, so the limit on new games counts it again for every 1,000 cells.
+CELLS_PER_EXTRA_GAME = 1000
+
 
 def create_game(
     player: Player, mode: type[Mode], board: Board, now: datetime, **terms: Any
 ) -> Game:
     game = unsaved_game(player, mode, board, now, **terms)
     game.save()
+    limits.NEW_GAMES.add_cost(player.client, board.grid.area // CELLS_PER_EXTRA_GAME)
     return game
 
 
@@ -158,13 +161,15 @@ def on_same_mines(
 def practise_from(player: Player, public_id: str, move_count: int) -> Game:
     """A game that counts for nothing, as an ended one stood after its first `move_count` moves."""
     earlier = own_game(player, public_id)
-    field = Minefield.on(access.require_layout(earlier), earlier.engine_rules)
+    layout = access.require_layout(earlier)
     charge_for_reading(player, earlier)
-    rows, clicks, ever_marked = [], Clicks(), False
-    for number, played in enumerate(islice(moves_of(earlier), move_count), 1):
-        clicks = clicks.after(played.move, field.apply(played.move))
+    played = list(islice(moves_of(earlier), move_count))
+    replay = Replay(layout, earlier.engine_rules, (each.move for each in played))
+    field, rows, clicks, ever_marked = replay.field, [], Clicks(), False
+    for (number, move, changes, _hit), stored in zip(replay, played, strict=False):
+        clicks = clicks.after(move, changes)
         ever_marked = ever_marked or field.marks > 0
-        rows.append(MoveRow.of(number, played.move, 0, played.received_ms, played.played_ms))
+        rows.append(MoveRow.of(number, move, 0, stored.received_ms, stored.played_ms))
     if move_count > earlier.move_count or field.ended:
         raise RefusedError(_("Choose a move before the end of the game."))
     limits.NEW_GAMES.spend(player.client)

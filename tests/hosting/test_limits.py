@@ -354,3 +354,10 @@ def test_a_token_bucket_gives_a_burst_then_its_rate_and_carries_a_debt(monkeypat
     assert [tokens_at(seconds) for seconds in (0, 1, 100)] == [5, 2, 5]
     bucket.spend(4)
     assert [tokens_at(seconds) for seconds in (102, 103)] == [0, 2]
+
+
+def test_a_large_game_counts_by_its_cells_however_it_is_started(guest):
+    game = guest.new("square", side=100, mines=3000).play("1 1 r")
+    game.then("start-over/")
+    game.then("next/")
+    assert Usage.objects.get(key__startswith=limits.NEW_GAMES.name).used == 3 * (1 + 10)

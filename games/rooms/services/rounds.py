@@ -17,14 +17,12 @@ from games.rooms.selectors import host_seen_at, member_of, playing_members, roun
 from games.rooms.services import timekeeping
 from games.rooms.services.locking import changing_room
 from games.services.solver_calls import lay_for
-from games.services.starting import unsaved_game
+from games.services.starting import CELLS_PER_EXTRA_GAME, unsaved_game
 from games.solver.errors import NoBoardError
 from minesweeper_site.common import limits, prepared
 from minesweeper_site.common.refusals import ConflictError
 
 _TRIES_FOR_A_BOARD = 5  # the opening alone can clear a board that has few mines
-# A large game takes more disk, so the limit on new games counts it again for every 1,000 cells.
-CELLS_PER_EXTRA_GAME = 1000
 
 
 def start_round(player: Player, room: Room) -> None:
