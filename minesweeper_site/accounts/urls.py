@@ -3,22 +3,22 @@ from django.contrib.auth import views as auth_views
 from django.urls import path
 
 from minesweeper_site.accounts import views
-from minesweeper_site.common.lanes import heavy
+from minesweeper_site.common.lanes import hashes_password
 
 urlpatterns = [
     path("accounts/", views.account, name="account"),
-    path("accounts/signup/", heavy(views.sign_up, only="POST"), name="signup"),
-    path("accounts/login/", heavy(views.SignInView.as_view(), only="POST"), name="login"),
+    path("accounts/signup/", hashes_password(views.sign_up), name="signup"),
+    path("accounts/login/", hashes_password(views.SignInView.as_view()), name="login"),
     path("accounts/logout/", views.SignOutView.as_view(), name="logout"),
-    path("accounts/email/", heavy(views.change_email, only="POST"), name="email_change"),
+    path("accounts/email/", hashes_password(views.change_email), name="email_change"),
     path(
         "accounts/password/",
-        heavy(views.PasswordChangeView.as_view(), only="POST"),
+        hashes_password(views.PasswordChangeView.as_view()),
         name="password_change",
     ),
     path(
         "accounts/reset/",
-        heavy(views.PasswordResetView.as_view(), only="POST"),
+        hashes_password(views.PasswordResetView.as_view()),
         name="password_reset",
     ),
     path(
@@ -28,10 +28,10 @@ urlpatterns = [
     ),
     path(
         "accounts/reset/<uidb64>/<token>/",
-        heavy(views.PasswordResetConfirmView.as_view(), only="POST"),
+        hashes_password(views.PasswordResetConfirmView.as_view()),
         name="password_reset_confirm",
     ),
-    path("accounts/delete/", heavy(views.delete, only="POST"), name="account_delete"),
+    path("accounts/delete/", hashes_password(views.delete), name="account_delete"),
     path("preferences/", views.edit_preferences, name="preferences"),
     path("preferences/language/", views.set_language, name="set_language"),
     path("preferences/mode/", views.set_mode, name="set_mode"),

@@ -8,9 +8,9 @@ those few ahead of it.
 Clients are told apart without the database, by address and cookie. Anyone can make up cookies, so
 the address is the real bound. The cookie keeps one pupil from holding up a school.
 
-There are two lanes. Views that can compute or wait for long are marked `heavy` in the URL
-configuration, and have a few threads of their own. Everything else, and so all of play, is in the
-other lane.
+Views that can compute or wait for long are marked `heavy` or `hashes_password` in the URL
+configuration, and share a few threads of their own. Everything else, and so all of play, is in the
+main lane.
 """
 
 from asyncio import Semaphore
@@ -123,19 +123,27 @@ HEAVY_LANE = Lane(
     Turns(for_a_browser=1, for_an_address=2),
     Quota(for_an_address=400, in_all=1000),
 )
+# Password hashing has turns of its own, so that a class signing in delays no classmate's hint.
+PASSWORD_LANE = HEAVY_LANE._replace(turns=Turns(for_a_browser=1, for_an_address=1))
 # A heavy response holds memory until its client has read it, so only a few are begun at a time.
 HEAVY_RESPONSES = Turns(for_a_browser=3, for_an_address=24)
 
 
 def heavy(view: V, *, only: str | None = None) -> V:
     """Put a view in the heavy lane, for all methods or `only` for one."""
-    view.heavy_method = only or "*"  # type: ignore[attr-defined]
+    view.lanes = {only or "*": HEAVY_LANE}  # type: ignore[attr-defined]
+    return view
+
+
+def hashes_password(view: V) -> V:
+    """Put a view's POSTs in the password lane."""
+    view.lanes = {"POST": PASSWORD_LANE}  # type: ignore[attr-defined]
     return view
 
 
 def lane_for(method: str | None, match: ResolverMatch | None) -> Lane:
     """All of the admin is heavy, because any of its lists or actions can be."""
-    is_heavy = match is not None and (
-        getattr(match.func, "heavy_method", "") in ("*", method) or match.route.startswith("admin/")
-    )
-    return HEAVY_LANE if is_heavy else MAIN_LANE
+    if match and match.route.startswith("admin/"):
+        return HEAVY_LANE
+    lanes: dict[str | None, Lane] = getattr(match and match.func, "lanes", {})
+    return lanes.get(method) or lanes.get("*") or MAIN_LANE

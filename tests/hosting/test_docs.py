@@ -20,7 +20,7 @@ from games.uploads import services as uploads
 from games.uploads.limits import MAX_REPLAYS_BYTES
 from minesweeper_site import environment
 from minesweeper_site.common import limits
-from minesweeper_site.common.lanes import HEAVY_LANE, HEAVY_RESPONSES, MAIN_LANE
+from minesweeper_site.common.lanes import HEAVY_LANE, HEAVY_RESPONSES, MAIN_LANE, PASSWORD_LANE
 from minesweeper_site.common.sockets import MAX_MESSAGE_BYTES
 from minesweeper_site.common.threads import THREADS_FOR_HEAVY_WORK, THREADS_FOR_REQUESTS
 from minesweeper_site.hosting import bodies, listening, server
@@ -51,6 +51,11 @@ def test_the_lanes_are_the_documented_ones():
         "Heavy": [
             HEAVY_LANE.turns.for_a_browser,
             HEAVY_LANE.turns.for_an_address,
+            THREADS_FOR_HEAVY_WORK,
+        ],
+        "Passwords": [
+            PASSWORD_LANE.turns.for_a_browser,
+            PASSWORD_LANE.turns.for_an_address,
             THREADS_FOR_HEAVY_WORK,
         ],
         "Main": [

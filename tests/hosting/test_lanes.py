@@ -12,6 +12,7 @@ from minesweeper_site.common.failures import Outages
 from minesweeper_site.common.lanes import (
     HEAVY_LANE,
     MAIN_LANE,
+    PASSWORD_LANE,
     Client,
     Lane,
     Quota,
@@ -131,7 +132,8 @@ def test_only_the_heavy_lanes_threads_are_heavy():
         (MAIN_LANE, "POST /games/new/, POST /daily/, GET /live/, GET /healthz, GET /"),
         (MAIN_LANE, "GET /accounts/login/, POST /rooms/ABCD/start/, GET /rooms/ABCD/board/"),
         (HEAVY_LANE, f"GET {GAME}replay/, HEAD {GAME}export/, POST {GAME}hint/, POST /analyse/"),
-        (HEAVY_LANE, "POST /accounts/login/, POST /accounts/delete/, GET /accounts/data.json"),
+        (PASSWORD_LANE, "POST /accounts/login/, POST /accounts/delete/"),
+        (HEAVY_LANE, "GET /accounts/data.json"),
         (HEAVY_LANE, "POST /replays/, POST /games/import/, GET /rooms/ABCD/rounds/1/"),
         (HEAVY_LANE, "GET /rooms/ABCD/"),
         (HEAVY_LANE, "GET /admin/stats/, POST /admin/games/game/, GET /games/history.csv"),
