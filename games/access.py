@@ -67,13 +67,17 @@ def may_see_profile(viewer: Player, user: User) -> bool:
 # What its player may do
 
 
+class EndedError(ConflictError):
+    event = "game-ended"
+
+
 class PausedError(ConflictError):
     event = "paused"
 
 
 def require_in_play(status: str) -> None:
     if status in ENDED:
-        raise ConflictError(_("This game has ended. Start over, or start a new game."))
+        raise EndedError(_("This game has ended. Start over, or start a new game."))
     if status == Status.PAUSED:
         raise PausedError(_("This game is paused. Choose Play to go on."))
 

@@ -105,6 +105,21 @@ def test_moves_in_flight_when_another_tab_pauses_are_made_in_order_later(far_tab
     assert far_tab.moves_made() == [A_PLUS, "3 3 s", "1 6 s", "3 3 u"]
 
 
+def test_clicks_in_flight_behind_a_loss_are_dropped_at_once_and_silently(far_tab, network):
+    sent, asked = frames_sent(far_tab), []
+    far_tab.imported(moves=A_PLUS, rules="classic").is_live()
+    far_tab.page.clock.set_fixed_time(far_tab.page.evaluate("Date.now()") / 1000)
+    far_tab.page.on("request", lambda request: asked.append(request.url))
+    network.silence_sockets()
+    for cell in [(3, 3), (3, 4), (3, 5), (2, 6)]:
+        far_tab.cell(*cell).click()
+    network.pipes[0].flowing.set()
+    far_tab.has_status("lost")
+    expect(far_tab.page.locator("[data-pending]")).to_have_count(0)
+    expect(far_tab.page.locator("#notice")).to_be_empty()
+    assert (len(sent), [url for url in asked if "?stamp" in url]) == (4, [])
+
+
 def test_an_idle_tab_finds_out_by_itself_that_its_socket_is_dead(far_tab, network):
     far_tab.page.clock.install()
     far_tab.imported().is_live()

@@ -35,6 +35,8 @@ const parts = { board, aim, coach, viewport };
 export const screen = new Screen(game, parts);
 let isLost = false; // the server says that there is no such game for this browser
 
+const hasEnded = () => ["won", "lost", "given-up"].includes(game.dataset.status);
+
 function showWaitingMoves() {
   showMinesLeft(game.dataset.left - board.showWaiting(queue.onScreen));
   notify("kept", screen.isPaused && queue.moves.length ? words.keptUntilResumed : "");
@@ -67,6 +69,7 @@ export const transport = new Transport({
 
 export const queue = new MoveQueue(transport, new KeptMoves(game), {
   isPaused: () => screen.isPaused,
+  hasEnded,
   admits(move) {
     if (isAtFront() && move.action === "r") beginFirstGame();
     return !isAtFront();
@@ -95,7 +98,7 @@ export const queue = new MoveQueue(transport, new KeptMoves(game), {
 // Such a click is dropped without a notice, unlike one that waited while the game ended elsewhere.
 function wasOvertakenByEnd(move) {
   const isRecent = move?.cell && Date.now() - move.at < ON_ITS_WAY_MS;
-  return isRecent && ["won", "lost"].includes(game.dataset.status);
+  return isRecent && hasEnded();
 }
 
 // The sheet or the question would cover what is said about a choice that was made in it.

@@ -22,8 +22,8 @@ export class MoveQueue {
   #backoff = new Backoff(150, 4000);
   #retry = null;
 
-  // `page` has isPaused() and admits(move), and is told of what happens through added(), changed(),
-  // idle(), trouble(text) and refused(answer, moves).
+  // `page` has isPaused(), hasEnded() and admits(move). It is told of what happens through added(),
+  // changed(), idle(), trouble(text) and refused(answer, moves).
   constructor(transport, kept, page) {
     Object.assign(this, { transport, kept, page, moves: kept.read() });
     addEventListener("online", () => this.retryNow());
@@ -168,14 +168,22 @@ export class MoveQueue {
     this.#backoff.reset();
     if (!batch.length) this.#stale = false;
     if (refused) {
-      this.moves.splice(0, isNextGame(batch[0]) ? this.moves.length : batch.length);
-      this.#stale = batch.length > 0 && status !== 404 && this.transport.hasGame;
+      this.moves.splice(0, this.#countRefused(batch, event));
+      const knowsWhy = event === "game-ended" && (this.isAhead || this.page.hasEnded());
+      this.#stale = batch.length > 0 && status !== 404 && this.transport.hasGame && !knowsWhy;
       this.page.refused(answer, batch);
       this.page.changed();
     }
     this.send();
     this.#keep();
     if (!this.busy) this.page.idle();
+  }
+
+  // Some refusals also hold for the moves that wait behind the batch.
+  #countRefused(batch, event) {
+    if (isNextGame(batch[0])) return this.moves.length;
+    if (event !== "game-ended") return batch.length;
+    return this.isAhead ? this.moves.findIndex(isNextGame) : this.moves.length;
   }
 
   #tryAgainLater({ status, reason, retryAfter, event }) {
