@@ -33,12 +33,12 @@ def stamp_in(fields: Mapping[str, Any]) -> Stamp | None:
 
 def batch_of(fields: Mapping[str, Any], text: str) -> Batch:
     tab, first_number = fields.get("tab", ""), whole_number(fields, "number")
-    if not _TAB.fullmatch(tab) or bool(tab) != bool(first_number):
+    after = whole_number(fields, "after") or 0
+    if not _TAB.fullmatch(tab) or bool(tab) != bool(first_number) or (after and not tab):
         raise RefusedError(
             _("Send tab (up to 36 letters and digits) together with number (from 1).")
         )
     # Ages only pace the replay, so one that makes no sense is no reason to refuse a move.
     claimed = fields.get("ages", "").split(",", MAX_MOVES)[:MAX_MOVES]
     ages = [int(age) if _NUMBER.fullmatch(age) else 0 for age in claimed]
-    after = (tab and whole_number(fields, "after")) or 0
     return Batch(text, tab, first_number or 1, ages, stamp_in(fields), after)

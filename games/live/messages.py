@@ -36,10 +36,17 @@ def parse(data: str | bytes) -> dict[str, Any]:
     return sent
 
 
-def fields_of(message: dict[str, Any], names: Iterable[str] = ()) -> Fields:
+def fields_of(message: dict[str, Any], names: Iterable[str] | None = None) -> Fields:
     """As text, like a form's, so that the socket and the routes share their readers."""
-    names = names or [name for name in message if name in _FIELDS or name in SUBSCRIPTION_TYPES]
+    if names is None:
+        names = [name for name in message if name in _FIELDS or name in SUBSCRIPTION_TYPES]
     return {name: _text(name, message[name]) for name in names if message.get(name) is not None}
+
+
+def labels_of(message: dict[str, Any]) -> Fields:
+    """The fields that a refusal repeats. They are read even if another field is malformed."""
+    names = ("game", "number", *SUBSCRIPTION_TYPES)
+    return fields_of(message, [name for name in names if isinstance(message.get(name), str | int)])
 
 
 def _text(name: str, value: object) -> str:
@@ -91,8 +98,8 @@ class JsonClient(SocketClient):
 
     def refusal(self, refusal: RefusedError, fields: Fields) -> str:
         details = _details(refusal, fields)
-        if details.get("number", "").isdecimal():
-            details["number"] = int(details["number"])
+        if (number := details.pop("number", "")).isdecimal():
+            details["number"] = int(number)
         return to_json({"game": None, **details, "error": str(refusal)})
 
 

@@ -9,6 +9,7 @@ import asyncio
 import logging
 from contextlib import suppress
 from contextvars import copy_context
+from typing import Any
 
 from django.conf import settings
 from django.utils.translation import gettext as _
@@ -16,7 +17,15 @@ from django.utils.translation import gettext as _
 from games.forms import NewGameForm
 from games.live import calls, guards
 from games.live.games import GameSubscription
-from games.live.messages import Fields, JsonClient, SocketClient, fields_of, parse, to_json
+from games.live.messages import (
+    Fields,
+    JsonClient,
+    SocketClient,
+    fields_of,
+    labels_of,
+    parse,
+    to_json,
+)
 from games.live.subscriptions import SUBSCRIPTION_TYPES, Subscription, run_in_thread
 from games.new_games import start_game
 from games.players import Player
@@ -73,22 +82,25 @@ class SocketSession:
                 self._news_task.cancel()
 
     async def _answer(self, data: str | bytes, rate_limit: guards.MessageRateLimit) -> str:
-        fields: Fields = {}
+        message: dict[str, Any] = {}
         try:
             try:
                 message = parse(data)
-                fields = fields_of(message)
             finally:
                 if not rate_limit.allows_one():  # a malformed message counts too
                     await rate_limit.refuse()
-            if "leave" in fields:
-                self._unsubscribe(("game", fields["leave"]))
+            fields = fields_of(message)
             if "new" in message and isinstance(self._client, JsonClient):
+                self._unsubscribe(("game", fields.get("leave", "")))
                 player = self._client.player
                 return await run_in_thread(player, _new_game, player, message["new"])
-            return await self._subscription(_topic_in(fields)).answer(fields)
+            if not (topic := _topic_in(fields))[1]:
+                raise RefusedError(_("Name the game by its ID, in the field game."))
+            if "leave" in fields:
+                self._unsubscribe(("game", fields["leave"]))
+            return await self._subscription(topic).answer(fields)
         except Exception as error:
-            return self._refuse(_as_refusal(error), fields)
+            return self._refuse(_as_refusal(error), labels_of(message))
 
     def _subscription(self, topic: Topic) -> Subscription:
         subscription = self._subscriptions.pop(topic, None) or self._subscribe(*topic)
@@ -101,10 +113,10 @@ class SocketSession:
 
     def _subscribe(self, field: str, value: str) -> Subscription:
         client = self._client
-        if not value or (field != "game" and isinstance(client, JsonClient)):
-            raise RefusedError(_("Name the game by its ID, in the field game."))
         if field == "game":
             return GameSubscription(client, value, self._notify)
+        if isinstance(client, JsonClient):
+            raise RefusedError(_("A socket in JSON follows only games."))
         return SUBSCRIPTION_TYPES[field](client.request, client.player, value, self._notify)
 
     def _unsubscribe(self, topic: Topic) -> None:

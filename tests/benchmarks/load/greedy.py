@@ -1,6 +1,7 @@
 """A school plays and starts games, while one client at another address asks for all that it can."""
 
 import asyncio
+import json
 import re
 from collections import Counter
 from contextlib import suppress
@@ -169,6 +170,22 @@ async def no_guess_starts(server):
     return client, lambda: _again_and_again(16, start)
 
 
+async def starts_over_sockets(server):
+    client = await Greedy(server).arrive()
+    message = json.dumps({"new": {"size": "expert", "start": "no-guess", "cell": "15 8"}})
+
+    async def start_games():
+        socket = await client.open_socket(path="/live/?format=json")
+        try:
+            while True:
+                socket.send(message)
+                client.statuses[json.loads(await socket.receive()).get("refused", 201)] += 1
+        finally:
+            socket.close()
+
+    return client, lambda: _again_and_again(100, start_games)
+
+
 async def slow_bodies(server):
     client, body = Greedy(server), bytes(30_000_000)
 
@@ -200,6 +217,7 @@ GREEDY_CLIENTS = {
     "32 game pages of 100 × 100": game_pages,
     "16 data downloads": downloads,
     "16 no-guess starts of 100 × 100": no_guess_starts,
+    "100 sockets that start no-guess games": starts_over_sockets,
     "30 slow bodies of 30 MB": slow_bodies,
 }
 

@@ -46,7 +46,7 @@ class Browser:
             self.reader = None
             self.writer.close()
 
-    async def open_socket(self, server=None):
+    async def open_socket(self, server=None, path="/live/"):
         server = server or self.server
         more = (
             f"Origin: {server.url}\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
@@ -54,7 +54,7 @@ class Browser:
         )
         loop = asyncio.get_running_loop()
         transport, socket = await loop.create_connection(Socket, "127.0.0.1", server.port)
-        transport.write(self._head("GET", "/live/", more, server).encode())
+        transport.write(self._head("GET", path, more, server).encode())
         if not (head := await socket.receive()).startswith(b"HTTP/1.1 101"):
             raise ConnectionError(f"/live/: {head[:200]}")
         return socket

@@ -64,7 +64,7 @@ def test_a_game_is_started_played_and_followed(caller):
         ({"new": {}}, "Size: "),
         ({"new": {"size": ["small"]}}, "text or a whole number"),
         ({"new": {"size": "small", "cell": "0 0"}}, "off the board"),
-        ({"room": "ABCDEF"}, "Name the game"),
+        ({"room": "ABCDEF"}, "only games"),
         ({"number": "²" * 40}, "Name the game"),
     ],
 )
@@ -74,10 +74,11 @@ def test_a_bad_message_is_refused_as_json(caller, message, reason):
     assert (answer["refused"], answer["game"], reason in answer["error"]) == (400, None, True)
 
 
-def test_a_refusal_names_its_move(caller):
+@pytest.mark.parametrize("moves", ["9 9 r", ["1 1 r"]])
+def test_a_refusal_names_its_move(caller, moves):
     game = caller.imported(A)[7:-1]
     with caller.socket(query="?format=json") as line:
-        answer = ask(line, game=game, moves="9 9 r", tab="bot", number=7)
+        answer = ask(line, game=game, moves=moves, tab="bot", number=7)
     assert (answer["refused"], answer["game"], answer["number"]) == (400, game, 7)
 
 

@@ -197,6 +197,7 @@ MALFORMED = [
     ({"moves": "1 1 m; \ud800"}, 400),
     ({"moves": "1 1 m;" * 501}, 400),
     ({"moves": "1 1 m", "tab": "t"}, 400),
+    ({"moves": "1 1 m", "after": 3}, 400),
     ({"moves": "1 1 m", "tab": "t", "number": -1}, 400),
     ({"moves": "1 1 m", "tab": "t", "number": True}, 400),
     ({"moves": "1 1 m", "tab": "t", "number": 1.5}, 400),
