@@ -3,7 +3,7 @@
 Everything here runs on a worker's event loop, and hands database work to threads.
 
 - `session` serves one socket: it reads `messages`, and passes each to a subscription.
-- `subscriptions` says what a subscription is. `games` and `calls` are the core's two kinds.
+- `subscriptions` says what a subscription is. `games` and `calls` are two kinds of them.
 - `writer` stores the moves of all sockets, many with each commit.
 - `cache` keeps the games in use, and finds the changes that were made elsewhere.
 - `guards` limits sockets. `poller` repeats work, and `alarms` does it at a stored time.

@@ -36,33 +36,40 @@ class CachedGame:
         self.requests_in_flight = 0  # each of which will bring the game as it is stored
         # News drawn once for all followers, by its format and the version that it starts from.
         self.drawn_news: dict[tuple[type, int], str] = {}
-        # A shared game's stamps, the latest first. Its players are usually a few moves behind, and
-        # finding their stamp here saves checking it against the stored moves.
+        # Fingerprints of a shared game's recent boards, the latest first. Its players are usually a
+        # few moves behind, and finding their stamp here saves checking it against the stored moves.
         self.recent_stamps: deque[Stamp] | None = None
         self._followers: set[Notify] = set()
         self._notifying: asyncio.TimerHandle | None = None
 
-    def update(self, game: Game | None, was: Game | None, source: Notify | None = None) -> None:
-        """Keep a game that was read or stored, unless a newer one has come meanwhile.
+    def update(
+        self, game: Game | None, copy_before: Game | None, source: Notify | None = None
+    ) -> None:
+        """Keep a game that was just read or stored, unless a newer one has come meanwhile.
 
-        `was` is the copy from before the database was asked. `source` knows of the change already.
+        `copy_before` is what `self.game` was when the database was asked. Every follower but
+        `source` is notified.
         """
         old = self.game
-        if old is not was and old and (game is None or game.version <= old.version):
+        if old is not copy_before and old and (game is None or game.version <= old.version):
             return
         self.game = game
         self.drawn_news.clear()
         self._note_stamp(old, game)
         has_news = len(self._followers) > (source in self._followers)
         if game and self._followers:
-            # A timed opening comes from elsewhere, but is no sign that more news will.
+            # The site makes a race's first reveal for all its players. No more news follows that.
             _poller.watch(self, game, expects_news=has_news and not (old and old.awaits_opening))
             if game.due_at:
                 alarm = Alarm(game.board_id, game.ended_at or game.due_at)
                 set_alarm(alarm, mode_of(game).catch_up)
         elif old:
             _poller.forget(self, old)
-        if has_news and not self._notifying:
+        if has_news:
+            self._notify_soon()
+
+    def _notify_soon(self) -> None:
+        if not self._notifying:
             delay = _SECONDS_OF_DELAY_PER_FOLLOWER * len(self._followers)
             self._notifying = asyncio.get_running_loop().call_later(delay, self._notify_followers)
 
@@ -80,12 +87,13 @@ class CachedGame:
             self.recent_stamps = deque(maxlen=_MOST_RECENT_STAMPS)
         self.recent_stamps.appendleft(Stamp.of(game))
 
-    def add_follower(self, follower: Notify, game: Game, was: Game | None) -> None:
+    def add_follower(self, follower: Notify, game: Game, copy_before: Game | None) -> None:
         """`game` is what the follower is being sent."""
         self._followers.add(follower)
-        self.update(game, was, source=follower)
-        if self.game is not game:  # a newer one came while it was read
-            self.update(self.game, self.game)
+        self.update(game, copy_before, source=follower)
+        if self.game and self.game is not game:  # a newer one came while it was read
+            _poller.watch(self, self.game, expects_news=True)
+            self._notify_soon()
 
     def remove_follower(self, follower: Notify) -> None:
         self._followers.discard(follower)
@@ -132,13 +140,14 @@ class _GamePoller(Poller[CachedGame]):
             asked = {pk: self._versions[pk] for pk in self._fast_until}
         ids = await self.thread.run(outdated, asked) if asked else []
         # Most of those are this worker's own moves, which were committed while the poll ran.
-        if ids := [pk for pk in ids if self._is_idle_at(pk, asked[pk])]:
+        if ids := [pk for pk in ids if self._needs_reading(pk, asked[pk])]:
             games = await self.thread.run(games_with_ids, ids)
             for pk in ids:
-                if self._is_idle_at(pk, asked[pk]):
-                    self._cached[pk].update(games.get(pk), was=self._cached[pk].game)
+                if self._needs_reading(pk, asked[pk]):
+                    self._cached[pk].update(games.get(pk), self._cached[pk].game)
 
-    def _is_idle_at(self, pk: int, version: int) -> bool:
+    def _needs_reading(self, pk: int, version: int) -> bool:
+        """Whether the copy still has this outdated version, and no move is about to renew it."""
         return self._versions.get(pk) == version and not self._cached[pk].requests_in_flight
 
 

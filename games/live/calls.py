@@ -74,7 +74,7 @@ class _CallPoller(Poller[CallSubscription]):
         found = await self.thread.run(joined_by, {each.player for each in stale})
         for count, each in enumerate(stale, 1):
             before, each.joined = each.joined, found.get(each.player.key, [])
-            if each.joined != before and each in self.members:
+            if each.joined != before and each in self.subscribers:
                 each.notify()
             if count % _NOTIFICATIONS_AT_A_TIME == 0:
                 await asyncio.sleep(0)
@@ -82,11 +82,11 @@ class _CallPoller(Poller[CallSubscription]):
     async def _stale(self) -> set[CallSubscription]:
         if time.monotonic() - self._read_all_at >= SECONDS_BETWEEN_FULL_READS:
             self._read_all_at = time.monotonic()
-            return set(self.members)
-        known = [(member, joined) for member in self.members for joined in member.joined]
-        topics = {joined.topic for _member, joined in known}
+            return set(self.subscribers)
+        known = [(call, joined) for call in self.subscribers for joined in call.joined]
+        topics = {joined.topic for _call, joined in known}
         versions = await self.thread.run(versions_of, topics) if topics else {}
-        changed = {member for member, each in known if versions.get(each.topic) != each.version}
+        changed = {call for call, each in known if versions.get(each.topic) != each.version}
         return changed | self.to_reread
 
 
@@ -94,7 +94,7 @@ class _PresencePoller(Poller[CallSubscription]):
     """It has its own thread, so that waiting for the database's write lock delays no call."""
 
     async def poll(self) -> None:
-        if players := {each.player for each in self.members if each.joined}:
+        if players := {each.player for each in self.subscribers if each.joined}:
             await self.thread.run(note_presence, players)
 
 

@@ -1,4 +1,8 @@
-"""One socket's moves in one game, and the news of that game."""
+"""One socket's moves in one game, and the news of that game.
+
+A client names the `version` of the game that it has. It may add a `stamp`, a fingerprint of its
+board, by which the server notices that a restored backup has replaced that board.
+"""
 
 import re
 from collections.abc import Mapping
@@ -45,16 +49,17 @@ class GameSubscription:
         return await self._follow(version, stamp_in(fields))
 
     async def _play(self, batch: Batch, version: int | None) -> str:
-        client, cached, was = self._client, self._cached, self._cached.game
+        client, cached, copy_before = self._client, self._cached, self._cached.game
         if cached.recent_stamps and batch.stamp and batch.stamp in cached.recent_stamps:
             batch = batch._replace(is_stamp_in_history=True)
-        request = MoveRequest(client.player, self._id, batch, timezone.now(), was, client.language)
+        now = timezone.now()
+        request = MoveRequest(client.player, self._id, batch, now, copy_before, client.language)
         cached.requests_in_flight += 1
         try:
             result = await WRITER.make_moves(request)
         finally:
             cached.requests_in_flight -= 1
-        cached.update(result.game, was, source=self._notify)
+        cached.update(result.game, copy_before, source=self._notify)
         if known := self._known_at(version):
             # Other players' moves may have come since, so the answer includes them.
             change, since = change_between(known, result.game, result.step), known.version
@@ -66,7 +71,7 @@ class GameSubscription:
         return text
 
     def _known_at(self, version: int | None) -> Game | None:
-        """What a following client has, if the version that it names does not say otherwise."""
+        """The game as a following client has it. None if it names some other version."""
         sent = self._last_sent
         if sent is None or version is None or version == sent.version:
             return sent
@@ -77,10 +82,10 @@ class GameSubscription:
         sent = self._last_sent
         if sent and sent.version == version:  # a page is checking that its socket is alive
             return await self.news() or await self._draw(_no_change(sent), version)
-        was = self._cached.game
+        copy_before = self._cached.game
         game, text = await run_in_thread(self._client.player, self._read_changes, version, stamp)
         self._last_sent = game
-        self._cached.add_follower(self._notify, game, was)
+        self._cached.add_follower(self._notify, game, copy_before)
         return text
 
     def _read_changes(self, version: int | None, stamp: Stamp | None) -> tuple[Game, str]:

@@ -66,14 +66,14 @@ class MessageRateLimit:
 
 
 class _SignInPoller(Poller[tuple[SignIn, asyncio.Timeout]]):
-    """Each member has a timeout with no deadline. Making it expire interrupts that socket."""
+    """Each socket runs inside an endless timeout. Ending that early interrupts the socket."""
 
     async def poll(self) -> None:
-        sign_ins = {sign_in for sign_in, _deadline in self.members}
+        sign_ins = {sign_in for sign_in, _timeout in self.subscribers}
         ended = await self.thread.run(ended_sign_ins, sign_ins)
-        for sign_in, deadline in self.members:
-            if sign_in in ended and not deadline.expired():
-                deadline.reschedule(0)
+        for sign_in, timeout in self.subscribers:
+            if sign_in in ended and not timeout.expired():
+                timeout.reschedule(0)
 
 
 _sign_ins = _SignInPoller("sign-ins", SECONDS_BETWEEN_SIGN_IN_CHECKS)
@@ -82,12 +82,12 @@ _sign_ins = _SignInPoller("sign-ins", SECONDS_BETWEEN_SIGN_IN_CHECKS)
 @asynccontextmanager
 async def while_signed_in(sign_in: SignIn | None) -> AsyncIterator[None]:
     """Interrupts its block with `TimeoutError` after a sign-out, new password or deactivation."""
-    async with asyncio.timeout(None) as deadline:
+    async with asyncio.timeout(None) as timeout:
         if sign_in is None:
             yield
             return
-        _sign_ins.add((sign_in, deadline))
+        _sign_ins.add((sign_in, timeout))
         try:
             yield
         finally:
-            _sign_ins.discard((sign_in, deadline))
+            _sign_ins.discard((sign_in, timeout))

@@ -1,4 +1,4 @@
-"""Calls `poll` at an interval, for as long as anything has been added to its `members`."""
+"""Calls `poll` at an interval, for as long as anything has been added to its `subscribers`."""
 
 import asyncio
 import logging
@@ -17,7 +17,7 @@ logger = logging.getLogger(__name__)
 
 class Poller(ABC, Generic[T]):
     def __init__(self, name: str, seconds_between: float, *, keep_connection: bool = True) -> None:
-        self.members: set[T] = set()
+        self.subscribers: set[T] = set()
         self.thread = Threads(name, keep_connection=keep_connection)
         self._seconds_between = seconds_between
         self._task: asyncio.Task[None] | None = None
@@ -25,16 +25,16 @@ class Poller(ABC, Generic[T]):
     @abstractmethod
     async def poll(self) -> None: ...
 
-    def add(self, member: T) -> None:
-        self.members.add(member)
+    def add(self, subscriber: T) -> None:
+        self.subscribers.add(subscriber)
         if self._task is None or self._task.done():
             self._task = asyncio.create_task(self._repeat())
 
-    def discard(self, member: T) -> None:
-        self.members.discard(member)
+    def discard(self, subscriber: T) -> None:
+        self.subscribers.discard(subscriber)
 
     async def _repeat(self) -> None:
-        while self.members:
+        while self.subscribers:
             await asyncio.sleep(self._seconds_between)
             try:
                 await self.poll()

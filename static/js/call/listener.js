@@ -9,7 +9,7 @@ const POLL_TIMEOUT_MS = 8000;
 
 export class Listener {
   subject = "call";
-  #line = null;
+  #socket = null;
   #isPaused = false;
   #token = csrfToken();
   #wasRefused = false;
@@ -23,17 +23,17 @@ export class Listener {
 
   ask() {
     this.#isPaused = false;
-    this.#line ??= socketFor(`/live/?language=${document.documentElement.lang}`, this);
-    if (this.#line.hasOldCookies) this.#line.drop();
-    else if (this.#line.isOpen) this.#line.send(...this.following());
-    else this.#line.start();
+    this.#socket ??= socketFor(`/live/?language=${document.documentElement.lang}`, this);
+    if (this.#socket.hasOldCookies) this.#socket.drop();
+    else if (this.#socket.isOpen) this.#socket.send(...this.following());
+    else this.#socket.start();
     this.#token = csrfToken();
   }
 
   // For a player who has joined nothing. The socket stays open if the page uses it for more.
   #pause() {
     this.#isPaused = true;
-    if (this.#line.listeners.length === 1) this.#line.stop();
+    if (this.#socket.listeners.length === 1) this.#socket.stop();
   }
 
   following() {
@@ -55,14 +55,14 @@ export class Listener {
   // A new CSRF token means that another tab has signed in or out, so the server is asked again.
   #tickLater() {
     setTimeout(async () => {
-      if (this.#token !== csrfToken() || (this.#wasRefused && this.#line.isOpen)) this.ask();
+      if (this.#token !== csrfToken() || (this.#wasRefused && this.#socket.isOpen)) this.ask();
       else if (this.#isPollDue) await this.#poll();
       this.#tickLater();
     }, TICK_MS);
   }
 
   get #isPollDue() {
-    if (this.#isPaused || this.#line.isOpen) return false;
+    if (this.#isPaused || this.#socket.isOpen) return false;
     return !document.hidden || performance.now() - this.#polledAt >= HIDDEN_POLL_MS;
   }
 
@@ -72,7 +72,7 @@ export class Listener {
     try {
       const reply = await fetch("/call/", { signal: AbortSignal.timeout(POLL_TIMEOUT_MS) });
       const html = await reply.text();
-      const isOutdated = this.#line.isOpen || token !== csrfToken();
+      const isOutdated = this.#socket.isOpen || token !== csrfToken();
       if (reply.ok && !isOutdated) this.hear(html);
     } catch {} // the next tick tries again
   }
