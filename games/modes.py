@@ -119,6 +119,9 @@ class Mode:
     def catch_up(self) -> None:
         """Do overdue work, such as ending a round. Called with no lock held when `is_due`."""
 
+    def after_deleting(self) -> None:
+        """Called with no lock held, once the player's deletion of the game is committed."""
+
     def lets_watch(self, player: Player) -> bool:
         """Whether someone other than its owner may open the replay."""
         return False

@@ -15,6 +15,7 @@ from games.rooms.models import FIRST_MOVE_TIMEOUT, Entry, Role, Round
 from games.rooms.records import occasions_of
 from games.rooms.selectors import memberships
 from games.rooms.services import timekeeping
+from games.rooms.services.locking import raise_version
 from games.selectors.progress import OPENING_MOVES
 
 
@@ -81,6 +82,11 @@ class InRoom(Mode):
 
     def catch_up(self) -> None:
         timekeeping.catch_up(self.game.board_id)
+
+    def after_deleting(self) -> None:
+        """The room's cached roster links to the game, so it must be read again."""
+        if self.round:
+            raise_version(self.round.room_id)
 
     def lets_watch(self, player: Player) -> bool:
         members = memberships(player).exclude(role=Role.REMOVED)

@@ -80,7 +80,8 @@ def delete(player: Player, public_id: str) -> Game:
         StoredReview.objects.filter(game=game).delete()
         game.name, game.cells, game.tabs = "", "", []
         game.is_deleted, game.is_public = True, False
-    if mode_of(game).is_played_here:
+    (mode := mode_of(game)).after_deleting()
+    if mode.is_played_here:
         erase_moves([game.pk])
     else:
         erase_games(Game.objects.filter(pk=game.pk))

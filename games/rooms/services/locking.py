@@ -1,7 +1,7 @@
 """Locking a room, and saving a change to it."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -29,6 +29,13 @@ def save_change(room: Room) -> None:
     """Save a locked room as a new version, which makes its pages update."""
     room.version += 1
     prepared.bulk_update([room], _SAVED_FIELDS)
+
+
+@transaction.atomic
+def raise_version(room_id: int) -> None:
+    """Make a room's pages update after a change that was stored elsewhere, such as in a game."""
+    with suppress(Room.DoesNotExist):  # it was pruned meanwhile
+        save_change(locked_room(room_id))
 
 
 @contextmanager
