@@ -1,4 +1,4 @@
-"""The forms for opening a room, changing its size and rules, and typing its code."""
+"""The forms for creating a room, changing its size and rules, and typing its code."""
 
 from typing import Any
 

@@ -53,8 +53,9 @@ class _ClientState(NamedTuple):
     """What a client has been sent, or should have."""
 
     panel_version: str = ""
-    round: object = None  # its status and the client's game. A change ignores the byte limit
-    figures: str = ""
+    # The round's status and the path of the client's game. A change here ignores the byte limit.
+    status_and_game: tuple[str, str] = ("", "")
+    live_json: str = ""
     own_result: Result | None = None
 
 
@@ -66,7 +67,7 @@ class RoomFeed:
         self.subscriptions: set[RoomSubscription] = set()
         self._changed_at = time.monotonic()
         # Each is rendered once for an audience and a language.
-        self._figures: dict[object, str] = {}
+        self._live_json: dict[object, str] = {}
         self._panels: dict[object, asyncio.Future[SafeString]] = {}
 
     def update(self, snapshot: RoomSnapshot) -> bool:
@@ -79,15 +80,15 @@ class RoomFeed:
         if snapshot.roster.version != self.snapshot.roster.version:
             self._panels, self._changed_at = {}, now
         if has_changed := snapshot != self.snapshot:
-            self._figures = {}
+            self._live_json = {}
         self.snapshot = snapshot
         return has_changed
 
-    def figures(self, audience: Audience, language: str | None) -> str:
-        key = audience.page, audience.may_show_boards, language  # all that figures depend on
-        if (figures := self._figures.get(key)) is None:
-            figures = self._figures[key] = messages.figures(self.snapshot, audience)
-        return figures
+    def live_json(self, audience: Audience, language: str | None) -> str:
+        key = audience.page, audience.may_show_boards, language  # all that the JSON depends on
+        if (live_json := self._live_json.get(key)) is None:
+            live_json = self._live_json[key] = messages.live_json(self.snapshot, audience)
+        return live_json
 
     def panel(self, audience: Audience, language: str | None) -> Awaitable[str]:
         """Rendered in a thread, because a full room's tables would hold up the event loop."""
@@ -112,7 +113,7 @@ class RoomSubscription:
         self.player, self._code, self.notify = player, code, notify
         self._language = get_language()
         self._feed: RoomFeed | None = None
-        self._attributes, self._round = "", ("", "")
+        self._attributes, self._status_and_game = "", ("", "")
         self._sent = _ClientState()
         self._bytes = TokenBucket(BYTES_A_SECOND, BYTES_IN_A_BURST)
 
@@ -137,12 +138,12 @@ class RoomSubscription:
     def _set_viewer(self, snapshot: RoomSnapshot, page: str) -> None:
         self.viewer = Viewer.of(snapshot, self.player, page)
         self._attributes = messages.attributes(self.viewer)
-        self._round = snapshot.status, self.viewer.game_path
+        self._status_and_game = snapshot.status, self.viewer.game_path
 
     def _current(self, feed: RoomFeed) -> _ClientState:
-        figures = feed.figures(self.viewer.audience, self._language)
+        live_json = feed.live_json(self.viewer.audience, self._language)
         own_result = feed.snapshot.results.get(self.viewer.number)
-        return _ClientState(self.viewer.panel_version, self._round, figures, own_result)
+        return _ClientState(self.viewer.panel_version, self._status_and_game, live_json, own_result)
 
     async def news(self) -> str | None:
         if (feed := self._feed) is None:
@@ -154,7 +155,8 @@ class RoomSubscription:
         ):
             self._set_viewer(new, self.viewer.page)
         current, sent = self._current(feed), self._sent
-        if current == sent or not (self._bytes.has_token() or current.round != sent.round):
+        is_urgent = current.status_and_game != sent.status_and_game
+        if current == sent or not (self._bytes.has_token() or is_urgent):
             return None
         has_new_panel = current.panel_version != sent.panel_version
         return await self._message(feed, current, with_clock=has_new_panel)
@@ -165,8 +167,8 @@ class RoomSubscription:
             panel = await feed.panel(viewer.audience, self._language)
         attributes = self._attributes + (messages.time_left(snapshot) if with_clock else "")
         if current.own_result or panel:
-            own = messages.own_part(snapshot, viewer, with_panel=bool(panel))
-        message = messages.message(attributes, current.figures, own, panel)
+            own = messages.own_json(snapshot, viewer, with_panel=bool(panel))
+        message = messages.message(attributes, current.live_json, own, panel)
         self._sent = current
         self._bytes.spend(len(message.encode()))
         return message

@@ -1,7 +1,7 @@
-"""What a room's pages are sent: a panel as HTML, and as JSON the figures that moves change.
+"""What a room's pages are sent: a panel as HTML, and the live JSON, which moves change.
 
 Neither needs the database. Both are the same for a whole `Audience`, so the socket renders each
-once. A third, small part of a message is the viewer's own.
+once. A message also has a little JSON that is the viewer's own.
 """
 
 import json
@@ -110,7 +110,7 @@ def _waiting_notice(snapshot: RoomSnapshot) -> str:
     ) % {"count": count, "seconds": FIRST_MOVE_TIMEOUT.seconds}
 
 
-def figures(snapshot: RoomSnapshot, audience: Audience) -> str:
+def live_json(snapshot: RoomSnapshot, audience: Audience) -> str:
     """The live standings, boards and attendance as JSON, for `static/js/rooms/room.js`."""
     shared: dict[str, object] = {
         "rows": _leading_rows(snapshot, audience),
@@ -169,7 +169,7 @@ def panel(
         "head_count": _head_count(snapshot),
         "wait": _waiting_notice(snapshot),
         "people": _people(snapshot, audience, own),
-        "crew": tables.crew(roster),
+        "crew": tables.crew_html(roster),
         "rows": rows_html(rows, own),
         "boards": _boards(snapshot, audience) if request else [],
         "you": you,
@@ -186,7 +186,10 @@ def terms_key(terms: Room | Game) -> str:
 
 
 def attributes(viewer: Viewer) -> SafeString:
-    """The panel's data attributes. They change only with its version, and hold no user's text."""
+    """The panel's data attributes. They change only with its version, and hold no user's text.
+
+    `data-no-joining` makes the style sheets hide the invitation to a locked or closed room.
+    """
     snapshot, room = viewer.snapshot, viewer.snapshot.room
     is_playing = viewer.audience.is_playing and not room.is_closed
     return SafeString(
@@ -195,7 +198,7 @@ def attributes(viewer: Viewer) -> SafeString:
         f'data-round="{snapshot.round.number if snapshot.round else 0}" '
         f'data-terms="{terms_key(room)}" data-you="{viewer.number}" '
         f'data-playing="{int(is_playing)}" data-play="{viewer.game_path}" '
-        f'data-shut="{int(room.is_locked or room.is_closed)}"'
+        f'data-no-joining="{int(room.is_locked or room.is_closed)}"'
     )
 
 
@@ -209,7 +212,7 @@ def time_left(snapshot: RoomSnapshot) -> SafeString:
     return SafeString(f' data-ms-left="{left}"')
 
 
-def own_part(snapshot: RoomSnapshot, viewer: Viewer, *, with_panel: bool) -> str:
+def own_json(snapshot: RoomSnapshot, viewer: Viewer, *, with_panel: bool) -> str:
     """The viewer's live row and, with a panel, their result and their lines for its tables."""
     number = viewer.number
     own: list[object] = [tables.row_of(snapshot, number)]
@@ -221,14 +224,14 @@ def own_part(snapshot: RoomSnapshot, viewer: Viewer, *, with_panel: bool) -> str
     return _escaped_json(own)
 
 
-def message(attributes: str, figures: str, own_part: str, panel: str = "") -> str:
+def message(attributes: str, live_json: str, own_json: str, panel: str = "") -> str:
     """One element. The script reads its two `<i>` children as JSON, and the rest as the panel."""
-    return f"<div {attributes}><i>{figures}</i><i>{own_part}</i>{panel}</div>"
+    return f"<div {attributes}><i>{live_json}</i><i>{own_json}</i>{panel}</div>"
 
 
 def whole_message(viewer: Viewer, panel: str) -> str:
     """For a page that polls, and so shares nothing with other viewers."""
     snapshot = viewer.snapshot
-    own = own_part(snapshot, viewer, with_panel=bool(panel))
+    own = own_json(snapshot, viewer, with_panel=bool(panel))
     head = attributes(viewer) + time_left(snapshot)
-    return message(head, figures(snapshot, viewer.audience), own, panel)
+    return message(head, live_json(snapshot, viewer.audience), own, panel)

@@ -49,7 +49,7 @@ class Result(NamedTuple):
     """What a member did in a round, and what it earned. An `Entry` stores the same fields."""
 
     status: str = Status.READY
-    part: str = Participation.ABSENT
+    part: str = Participation.ABSENT  # short for participation: whether the member took part
     revealed: int = 0
     marks: int = 0
     hits: int = 0
@@ -59,7 +59,7 @@ class Result(NamedTuple):
     points: int = 0
 
     @property
-    def counts(self) -> bool:
+    def is_counted(self) -> bool:
         return self.part in COUNTED
 
 
@@ -71,6 +71,8 @@ def kind_choices() -> list[tuple[str, StrOrPromise]]:
 
 
 class Room(models.Model):
+    """Where people play rounds together. It is open from its creation until it is closed."""
+
     code = models.CharField(max_length=codes.LENGTH, unique=True, default=codes.random_code)
     kind = models.CharField(max_length=16, choices=kind_choices)
     # Grows with each change to the room, its members or its rounds, but not with a move.
@@ -140,7 +142,7 @@ class Role(models.TextChoices):
 
 
 class Member(Participant):
-    """Someone who has opened or joined a room."""
+    """Someone who has created or joined a room."""
 
     room = models.ForeignKey(Room, models.CASCADE, related_name="members", db_index=False)
     # If this guest signed in to an account that was a member too: that member, which replaces it.
@@ -189,13 +191,14 @@ def _names_in_use(room_id: int) -> models.QuerySet[Member, tuple[int, str, str]]
 
 
 class Round(models.Model):
-    """One board that a room plays. `services.timekeeping` opens and ends it at its stored times."""
+    """One board that a room plays. `services.timekeeping` begins and ends it on time."""
 
     room = models.ForeignKey(Room, models.CASCADE, related_name="rounds", db_index=False)
     number = models.PositiveIntegerField()  # from 1
     board = models.OneToOneField(Board, models.SET_NULL, null=True, related_name="round")
     starts_at = models.DateTimeField(db_index=True)  # when the countdown ends
-    is_opened = models.BooleanField(default=False)  # the opening is revealed
+    # Whether the countdown is over and the opening, the first safe area, has been revealed.
+    is_opened = models.BooleanField(default=False)
     ends_at = models.DateTimeField(null=True)  # the time limit, or when it was ended early
     has_ended = models.BooleanField(default=False)  # its entries hold their final results
 
@@ -213,8 +216,8 @@ class Round(models.Model):
         return self.ends_at is not None and self.ends_at <= now
 
     def waits_for_absent(self, now: datetime) -> bool:
-        """Whether it still waits for players who have made no move."""
-        return self.room.format.waits_for_absent or now < self.starts_at + FIRST_MOVE_TIMEOUT
+        """Whether it still waits for absent players: those who have made no move."""
+        return self.room.format.always_waits_for_absent or now < self.starts_at + FIRST_MOVE_TIMEOUT
 
 
 class EntryQuerySet(models.QuerySet["Entry"]):
@@ -234,6 +237,7 @@ class Entry(models.Model):
     game = models.ForeignKey(Game, models.SET_NULL, null=True, related_name="room_entries")
 
     status = models.CharField(max_length=8, choices=Status, default=Status.READY)
+    # Short for participation: whether the member took part in the round.
     part = models.CharField(max_length=6, choices=Participation, default=Participation.ABSENT)
     revealed = models.PositiveSmallIntegerField(default=0)
     marks = models.PositiveSmallIntegerField(default=0)

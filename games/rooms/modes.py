@@ -1,4 +1,8 @@
-"""The kinds of game that rooms add."""
+"""The kinds of game that rooms add. `games.modes.Mode` explains each method that they override.
+
+A `why_…` property gives the reason to show the player, or None if there is no obstacle. So
+`why_off_table` says why a game enters no leaderboard, and `why_sealed` why its mines stay hidden.
+"""
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
@@ -28,6 +32,7 @@ class InRoom(Mode):
 
     @classmethod
     def occasions(cls, games: Sequence[Game]) -> Mapping[int, Occasion]:
+        """The round and the result in it, which the history shows beside each game."""
         return occasions_of(games)
 
     @cached_property
@@ -99,11 +104,12 @@ class InRoom(Mode):
         return {each.member.number if is_shared else None: str(each.member) for each in entries}
 
 
-class SealedInRound(InRoom):
+class MinesHiddenInRound(InRoom):
     """Each player has a game on the same mines, so those stay hidden until the round ends."""
 
     @classmethod
     def maybe_sealed(cls, three_days_ago: datetime) -> Q:
+        """The ended games whose round still runs. That can be long, so the date is not used."""
         has_entry = Exists(Entry.objects.filter(game=OuterRef("pk")))
         return Q(has_entry) & cls.games() & Q(due_at__isnull=False)
 
@@ -112,7 +118,7 @@ class SealedInRound(InRoom):
         return _("The mines stay hidden until the round ends.") if self.is_in_round else None
 
 
-class Race(SealedInRound):
+class Race(MinesHiddenInRound):
     origin, label = "race", "Race"
 
     @property
@@ -138,7 +144,7 @@ class CoOp(InRoom):
         return _("co-op counts in nobody's record.")
 
 
-class Unplayed(SealedInRound):
+class Unplayed(MinesHiddenInRound):
     """What a game becomes if its round ends before anyone has moved in it."""
 
     origin, label = "unplayed", "Not played in a room"

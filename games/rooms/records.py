@@ -114,8 +114,8 @@ def results_sheet(roster: Roster) -> Sheet:
     format, members = roster.room.format, roster.members
     names = {n: (str(each), "yes" if each.is_guest else "no") for n, each in members.items()}
     rows = [
-        (round, place, *names[number], *figures, ms / 1000, points)
-        for number, part, round, place, *figures, ms, points in _counted_results(roster.room.pk)
+        (round, place, *names[number], *totals, ms / 1000, points)
+        for number, part, round, place, *totals, ms, points in _counted_results(roster.room.pk)
         # A member is missing if they joined, and their round ended, after the roster was read.
         if number in members and format.is_in_table(members[number], part)
     ]

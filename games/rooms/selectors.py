@@ -11,7 +11,9 @@ from games.rooms.models import Entry, Member, Role, Room, Round
 from games.selectors.presence import last_seen
 from minesweeper_site.common.compiled import compiled
 
-WINS = Q(place=1, points__gt=0)  # entries in first place, other than those placed without a move
+# The entries that won their round. Some stored rounds give first place to a player who made no move
+# (`Participation.UNSCORED`). Such an entry has no points, and is not a win.
+WINS = Q(place=1, points__gt=0)
 LISTED_WHILE_IDLE = timedelta(minutes=30)
 CURRENT_WHILE_IDLE = timedelta(hours=3)
 MAX_CURRENT_ROOMS = 3

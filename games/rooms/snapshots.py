@@ -1,6 +1,10 @@
 """A room at one moment: its roster, and what changes without a new version of the room.
 
 A snapshot is read in a thread. Pages and sockets then show it with no further query.
+
+A player can be missing in three ways. One who is *absent* has made no move in a round. One who is
+*away* has no page of the site open. A host is *gone* after being away for `HOST_TIMEOUT` between
+rounds, and then any player may start the next.
 """
 
 from collections.abc import Collection, Hashable, Mapping, Sequence
@@ -51,7 +55,7 @@ class RoomSnapshot:
     leading_pictures: dict[int, Picture]  # by game id. Only a host who is not playing may see them
     pointers: list[Pointer]
     attendance: Attendance
-    waits_for_absent: bool
+    is_waiting_for_absent: bool  # `Round.waits_for_absent` when the snapshot was taken
 
     @property
     def room(self) -> Room:
@@ -75,7 +79,7 @@ class RoomSnapshot:
 
     @property
     def is_due(self) -> bool:
-        """Whether `timekeeping.advance_round` would open or end the round."""
+        """Whether `timekeeping.advance_round` would reveal the round's opening, or end it."""
         round, now = self.round, timezone.now()
         if round is None or round.has_ended:
             return False
@@ -89,17 +93,17 @@ class RoomSnapshot:
 
     def is_awaited(self, result: Result) -> bool:
         """Whether the round waits for this player to finish."""
-        return result.counts or self.waits_for_absent
+        return result.is_counted or self.is_waiting_for_absent
 
     @property
     def awaited_count(self) -> int:
         """How many players have yet to move, once everyone who has moved is finished."""
-        if self.status != "playing" or not self.waits_for_absent:
+        if self.status != "playing" or not self.is_waiting_for_absent:
             return 0
         members = self.roster.members
         playing = [each for number, each in self.results.items() if members[number].is_playing]
-        have_ended = [each.status in ENDED for each in playing if each.counts]
-        if self.room.format.waits_for_absent or not have_ended or not all(have_ended):
+        have_ended = [each.status in ENDED for each in playing if each.is_counted]
+        if self.room.format.always_waits_for_absent or not have_ended or not all(have_ended):
             return 0
         return len(playing) - len(have_ended)
 

@@ -35,8 +35,10 @@ def row_of(snapshot: RoomSnapshot, number: int) -> Row | None:
     if result is None or scale is None or snapshot.status != "playing":
         return None
     member, format = snapshot.roster.members[number], snapshot.room.format
-    figures = format.percent(result, scale), result.hits, format.main_figure(result, scale)
-    return Row(number, result.place, str(member), is_named_account(member), result.status, *figures)
+    progress = format.percent(result, scale), result.hits, format.main_figure(result, scale)
+    return Row(
+        number, result.place, str(member), is_named_account(member), result.status, *progress
+    )
 
 
 def round_table(
@@ -50,7 +52,7 @@ def round_table(
     for entry in entries:
         result, public_id = entry.result, replay_ids and replay_ids.get(entry.game_id or 0)
         url = reverse("replay", args=[public_id]) if public_id else ""
-        words = format.figures(result, scale), format.reasons(result, scale)
+        words = format.table_cells(result, scale), format.reasons(result, scale)
         lines.append(Line(entry.place, entry.member, *words, url))
     notes = _notes(round, entries)
     return Table("round-table", str(round), format.headings, lines, notes, format.scoring)
@@ -117,7 +119,7 @@ def arrivals(roster: Roster) -> dict[int, str]:
 
 
 @drawn_once(16, _roster_key)
-def crew(roster: Roster) -> SafeString:
+def crew_html(roster: Roster) -> SafeString:
     """The hidden list from which the script takes each co-op player's colour and initial."""
     members = roster.members.values() if roster.room.format.shows_authors else ()
     return render_to_string("games/partials/crew.html", {"crew": members})

@@ -43,8 +43,10 @@ class Format:
 
     mode: ClassVar[type[Mode]] = modes.Race
     default_minutes: ClassVar[int | None] = 10
-    waits_for_absent = False  # whether a round waits to its end for players who make no move
-    shows_authors = False  # each player has a colour and an initial, and can point at cells
+    always_waits_for_absent = False  # if not, a player with no move has `FIRST_MOVE_TIMEOUT`
+    # Whether each cell shows its author, the player who last changed it, by a colour and an
+    # initial. Such players can also point at cells.
+    shows_authors = False
     is_replay_public = False  # if not, only the room's members may watch a replay
 
     def __init_subclass__(cls) -> None:
@@ -129,9 +131,9 @@ class Format:
             if entry.part == Participation.VOID or not (game := progress.get(entry.game_id or 0)):
                 results[entry.member.number] = entry.result
                 continue
-            part = Participation.PLAYED if game.has_moved else Participation.ABSENT
-            figures = (game.revealed, game.marks, game.hits, game.ms_since(round.starts_at))
-            results[entry.member.number] = Result(game.status, part, *figures)
+            participation = Participation.PLAYED if game.has_moved else Participation.ABSENT
+            totals = (game.revealed, game.marks, game.hits, game.ms_since(round.starts_at))
+            results[entry.member.number] = Result(game.status, participation, *totals)
         return results
 
     def final_results(self, round: Round, entries: Collection[Entry]) -> Results:
@@ -142,9 +144,9 @@ class Format:
         """The lowest key takes first place, and equal keys share a place."""
         raise NotImplementedError
 
-    def is_in_table(self, member: Member, part: str) -> bool:
+    def is_in_table(self, member: Member, participation: str) -> bool:
         """Whether the round's table shows a member with this `Participation`."""
-        return part in COUNTED and not member.is_removed
+        return participation in COUNTED and not member.is_removed
 
     def standings(self, members: Mapping[int, Member], results: Results) -> Results:
         """The results that the round's table shows, ranked."""
@@ -184,8 +186,8 @@ class Format:
             return duration(result.elapsed_ms)
         return f"{self.percent(result, scale)}%" if scale else str(result.revealed)
 
-    def figures(self, result: Result, scale: ProgressScale | None) -> list[Figure]:
-        """One for each of `headings`."""
+    def table_cells(self, result: Result, scale: ProgressScale | None) -> list[Figure]:
+        """The cells of a line in an ended round's table, one for each of `headings`."""
         note = _("Lost") if result.status == Status.LOST else ""
         main = Figure(self.main_figure(result, scale), note, result.status)
         return [main, Figure(str(result.hits)), Figure(str(result.points))]

@@ -1,4 +1,8 @@
-"""Co-op: all of a room's players share one game."""
+"""Co-op: all of a room's players share one game.
+
+The room's `Team` owns all its co-op games, in place of a player. One game's crew is the players who
+may open it, by member number. A cell's author is the one of the crew who last changed that cell.
+"""
 
 from collections.abc import Collection, Mapping, Sequence
 
@@ -34,7 +38,7 @@ class CoOp(Format):
 
     mode = modes.CoOp
     default_minutes = None
-    waits_for_absent = shows_authors = is_replay_public = True
+    always_waits_for_absent = shows_authors = is_replay_public = True
 
     def game_count(self, player_count: int) -> int:
         return 1
@@ -63,14 +67,14 @@ class CoOp(Format):
         return member.is_playing
 
     def merge(self, guest: Member, own: Member) -> None:
-        """The guest's cells, moves and figures become the account's."""
+        """The guest's cells, moves and results become the account's."""
         teams.reassign_moves(_games_played_by(guest), guest.number, own.number)
         owned = {entry.round_id: entry for entry in own.entries.all()}
         for entry in guest.entries.filter(round__in=owned):
             kept = owned[entry.round_id]
             for name in ("revealed", "marks", "hits", "wrong_marks"):
                 setattr(kept, name, getattr(kept, name) + getattr(entry, name))
-            kept.part = entry.part if entry.result.counts else kept.part
+            kept.part = entry.part if entry.result.is_counted else kept.part
             kept.save()
             entry.delete()
         guest.entries.update(member=own)
@@ -94,9 +98,9 @@ class CoOp(Format):
             return _results(round, entries, progress_of([game.pk])[game.pk], final_shares(game))
         return {}
 
-    def is_in_table(self, member: Member, part: str) -> bool:
+    def is_in_table(self, member: Member, participation: str) -> bool:
         """A removed player's share stays, or the shares would not add up to the board."""
-        return part in COUNTED
+        return participation in COUNTED
 
     def ranked(self, results: Results) -> Results:
         return dict(sorted(results.items(), key=lambda each: -each[1].revealed))
@@ -108,10 +112,10 @@ class CoOp(Format):
         return max(room.full_health - sum(each.cells.count(HIT) for each in pictures.values()), 0)
 
     def headline(self, round: Round, results: Results) -> str:
-        team = next(iter(results.values()))  # all have the same status and time
-        if team.status == Status.WON:
-            return _("Cleared together in %(time)s") % {"time": duration(team.elapsed_ms)}
-        if team.status == Status.LOST:
+        shared = next(iter(results.values()))  # all have the same status and time
+        if shared.status == Status.WON:
+            return _("Cleared together in %(time)s") % {"time": duration(shared.elapsed_ms)}
+        if shared.status == Status.LOST:
             return _("The team ran out of health")
         return _("The board was not finished")
 
@@ -121,7 +125,7 @@ class CoOp(Format):
     def main_figure(self, result: Result, scale: ProgressScale | None) -> str:
         return str(result.revealed)
 
-    def figures(self, result: Result, scale: ProgressScale | None) -> list[Figure]:
+    def table_cells(self, result: Result, scale: ProgressScale | None) -> list[Figure]:
         count = len(result.wrong_marks)
         wrong = ngettext("and %(count)s wrong", "and %(count)s wrong", count) % {"count": count}
         marks = Figure(str(result.marks), wrong if count else "")
@@ -144,8 +148,8 @@ def _games_played_by(member: Member) -> GameQuerySet:
 def _results(
     round: Round, entries: Collection[Entry], game: Progress, shares: Mapping[int, Share]
 ) -> Results:
-    team = Result(game.status, elapsed_ms=game.ms_since(round.starts_at))
-    results = {entry.member.number: team for entry in entries}
+    shared = Result(game.status, elapsed_ms=game.ms_since(round.starts_at))
+    results = {entry.member.number: shared for entry in entries}
     for number in results.keys() & shares.keys():
-        results[number] = team._replace(part=Participation.PLAYED, **vars(shares[number]))
+        results[number] = shared._replace(part=Participation.PLAYED, **vars(shares[number]))
     return results

@@ -18,7 +18,7 @@ from minesweeper_site.common import prepared
 def store_results(room: Room, entries: Sequence[Entry], results: dict[int, Result]) -> None:
     """Rank one round's results, given by member number, and save them in its entries.
 
-    An entry that leaves the table keeps its figures, in case its member is let back.
+    An entry that leaves the table keeps its result, in case its member is let back.
     """
     members = {entry.member.number: entry.member for entry in entries}
     placed = room.format.standings(members, results)

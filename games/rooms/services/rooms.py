@@ -1,4 +1,4 @@
-"""A room's life: opening it, finding it, its host's settings, and closing it."""
+"""A room's life: creating it, finding it, its host's settings, and closing it."""
 
 from collections.abc import Collection
 from datetime import datetime, timedelta

@@ -1,4 +1,4 @@
-"""Opening a round when its countdown is over, and ending it.
+"""Revealing a round's opening when its countdown is over, and ending the round.
 
 There is no scheduler. Whichever request or socket finds a round overdue calls `advance_round`, and
 several may do so at once. Ending takes three transactions: stop taking moves, end the games, and
@@ -25,12 +25,12 @@ def catch_up(board_id: int) -> None:
 
 
 def advance_round(round_id: int) -> None:
-    """Open the round, or end it, if that is due."""
+    """Reveal the round's opening, or end the round, if that is due."""
     round, now = Round.objects.select_related("room").get(pk=round_id), timezone.now()
     if round.has_ended or now < round.starts_at:
         return
     if not round.is_opened:
-        _open(round)
+        _reveal_opening(round)
     if not round.is_out_of_time(now) and (_awaits_players(round, now) or not _end_early(round)):
         return
     assert round.ends_at is not None
@@ -45,7 +45,7 @@ def _awaits_players(round: Round, now: datetime) -> bool:
 
 
 @transaction.atomic
-def _open(round: Round) -> None:
+def _reveal_opening(round: Round) -> None:
     """In one transaction, so that all get their opening at the same moment."""
     room = locked_room(round.room_id)
     round.refresh_from_db()

@@ -18,7 +18,7 @@ from games.views.common import player_of
 
 
 def current_snapshot(room: Room, **options: bool) -> RoomSnapshot:
-    """The room as it is now, after opening or ending its round if that is due."""
+    """The room as it is now, after beginning or ending its round if that is due."""
     snapshot = snapshot_of(room, **options)
     if snapshot.round and snapshot.is_due:
         timekeeping.advance_round(snapshot.round.pk)

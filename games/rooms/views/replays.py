@@ -44,7 +44,7 @@ class _Results(NamedTuple):
 
 
 def _results_key(roster: Roster, round: Round, public_ids: dict[int, str]) -> Hashable:
-    """It includes the games and the board, because deleting those gives the room no new version."""
+    """It includes the games and the board, because pruning those gives the room no new version."""
     return roster.cache_key, round.number, round.board_id, tuple(public_ids)
 
 

@@ -92,7 +92,7 @@ export class Room {
     holder.innerHTML = html;
     const message = holder.content.firstElementChild;
     if (this.#isSigningIn(message.dataset)) return this.line.drop();
-    const [figures, own, panel] = message.children;
+    const [liveJson, own, panel] = message.children;
     const [ownRow, ownResult, ownLines] = JSON.parse(own.textContent || "[]");
     const [before, headlineBefore] = [{ ...this.state }, headline()];
     Object.assign(this.state, message.dataset);
@@ -107,7 +107,7 @@ export class Room {
       byId("own-result")?.replaceChildren(ownResult);
       byId("to-own-game")?.setAttribute("href", this.state.play);
     }
-    this.#showFigures(JSON.parse(figures.textContent), ownRow);
+    this.#showLiveData(JSON.parse(liveJson.textContent), ownRow);
     markOwn(this.root, this.state.you);
     if (message.dataset.msLeft) countDown(this.state);
     const hasNewStatus = this.state.status !== before.status;
@@ -116,7 +116,7 @@ export class Room {
     this.page.changed?.(this.state, before);
   }
 
-  #showFigures({ rows, boards, width, health, pointers, wait, away, headCount }, ownRow) {
+  #showLiveData({ rows, boards, width, health, pointers, wait, away, headCount }, ownRow) {
     const isBelowLeaders = ownRow && !rows.some(([number]) => number === ownRow[0]);
     const [winner] = showRows(byId("room-rows"), isBelowLeaders ? [...rows, ownRow] : rows);
     const isShared = this.root.matches(".shared");
