@@ -1,16 +1,19 @@
 """Operations on all of a player's games: moving them to an account, and deleting them."""
 
 from datetime import datetime
+from typing import Any
 
-from django.db.models import F, Max, Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from games.models import Board, Game, GameQuerySet, Moderation, SeenBoard
 from games.modes import mode_of
 from games.players import Player
 from games.services import stats
-from games.services.bulk import erase_moves, one_part
+from games.services.bulk import delete_by_id, erase_moves, one_part
 from games.services.sharing import drop_seen_attempts
 from minesweeper_site.accounts.models import User
+from minesweeper_site.common.compiled import compiled
+from minesweeper_site.common.prepared import JsonIntegers, as_json
 
 _GAMES_AT_A_TIME = 200
 
@@ -69,23 +72,47 @@ def mark_deleted(games: QuerySet[Game]) -> None:
 def erase_games(games: QuerySet[Game]) -> int:
     """Delete games for good, with the boards that nothing else needs. Returns how many."""
     # Ignore games started from now on, or a busy tab could keep this loop going for ever.
-    newest = Game.objects.aggregate(newest=Max("pk", default=0))["newest"]
-    games, erased = games.filter(pk__lte=newest), 0
+    games, erased = games.filter(pk__lte=_newest_game_ids().first() or 0), 0
     while boards_by_game := dict(games.values_list("pk", "board_id")[:_GAMES_AT_A_TIME]):
-        some = games.filter(pk__in=boards_by_game)
+        some = games.filter(pk__in=JsonIntegers(as_json(list(boards_by_game))))
         with one_part():
             # Once the games are marked as deleted, no request can add moves to them.
-            ids = list(some.select_for_update().order_by("pk").values_list("pk", flat=True))
-            doomed = Game.objects.filter(pk__in=ids)
-            mark_deleted(doomed)
+            ids = list(_locked_ids(some))
+            mark_deleted(Game.objects.filter(pk__in=JsonIntegers(as_json(ids))))
         erase_moves(ids)
         with one_part():
-            list(doomed.select_for_update().order_by("pk").values_list("pk"))
-            doomed.only("pk").delete()
+            delete_by_id(Game, _lock_games(as_json(ids))[:])
         # A separate transaction avoids a deadlock: a challenge locks its board before its games.
         with one_part():
-            boards = Board.objects.filter(pk__in=boards_by_game.values(), day=None)
-            list(boards.select_for_update().order_by("pk").values_list("pk"))
-            boards.filter(games=None, challenges=None).only("pk").delete()
+            boards = _lock_boards(as_json(list(boards_by_game.values())))[:]
+            delete_by_id(Board, _unused_boards(as_json(boards))[:])
         erased += len(ids)
+        if len(boards_by_game) < _GAMES_AT_A_TIME:
+            break
     return erased
+
+
+def _locked_ids(rows: QuerySet[Any]) -> QuerySet[Any, int]:
+    return rows.select_for_update().order_by("pk").values_list("pk", flat=True)
+
+
+@compiled
+def _newest_game_ids() -> QuerySet[Game, int]:
+    return Game.objects.order_by("-pk").values_list("pk", flat=True)
+
+
+@compiled
+def _lock_games(ids: str) -> QuerySet[Game, int]:
+    return _locked_ids(Game.objects.filter(pk__in=JsonIntegers(ids)))
+
+
+@compiled
+def _lock_boards(ids: str) -> QuerySet[Board, int]:
+    """Daily boards are left out, because they are never deleted."""
+    return _locked_ids(Board.objects.filter(pk__in=JsonIntegers(ids), day=None))
+
+
+@compiled
+def _unused_boards(ids: str) -> QuerySet[Board, int]:
+    boards = Board.objects.filter(pk__in=JsonIntegers(ids), games=None, challenges=None)
+    return boards.values_list("pk", flat=True)

@@ -204,6 +204,28 @@ def insert_copies(original: Model, fields: tuple[str, ...], rows: Rows) -> None:
         cursor.execute(sql, [*params, as_json(rows)])
 
 
+@_for_each_statement
+def _delete(model: type[Model], database: BaseDatabaseWrapper, field: str, above: str) -> str:
+    columns = Columns(model, database, [field, above] if above else [field])
+    rows, (key, *_) = columns.from_json()
+    sql = f"DELETE FROM {columns.table} WHERE {columns.names[0]} IN (SELECT {key} FROM {rows})"
+    return f"{sql} AND {columns.names[1]} > %s" if above else sql
+
+
+def delete_rows(
+    model: type[Model], field: str, keys: Collection[int], above: tuple[str, int] | None = None
+) -> None:
+    """Delete the rows whose `field` is among `keys`. Nothing cascades.
+
+    `above` is another field and a value, and spares the rows up to that value.
+    """
+    database = connections[DEFAULT_DB_ALIAS]
+    other_field, *bound = above or ("",)
+    with database.cursor() as cursor:
+        sql = _delete(model, database, field, other_field)
+        cursor.execute(sql, [as_json([[key] for key in keys]), *bound])
+
+
 def _rows_of(objects: Sequence[Model], fields: Sequence[str]) -> Rows:
     attributes = {each.name: each.attname for each in objects[0]._meta.concrete_fields}
     return [[getattr(each, attributes[name]) for name in fields] for each in objects]
