@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.core.files import File
-from django.db.models import Count, Q, Sum
+from django.db.models import Count, Q, QuerySet, Sum
 from django.utils import timezone
 from django.utils.formats import number_format
 from django.utils.translation import gettext as _
@@ -31,7 +31,8 @@ from games.uploads.limits import REPLAYS
 from games.uploads.models import Upload
 from games.uploads.modes import Uploaded
 from minesweeper_site.accounts.models import User
-from minesweeper_site.common import limits
+from minesweeper_site.common import limits, prepared
+from minesweeper_site.common.compiled import compiled
 from minesweeper_site.common.refusals import ConflictError, RefusedError, UnavailableError
 from minesweeper_site.common.threads import release_connection
 
@@ -100,30 +101,50 @@ def _require_place(games_before: int) -> None:
 
 def _upload(player: Player, replay: Replay) -> tuple[Game, bool]:
     """The game, and whether the player had it already."""
-    same = Q(upload__fingerprint=replay.fingerprint)
-    if earlier := _stored_copy(player, same | _same_win(replay)):
+    if earlier := _stored_copy(player, replay.fingerprint, _win_in(replay)):
         if not earlier.is_deleted:
             return _with_help_noted(earlier, replay), True
         erase_games(Game.objects.filter(pk=earlier.pk))  # its deletion was under way, or cut off
     _require_capacity(player, len(replay.moves))
     limits.BATCHED_MOVES.spend(player.client, len(replay.moves))
     with adding_for(player) as owner:
-        if earlier := _stored_copy(owner, same):  # another tab was quicker, or signed in
+        # Another tab may have been quicker, or have signed in.
+        if earlier := _stored_copy(owner, replay.fingerprint):
             return _with_help_noted(earlier, replay), True
         return _store(owner, replay), False
 
 
-def _stored_copy(player: Player, same: Q) -> Game | None:
-    games = Game.objects.filter(same, upload__owner=player.key).select_related("board", "upload")
-    return games.order_by("is_deleted", "pk").first()
-
-
-def _same_win(replay: Replay) -> Q:
+class _Win(NamedTuple):
     """Damage can drop a click that a win did not need, so its board and time identify it too."""
-    if not replay.field.won:
-        return Q()
-    board = Q(board__width=replay.layout.grid.width, board__bitmap=replay.layout.pack())
-    return Q(board, status=Status.WON, elapsed_ms=replay.time_ms, is_deleted=False)
+
+    width: int
+    bitmap: bytes
+    elapsed_ms: int
+
+
+def _win_in(replay: Replay) -> _Win | None:
+    layout = replay.layout
+    return _Win(layout.grid.width, layout.pack(), replay.time_ms) if replay.field.won else None
+
+
+def _stored_copy(player: Player, fingerprint: str, win: _Win | None = None) -> Game | None:
+    game_id = _ids_of_copies(player.key, fingerprint, win).first()
+    return _game_with_upload(game_id).first() if game_id else None
+
+
+@compiled
+def _game_with_upload(game_id: int) -> QuerySet[Game]:
+    return Game.objects.filter(pk=game_id).select_related("board", "upload")
+
+
+@compiled
+def _ids_of_copies(owner: str, fingerprint: str, win: _Win | None) -> QuerySet[Game, int]:
+    same = Q(upload__fingerprint=fingerprint)
+    if win:
+        board = Q(board__width=win.width, board__bitmap=win.bitmap)
+        same |= Q(board, status=Status.WON, elapsed_ms=win.elapsed_ms, is_deleted=False)
+    games = Game.objects.filter(same, upload__owner=owner)
+    return games.order_by("is_deleted", "pk").values_list("pk", flat=True)
 
 
 def _with_help_noted(game: Game, replay: Replay) -> Game:
@@ -144,11 +165,17 @@ def _read(player: Player, data: bytes, *, is_in_set: bool) -> Replay:
         raise RefusedError(translate(reason_of(error))) from None
 
 
-def _require_capacity(player: Player, clicks: int) -> None:
-    kept = Upload.objects.filter(owner=player.key).aggregate(
-        replays=Count("*"), clicks=Sum("game__move_count", default=0)
+@compiled
+def _totals(owner: str) -> QuerySet[Upload, Any]:
+    uploads = Upload.objects.filter(owner=owner).values("owner")
+    return uploads.annotate(replays=Count("*"), clicks=Sum("game__move_count")).values_list(
+        "replays", "clicks"
     )
-    if kept["replays"] >= MOST_REPLAYS or kept["clicks"] + clicks > MOST_CLICKS:
+
+
+def _require_capacity(player: Player, clicks: int) -> None:
+    kept_replays, kept_clicks = _totals(player.key).first() or (0, 0)
+    if kept_replays >= MOST_REPLAYS or kept_clicks + clicks > MOST_CLICKS:
         message = _(
             "There is no room: you can keep %(replays)s replays, with %(clicks)s clicks in all. "
             "Delete some first."
@@ -162,7 +189,10 @@ def _require_capacity(player: Player, clicks: int) -> None:
 def _store(player: Player, replay: Replay) -> Game:
     now, field, first = timezone.now(), replay.field, replay.first_cell
     ended_at = _end_of(replay, now)
-    rows = [MoveRow.of(n, move, 0, ms, ms) for n, (ms, move) in enumerate(replay.moves, 1)]
+    rows = [
+        MoveRow(number, x, y, action, ms, ms, 0)
+        for number, (ms, ((x, y), action)) in enumerate(replay.moves, 1)
+    ]
     # The other programs keep the first cell safe, and the review should know that.
     board = create_board(BoardFile(replay.layout, None if replay.layout.mined[first] else first))
     game = unsaved_game(
@@ -190,14 +220,15 @@ def _store(player: Player, replay: Replay) -> Game:
     )
     game.cells = field.cells
     game.save()
-    Upload.objects.create(
-        game=game,
-        owner=player.key,
-        fingerprint=replay.fingerprint,
-        format=replay.format,
-        is_dated=ended_at is not None,
-        is_aided=replay.is_aided,
-    )
+    upload = {
+        "game": game.pk,
+        "owner": player.key,
+        "fingerprint": replay.fingerprint,
+        "format": replay.format,
+        "is_dated": ended_at is not None,
+        "is_aided": replay.is_aided,
+    }
+    prepared.insert_rows(Upload, tuple(upload), [list(upload.values())])
     add_moves(game.pk, rows)
     return game
 

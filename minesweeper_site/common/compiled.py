@@ -32,6 +32,7 @@ Row = TypeVar("Row")
 
 _FIELDS: dict[type, "models.Field[Any, Any]"] = {
     str: models.CharField(),
+    bytes: models.BinaryField(),
     int: models.BigIntegerField(),
     float: models.FloatField(),
     datetime: models.DateTimeField(),  # before `date`, of which it is a subclass

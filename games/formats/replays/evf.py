@@ -1,6 +1,8 @@
 """EVF, from Metasweeper. Version 4 has another header, and gives each event as a change."""
 
 import struct
+import sys
+from array import array
 from collections.abc import Iterator
 from datetime import datetime
 
@@ -17,7 +19,8 @@ _COMPLETED, _FAIR, _CONVERTED = 0x80, 0x20, 0x08  # bits of the summary
 _QUESTION_MARKS = 0x80  # a bit of the settings: on by ms_toollib, but off by the standard
 _METASWEEPER = "元".encode().decode("latin-1")
 _ROUNDING_MS = 1  # Metasweeper takes its time and its events from one clock
-_EVENT = struct.Struct(">xBHHH")
+_EVENT_BYTES = 8  # before version 4: one for the code, three for the time, and two each for x and y
+_EVENT_CODES = bytes(range(1, len(KINDS)))
 _CHANGE = struct.Struct(">BBhh")
 _CHECKSUM_LENGTHS = {0: 32, 255: 0}  # by the code that ends the events, before version 4
 _PAUSE = 255
@@ -50,14 +53,13 @@ def read_evf(data: bytes) -> Recording:
     # a clock that runs past the last event. A loss with a damaged end looks the same, but such
     # damage usually also moves the pointer off the board or drops half of a click.
     may_be_restarted = version == 4 and not (won or added)
-    is_whole = path.is_within and buttons_alternate(path.events)
     return Recording(
         layout,
         path.events,
         path.last_ms,
         time_ms,
         slack_ms=LOOSE_CLOCK_MS if is_converted else _ROUNDING_MS,
-        may_end_idle=may_be_restarted and is_whole,
+        may_end_idle=may_be_restarted and path.is_within and buttons_alternate(path.events),
         won=won,
         has_ended=added > 0 or (bool(checksum) and (version < 4 or path.ends_on_release)),
         bbbv=None if mode.moves_mines else bbbv,
@@ -86,18 +88,27 @@ def _origin_4(file: Fields, summary: int) -> tuple[bool, datetime | None]:
 
 def _sightings(file: Fields) -> Iterator[Sighting]:
     """Read the events of versions 0 to 3, and leave the file at its checksum."""
-    data, at = file.getvalue(), file.tell()
-    try:
-        while 0 < (code := data[at]) < len(KINDS):
-            ms_high, ms, x, y = _EVENT.unpack_from(data, at)
-            at += _EVENT.size
-            yield ms_high << 16 | ms, KINDS[code], x, y
-    except (IndexError, struct.error):
-        raise FormatError(CUT_SHORT) from None
-    file.seek(at + 1)
+    rest = file.getvalue()[file.tell() :]
+    codes = rest[: len(rest) - len(rest) % _EVENT_BYTES : _EVENT_BYTES]
+    count = len(codes) - len(codes.lstrip(_EVENT_CODES))
+    # A game has thousands of events, so each field is read for all of them at once.
+    events = bytearray(file.take(count * _EVENT_BYTES))
+    events[::_EVENT_BYTES] = bytes(count)  # without its code, the time is a four-byte number
+    times, places = _big_endian("I", events)[::2], _big_endian("H", events)
+    kinds = [KINDS[code] for code in codes[:count]]
+    yield from zip(times, kinds, places[2::4], places[3::4], strict=True)
+    if (code := file.number(1)) in _EVENT_CODES:
+        raise FormatError(CUT_SHORT)
     if code not in _CHECKSUM_LENGTHS:
         raise FormatError(DAMAGED)
     _require_rest(file, _CHECKSUM_LENGTHS[code])
+
+
+def _big_endian(type_code: str, data: bytearray) -> "array[int]":
+    numbers = array(type_code, data)
+    if sys.byteorder == "little":
+        numbers.byteswap()
+    return numbers
 
 
 def _changes(file: Fields) -> Iterator[Sighting]:

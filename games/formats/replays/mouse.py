@@ -1,7 +1,8 @@
 """Turns button presses and releases into moves, by the rules of the Windows game."""
 
+from games.engine.grid import Point
 from games.engine.minefield import Minefield
-from games.engine.moves import Action, Move
+from games.engine.moves import Action, Move, move_at
 from games.engine.position import COVERED, MARKED, QUESTION, UNREVEALED
 from games.formats.replays.recording import Event, Recording
 
@@ -22,22 +23,26 @@ class Mouse:
         self._wasted: Move | None = None  # a right click on a number, unless it becomes a chord
 
     def move_for(self, event: Event) -> Move | None:
-        state = self._field.cell(self._field.grid.index(event.cell)) if event.cell else COVERED
-        kind = event.kind
+        _ms, kind, cell = event
         if kind in ("l", "r", "m"):  # EVF's name for a press or a release, whichever is due
             kind += "r" if kind in self._down else "c"
-        if kind == "rc" and event.cell and self._down.isdisjoint("lr"):
-            is_revealed = state not in UNREVEALED
-            self._wasted = Move(event.cell, Action.MARK) if is_revealed else None
-        elif kind in ("lc", "sc", "cc"):
+        if kind in ("lc", "sc", "cc"):
             self._wasted = None
-        action = self._action(kind, state)
+        elif kind == "rc" and cell and self._down.isdisjoint("lr"):
+            self._wasted = Move(cell, Action.MARK) if self._is_revealed(cell) else None
+        action = self._action(kind, cell)
         if kind == "rr" and self._wasted:
             move, self._wasted = self._wasted, None
             return move
-        return Move(event.cell, action) if action and event.cell else None
+        return move_at(cell.x, cell.y, action) if action and cell else None
 
-    def _action(self, kind: str, state: str) -> Action | None:
+    def _state(self, cell: Point | None) -> str:
+        return self._field.cell(self._field.grid.index(cell)) if cell else COVERED
+
+    def _is_revealed(self, cell: Point | None) -> bool:
+        return self._state(cell) not in UNREVEALED
+
+    def _action(self, kind: str, cell: Point | None) -> Action | None:
         match kind:
             case "lc" | "sc":  # "sc" is a left press with Shift held
                 self._down.add("l")
@@ -51,9 +56,9 @@ class Mouse:
             case "pf":  # a mark from before the recording began
                 return Action.SET
             case "rc":
-                return self._press_right(state)
+                return self._press_right(self._state(cell))
             case "lr":
-                return self._release_left(state)
+                return self._release_left(cell)
             case "rr":
                 return self._release_right()
             case "mr":
@@ -69,13 +74,13 @@ class Mouse:
         second = Action.QUESTION if self._question_marks else Action.MARK
         return {COVERED: Action.MARK, MARKED: second, QUESTION: Action.CLEAR}.get(state)
 
-    def _release_left(self, state: str) -> Action | None:
+    def _release_left(self, cell: Point | None) -> Action | None:
         if "l" not in self._down:
             return None
         self._down.remove("l")
         if "r" in self._down:
             return Action.CHORD
-        if self._left_does and self._click_chords and state not in UNREVEALED:
+        if self._left_does and self._click_chords and self._is_revealed(cell):
             return Action.CHORD
         return self._left_does
 

@@ -19,6 +19,7 @@ from games.formats.replays.signatures import Format
 from games.phrases import gettext as _
 
 MAX_HOURS = 24
+_UNCOVERING = (Action.REVEAL, Action.CHORD)
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,9 +70,9 @@ def _played(file_format: Format, recording: Recording) -> Replay:
     uncovering: list[tuple[int, int]] = []  # (time, first cell) of each move that revealed cells
     drawn: list[Shown] = []
     for event in recording.events:
-        ms = event.ms
         if not (move := mouse.move_for(event)):
             continue
+        ms = event.ms
         if field.ended:
             # A program that notes the end of a game records no click after a mine.
             is_exact = field.lost and recording.has_ended
@@ -82,7 +83,7 @@ def _played(file_format: Format, recording: Recording) -> Replay:
         changed = field.apply(move)
         moves.append((ms, move))
         clicks, ever_marked = clicks.after(move, changed), ever_marked or field.marks > 0
-        if changed and move.action in (Action.REVEAL, Action.CHORD):
+        if changed and move.action in _UNCOVERING:
             uncovering.append((ms, changed[0]))
         if recording.openings_clear_marks:
             moves += ((ms, each) for each in _open_under_marks(field, changed))
@@ -98,13 +99,13 @@ def _played(file_format: Format, recording: Recording) -> Replay:
         claims.check_shown(recording, drawn, moves[-1][0])
     if time_ms > MAX_HOURS * 3_600_000:
         raise FormatError(_("it lasts over %(most)s hours.", most=MAX_HOURS))
-    mode = recording.mode
+    mode, ended = recording.mode, began + time_ms
     course = (layout.grid.width, layout.mined, [(ms - began, cell) for ms, cell in uncovering])
     return Replay(
         file_format,
         layout,
         field,
-        [(min(max(ms - began, 0), time_ms), move) for ms, move in moves],
+        [(0 if ms < began else time_ms if ms > ended else ms - began, move) for ms, move in moves],
         clicks,
         first_cell,
         ever_marked,

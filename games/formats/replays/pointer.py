@@ -1,6 +1,7 @@
 """The pointer's path, reduced to its clicks. The path is not kept, but it shows up damage."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 from games.engine.grid import Grid, Point
@@ -15,6 +16,7 @@ KINDS = ("", "mv", "lc", "lr", "rc", "rr", "mc", "mr", "pf", "cc", "l", "r", "m"
 
 MOST_EVENTS = 10 * MAX_CLICKS
 _LEAST_SHIFT = 16  # in pixels
+_point = cache(Point)  # finding one is quicker than making it, and boards have a largest size
 # The button that each kind of event is about, and whether that is down afterwards.
 _BUTTONS = {
     **{f"{button}{way}": (button, way == "c") for button in "lrm" for way in "cr"},
@@ -30,8 +32,10 @@ class Path(NamedTuple):
 
 
 def cell_at(grid: Grid, x: int, y: int, pixels: int) -> Point | None:
-    point = Point(x // pixels + 1, y // pixels + 1)
-    return point if point in grid else None
+    column, row = x // pixels, y // pixels
+    return (
+        _point(column + 1, row + 1) if 0 <= column < grid.width and 0 <= row < grid.height else None
+    )
 
 
 def follow(grid: Grid, pixels: int, sightings: Iterable[Sighting]) -> Path:
@@ -41,12 +45,15 @@ def follow(grid: Grid, pixels: int, sightings: Iterable[Sighting]) -> Path:
     right, bottom, is_within = grid.width * pixels, grid.height * pixels, True
     for sighting in sightings:
         ms, kind, x, y = sighting
-        if not (0 <= x <= right and 0 <= y <= bottom):
+        if x < 0 or y < 0 or x > right or y > bottom:
             is_within = False
         if ms >= last_ms or not before:
             last_ms = ms
         elif ms < last_ms - TICK_MS:  # some programs time movements and clicks a little apart
             raise _backwards(last_ms)
+        if kind == last_kind == "mv":  # most are movements that have no click next to them
+            before = sighting
+            continue
         if last_kind != "mv" and earlier and before and _is_zeroed(earlier, before, sighting):
             raise _misplaced(before[0])
         if kind != "mv":
