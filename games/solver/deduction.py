@@ -5,10 +5,11 @@ given cell may also pass through safe cells.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 
+from games.engine.grid import Grid
 from games.engine.position import HIT, UNREVEALED, Position
 from games.solver.frontier import Clue, read_clues
 from games.solver.inference import Inference, Kind
@@ -17,21 +18,51 @@ from games.solver.inference import Inference, Kind
 _MOST_ROUNDS = 8
 
 
+class _ObviousProofs(Mapping[int, list[Inference]]):
+    """The proofs of each mine that a single clue shows.
+
+    Late in a game there are hundreds, and an argument cites only a few. So each is built on demand.
+    """
+
+    def __init__(self, grid: Grid, clues: Iterable[Clue]) -> None:
+        self._grid = grid
+        self._full_clues = {clue.cell: clue for clue in clues if clue.need == len(clue.cells)}
+        self._built: dict[int, Inference] = {}
+        self.mines = frozenset({cell for clue in self._full_clues.values() for cell in clue.cells})
+
+    def __getitem__(self, cell: int) -> list[Inference]:
+        if cell not in self.mines:
+            raise KeyError(cell)
+        around = sorted(self._full_clues.keys() & self._grid.neighbours(cell))
+        return list(map(self._proof_at, around))
+
+    def __contains__(self, cell: object) -> bool:
+        return cell in self.mines
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self.mines)
+
+    def __len__(self) -> int:
+        return len(self.mines)
+
+    def _proof_at(self, cell: int) -> Inference:
+        if cell not in self._built:  # inferences are compared by identity
+            clue = self._full_clues[cell]
+            self._built[cell] = Inference(Kind.ONE_CLUE, (clue,), mines=clue.cells)
+        return self._built[cell]
+
+
 class Deduction:
     """The mines proven so far in a position, and how."""
 
     def __init__(self, position: Position) -> None:
         self.position = position
         self.clues = read_clues(position)
-        self.mines: set[int] = set()
+        obvious = _ObviousProofs(position.grid, self.clues)
+        self.obvious_mines = obvious.mines  # those that one clue proves
+        self.mines = set(obvious.mines)
         self._safe: set[int] = set()
-        self._rounds: list[dict[int, list[Inference]]] = []
-        self._record(
-            Inference(Kind.ONE_CLUE, (clue,), mines=clue.cells)
-            for clue in self.clues
-            if clue.need == len(clue.cells)
-        )
-        self.obvious_mines = frozenset(self.mines)  # those that one clue proves
+        self._rounds: list[Mapping[int, list[Inference]]] = [obvious]
 
     @cached_property
     def touching(self) -> dict[int, list[Clue]]:
@@ -190,7 +221,7 @@ class Deduction:
         return found
 
 
-def _cover(wanted: set[int], proofs: dict[int, list[Inference]]) -> list[Inference]:
+def _cover(wanted: set[int], proofs: Mapping[int, list[Inference]]) -> list[Inference]:
     """A few inferences that between them prove the wanted cells, with none redundant."""
     chosen = []
     missing = set(wanted)

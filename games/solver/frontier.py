@@ -47,9 +47,10 @@ class Frontier:
     mines_left: int  # among the `unknown` cells
 
 
-def read_clues(position: Position) -> list[Clue]:
+@lru_cache(maxsize=2)  # a move's verdict, its way out and its puzzle each read the same position
+def read_clues(position: Position) -> tuple[Clue, ...]:
     """Every number that touches a covered cell, with nothing deduced yet."""
-    return _ClueReader(position).clues()
+    return tuple(_ClueReader(position).clues())
 
 
 def settle(position: Position, assumed_safe: Collection[int] = ()) -> Frontier:
