@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache
-from itertools import islice, starmap
+from itertools import compress, islice, starmap
 from typing import Any
 
 from django.utils.html import escape, format_html
@@ -33,6 +33,7 @@ from minesweeper_site.common.refusals import NotFoundError
 
 _FRAMES_AT_A_TIME = 200
 _SHORT_GAME_MS = 30_000
+_UNREMARKABLE = frozenset({Verdict.FIRST, Verdict.SAFE})
 _VERDICTS = {
     Verdict.FIRST: _("First reveal"),
     Verdict.SAFE: pgettext_lazy("verdict", "Safe"),
@@ -53,7 +54,7 @@ _MOVES = {
 
 def needs_explaining(move: dict[str, Any]) -> bool:
     """Whether a move in a stored review is a turning point: a guess, a mistake or a hit."""
-    return move["hit"] or move["verdict"] not in (Verdict.FIRST, Verdict.SAFE)
+    return move["hit"] or move["verdict"] not in _UNREMARKABLE
 
 
 def review_as_json(review: StoredReview, explained: dict[int, Explanation]) -> dict[str, Any]:
@@ -80,11 +81,12 @@ def move_link(number: int, text: str) -> SafeString:
 
 
 def _escaped(words: Mapping[Any, StrOrPromise]) -> dict[Any, str]:
-    return {key: escape(text) for key, text in words.items()}
+    """Translated now, because `escape` would keep a lazy text lazy and redo it at each use."""
+    return {key: escape(str(text)) for key, text in words.items()}
 
 
-def _verdict_rows(moves: list[dict[str, Any]]) -> SafeString:
-    """The table's rows. They are built in Python because a template loop is too slow."""
+def _verdict_rows(moves: list[dict[str, Any]]) -> list[str]:
+    """A table row for each move. They are built in Python because a template loop is too slow."""
     labels, texts = _escaped(_VERDICTS), _escaped(_MOVES)
     hit, percent = format_html(" <small>{}</small>", gettext("mine hit")), cache(whole_percent)
 
@@ -98,16 +100,16 @@ def _verdict_rows(moves: list[dict[str, Any]]) -> SafeString:
             f'<td class="number">{percent(move["best_risk"])}%</td></tr>\n'
         )
 
-    return SafeString("".join(map(row, moves)))
+    return list(map(row, moves))
 
 
 def review_context(review: StoredReview) -> dict[str, Any]:
     judged = review.moves
-    counts = Counter(move["verdict"] for move in judged)
+    counts, rows = Counter(move["verdict"] for move in judged), _verdict_rows(judged)
     return {
         "judged": judged,
-        "judged_rows": _verdict_rows(judged),
-        "turning_point_rows": _verdict_rows(list(filter(needs_explaining, judged))),
+        "judged_rows": SafeString("".join(rows)),
+        "turning_point_rows": SafeString("".join(compress(rows, map(needs_explaining, judged)))),
         "counts": [
             (name, label, counts[name]) for name, label in _VERDICTS.items() if counts[name]
         ],

@@ -5,8 +5,7 @@ stored. Code that needs one plays the moves again with `Replay`.
 """
 
 import heapq
-from bisect import bisect_right
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -14,7 +13,7 @@ from games.engine.figures import bbbv
 from games.engine.layout import Layout
 from games.engine.minefield import Minefield
 from games.engine.moves import Action, Move
-from games.engine.position import Position
+from games.engine.position import COVERED, NUMBERS, Position
 from games.engine.rules import Rules
 
 
@@ -88,15 +87,15 @@ class Hesitation(NamedTuple):
 
 
 def solved_by(
-    layout: Layout, rules: Rules, timed_moves: Iterable[tuple[int, Move]], moments: Iterable[int]
-) -> list[int]:
-    """The 3BV solved by each moment. Times are in milliseconds, in ascending order."""
-    times, moves = [], []
-    for at_ms, move in timed_moves:
-        times.append(at_ms)
-        moves.append(move)
-    replay = Replay(layout, rules, moves)
-    return [bbbv(layout, replay.advance(bisect_right(times, at)).cells).solved for at in moments]
+    layout: Layout, revealed_at: Mapping[int, int], moments: Iterable[int]
+) -> Iterator[int]:
+    """The 3BV solved by each of the ascending moments, given when each cell was revealed."""
+    cells = [COVERED] * layout.grid.area
+    waiting = sorted(revealed_at, key=revealed_at.__getitem__, reverse=True)
+    for moment in moments:
+        while waiting and revealed_at[waiting[-1]] <= moment:
+            cells[waiting.pop()] = NUMBERS[0]  # which number it shows makes no difference
+        yield bbbv(layout, "".join(cells)).solved
 
 
 def longest_hesitations(timed_moves: Iterable[tuple[int, Move]], count: int) -> list[Hesitation]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from games import access
 from games.engine.moves import Move
-from games.engine.position import COVERED, Position
+from games.engine.position import COVERED, NUMBERS, Position
 from games.engine.replay import Hesitation, longest_hesitations, solved_by
 from games.formats.replays.rawvf_writing import write_rawvf
 from games.models import Game
@@ -56,16 +56,19 @@ class Overview(NamedTuple):
 def overview_of(game: Game, frames: Iterable[Frame], shown: int) -> Overview:
     """Summarise a replay, with the board as it was after the first `shown` moves."""
     cells, at_ms, times, moves = [COVERED] * game.board.grid.area, 0, [], []
+    revealed_at = {}
     for number, frame in enumerate(frames, 1):
         times.append(frame.at_ms)
         moves.append(frame.move)
-        if number <= shown:
+        if is_shown := number <= shown:
             at_ms = frame.at_ms
-            for index, cell in frame.changes.items():
+        for index, cell in frame.changes.items():
+            if is_shown:
                 cells[index] = cell
+            if cell in NUMBERS:
+                revealed_at[index] = frame.at_ms
     moments = sorted({game.elapsed_ms * step // _PACE_STEPS for step in range(_PACE_STEPS + 1)})
-    layout = access.require_layout(game)
-    solved = solved_by(layout, game.engine_rules, zip(times, moves, strict=True), moments)
+    solved = solved_by(access.require_layout(game), revealed_at, moments)
     hesitations = longest_hesitations(zip(times, moves, strict=True), _HESITATIONS)
     return Overview("".join(cells), at_ms, dict(zip(moments, solved, strict=True)), hesitations)
 

@@ -51,8 +51,8 @@ def test_the_last_hit():
 
 
 def test_a_move_counts_from_its_own_moment():
-    timed_moves = zip([0, 100, 200, 300], MOVES, strict=True)
-    assert solved_by(LAYOUT, Rules(), timed_moves, [0, 299, 300]) == [0, 0, 1]
+    revealed_at = {1: 0} | dict.fromkeys([2, 3, 5, 6, 7], 300)
+    assert list(solved_by(LAYOUT, revealed_at, [0, 299, 300])) == [0, 0, 1]
 
 
 def test_the_board_after_its_opening():
