@@ -2,7 +2,7 @@
 
 import html
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property, lru_cache
@@ -52,9 +52,12 @@ class Chart:
     def table_body(self) -> SafeString:
         """The table's rows. They are built in Python because a template loop is too slow."""
         row = '<tr><th scope="row">{}</th>' + "<td>{}</td>" * len(self.series) + "</tr>"
-        point = get_format("DECIMAL_SEPARATOR")
-        columns = [[_figure(each, point) for each in values] for values in self.series.values()]
-        return SafeString("".join(map(row.format, map(html.escape, self.labels), *columns)))
+        columns = map(_figures, self.series.values())
+        return SafeString("".join(map(row.format, self._escaped_labels, *columns)))
+
+    @property
+    def _escaped_labels(self) -> Iterable[str]:
+        return map(html.escape, self.labels)
 
     @cached_property
     def _foot(self) -> int:
@@ -63,7 +66,7 @@ class Chart:
     @property
     def _highest(self) -> float:
         stacks = zip(*self.series.values(), strict=True)
-        return max(max(stack) if self.dots else sum(stack) for stack in stacks)
+        return max(map(max, stacks) if self.dots else map(sum, stacks))
 
     @cached_property
     def _step(self) -> float:
@@ -111,7 +114,7 @@ class Chart:
     def shapes(self) -> SafeString:
         scale, slot = 100 / (self._step * _GRID_LINES), 100 / len(self.labels)
         tops = [0.0] * len(self.labels)
-        shapes = []
+        shapes, width = [], f"{slot * 0.76:.2f}%"
         for number, values in enumerate(self.series.values()):
             shapes.append(f'<g class="series-{number}">')
             previous = ""
@@ -126,7 +129,7 @@ class Chart:
                     tops[place] += height
                     shapes.append(
                         f'<rect x="{slot * (place + 0.12):.2f}%" y="{100 - tops[place]:.2f}%" '
-                        f'width="{slot * 0.76:.2f}%" height="{height:.2f}%"/>'
+                        f'width="{width}" height="{height:.2f}%"/>'
                     )
             shapes.append("</g>")
         return SafeString("".join(shapes))
@@ -200,10 +203,14 @@ def _day_label(day: date, _language: str | None) -> str:
     return format_date(day, _("j M"))
 
 
-def _figure(value: float, decimal_point: str) -> str:
-    return "–" if math.isnan(value) else str(value).replace(".", decimal_point)
+def _figures(values: Sequence[float]) -> Sequence[object]:
+    """A column of a table. Whole numbers are the same in every language."""
+    if set(map(type, values)) == {int}:
+        return values
+    point = get_format("DECIMAL_SEPARATOR")
+    return ["–" if math.isnan(value) else str(value).replace(".", point) for value in values]
 
 
 def _short(number: float) -> str:
     text = f"{number / 1000:g}k" if number >= 10_000 else f"{number:g}"
-    return text.replace(".", get_format("DECIMAL_SEPARATOR"))
+    return text.replace(".", get_format("DECIMAL_SEPARATOR")) if "." in text else text

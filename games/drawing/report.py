@@ -24,6 +24,10 @@ class _ByDay(Chart):
     """Its table and its file have whole dates, for which its axis has no room."""
 
     @property
+    def _escaped_labels(self) -> Sequence[str]:
+        return self.labels  # a date has nothing to escape
+
+    @property
     def label_ticks(self) -> list[Tick]:
         shorten = day_label if len(self.labels) <= _DAYS_IN_A_YEAR else "{:%Y-%m}".format
         return [Tick(at, shorten(date.fromisoformat(day))) for at, day in super().label_ticks]
@@ -49,7 +53,7 @@ def headline(site: Statistics) -> dict[str, str]:
 
 
 def chart_by_day(site: Statistics, title: str, **series: Sequence[int]) -> Chart:
-    return _ByDay(title, "Day", [day.isoformat() for day in site.dates], series)
+    return _ByDay(title, "Day", site.iso_dates, series)
 
 
 def _games(site: Statistics) -> Chart:
@@ -91,14 +95,15 @@ def _win_rates(site: Statistics) -> Sheet:
 
 
 def _winning_times(name: str, sizes: Collection[str], band_seconds: int, site: Statistics) -> Chart:
-    series = {str(rules): [0] * _TIME_BANDS for rules in _RULE_NAMES.values()}
+    by_rules = {rules: [0] * _TIME_BANDS for rules in _RULE_NAMES}
     for (size, rules), outcomes in site.outcomes.items():
         if size in sizes:
-            bands = series[str(_RULE_NAMES[rules])]
+            bands = by_rules[rules]
             for seconds, wins in outcomes.wins_by_seconds.items():
                 bands[min(seconds // band_seconds, _TIME_BANDS - 1)] += wins
     *starts, last = range(0, _TIME_BANDS * band_seconds, band_seconds)
     labels = [*(f"{start}–{start + band_seconds - 1} s" for start in starts), f"{last} s or more"]
+    series = {str(_RULE_NAMES[rules]): bands for rules, bands in by_rules.items()}
     return _ByTime(f"Wins by time, {name}", "Time", labels, series)
 
 

@@ -6,7 +6,8 @@ from datetime import date, datetime, timedelta
 from functools import cache
 from typing import Any, NamedTuple
 
-from django.db.models import Exists, Max, Min, OuterRef, QuerySet, Subquery
+from django.db.models import Exists, F, Max, Min, OuterRef, QuerySet, Subquery
+from django.db.models.lookups import In
 from django.utils import timezone
 
 from games.models import Board, Game, StoredMove
@@ -40,17 +41,31 @@ class Returns(NamedTuple):
 
 
 def lately_played() -> QuerySet[Game]:
-    """Games with a move just now, as far as the newest `_LATEST_MOVES` tell.
+    """Games with a move just now, as far as the newest `_LATEST_MOVES` tell."""
+    return _played_after(*_just_now())
 
-    They are found by their moves, because an index on `updated_at` would slow every move. A move
+
+def _just_now() -> tuple[int, datetime]:
+    """The key of a move and a time, after both of which every move of just now was made.
+
+    Games are found by their moves, because an index on `updated_at` would slow every move. A move
     has no time, but if its game is idle then it is old, and so is every move before it. So a few
     samples show how far back to read.
     """
     since, newest = timezone.now() - JUST_NOW, _newest_move().first() or 0
     samples = tuple(newest - distance for distance in _SAMPLE_DISTANCES if distance < newest)
-    last_old = max(_of_idle_games(samples, since), default=newest - _LATEST_MOVES)
-    moved_in = StoredMove.objects.filter(pk__gt=last_old).values("game")
+    return max(_of_idle_games(samples, since), default=newest - _LATEST_MOVES), since
+
+
+def _played_after(move_id: int, since: datetime) -> QuerySet[Game]:
+    moved_in = StoredMove.objects.filter(pk__gt=move_id).values("game")
     return Game.objects.filter(played_here(), pk__in=moved_in, updated_at__gte=since)
+
+
+@compiled
+def _latest_games(move_id: int, since: datetime) -> Rows:
+    fields = "user", "guest_key", "crew", "updated_at", "origin", "size", "no_guess", "board__day"
+    return _played_after(move_id, since).order_by("-updated_at").values_list(*fields)
 
 
 @compiled
@@ -68,17 +83,16 @@ def _of_idle_games(move_ids: tuple[int, ...], since: datetime) -> QuerySet[Store
 
 def playing_now() -> list[Playing]:
     """Each player with their latest game, the most recent first. All in a shared game count."""
-    fields = "user", "guest_key", "crew", "updated_at", "origin", "size", "no_guess", "board__day"
-    games = lately_played().order_by("-updated_at").values_list(*fields)
     latest: dict[str, list[Any]] = {}
-    for user_id, guest_key, crew, *game in games:
+    for user_id, guest_key, crew, *game in _latest_games(*_just_now()):
         for key in crew or [Player(user_id, guest_key).key]:
             latest.setdefault(key, game)
     users = User.objects.filter(pk__in=list(filter(None, map(Player.user_id_in, latest))))
     names = {Player(pk).key: name for pk, name in users.values_list("pk", "username")}
     now, title = timezone.now(), cache(_title)
+    kind = cache(lambda origin: str(MODES[origin].label))
     return [
-        Playing(names.get(key, ""), MODES[origin].label, title(*board), now - played_at)
+        Playing(names.get(key, ""), kind(origin), title(*board), now - played_at)
         for key, (played_at, origin, *board) in latest.items()
     ]
 
@@ -94,15 +108,11 @@ def newcomers_since(site: Statistics) -> date:
 
 def returns(site: Statistics) -> Iterator[Returns]:
     """How many new players came back in each of `RETURNS`, of those for whom it has begun."""
-    results = Game.objects.counted()
-    kinds = [
-        ("Accounts", _new_accounts, results, "user"),
-        ("Guests", _new_guests, results.filter(guest_key__gt=""), "guest_key"),
-    ]
-    for who, newcomers, theirs, owner in kinds:
+    kinds = [("Accounts", _new_accounts, "user"), ("Guests", _new_guests, "guest_key")]
+    for who, newcomers, owner in kinds:
         new = list(newcomers(newcomers_since(site)))
         arrivals = Counter(first for _, first, _ in new)
-        later = _later_days(theirs, owner, {key: first for key, first, last in new if last > first})
+        later = _later_days(owner, {key: first for key, first, last in new if last > first})
         for when, window in RETURNS.items():
             latest = site.last_day - timedelta(days=window.start)
             due = sum(count for first, count in arrivals.items() if first <= latest)
@@ -127,7 +137,7 @@ def _new_guests(since: date) -> Rows:
     return guests.annotate(first=Min("counted_on"), last=Max("counted_on")).filter(first__gte=since)
 
 
-def _later_days(results: QuerySet[Game], owner: str, firsts: dict[Any, date]) -> list[set[int]]:
+def _later_days(owner: str, firsts: dict[Any, date]) -> list[set[int]]:
     """For each player, the days after their first on which they played, as far as `RETURNS` looks.
 
     Players who began at about the same time are asked for together, so that few days are read.
@@ -136,9 +146,16 @@ def _later_days(results: QuerySet[Game], owner: str, firsts: dict[Any, date]) ->
     reach = timedelta(days=max(window[-1] for window in RETURNS.values()))
     in_order = sorted(firsts, key=firsts.__getitem__)
     for start in range(0, len(in_order), _PLAYERS_AT_A_TIME):
-        some = in_order[start : start + _PLAYERS_AT_A_TIME]
+        some = tuple(in_order[start : start + _PLAYERS_AT_A_TIME])
         days = (firsts[some[0]], firsts[some[-1]] + reach)
-        played = results.filter(**{f"{owner}__in": some}, counted_on__range=days)
-        for player, day in played.values_list(owner, "counted_on").distinct():
+        for player, day in _days_played(some, days, owner=owner):
             found[player].add((day - firsts[player]).days)
     return list(found.values())
+
+
+@compiled
+def _days_played(keys: tuple[int | str, ...], days: tuple[date, date], *, owner: str) -> Rows:
+    results = Game.objects.counted().filter(In(F(owner), keys), counted_on__range=days)
+    if owner == "guest_key":
+        results = results.filter(guest_key__gt="")  # the condition of the guests' index
+    return results.values_list(owner, "counted_on").distinct()

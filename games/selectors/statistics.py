@@ -18,6 +18,7 @@ from django.db.models import (
     QuerySet,
     Subquery,
     TextChoices,
+    Value,
 )
 from django.db.models.functions import Cast, TruncDate
 from django.utils import timezone
@@ -106,6 +107,10 @@ class Statistics:
         return [self.first_day + n * _DAY for n in range((self.last_day - self.first_day).days + 1)]
 
     @cached_property
+    def iso_dates(self) -> list[str]:
+        return list(map(date.isoformat, self.dates))
+
+    @cached_property
     def beginning(self) -> datetime:
         return timezone.make_aware(datetime.combine(self.first_day, time()))
 
@@ -115,7 +120,8 @@ class Statistics:
         guests = {day: counts for day, *counts in _guests_by_day(self.first_day)}
         totals = _totals_by_day(self.first_day)
         found = {day: Day(*counts, *guests.get(day, ())) for day, *counts in totals}
-        return [found.get(day, Day()) for day in self.dates]
+        no_games = Day()
+        return [found.get(day, no_games) for day in self.dates]
 
     def count_by_day(self, model: type[Model], moment: str, **filters: Hashable) -> list[int]:
         """One count for each of `dates`. `moment` names the field that dates a row."""
@@ -130,9 +136,7 @@ class Statistics:
 
     @cached_property
     def guest_count(self) -> int:
-        return (
-            _results(self.first_day).filter(guest_key__gt="").values("guest_key").distinct().count()
-        )
+        return sum(_guest_count(self.first_day))
 
     @cached_property
     def account_count(self) -> int:
@@ -193,6 +197,12 @@ def _guests_by_day(since: date) -> Rows:
 
 
 @compiled
+def _guest_count(since: date) -> Rows:
+    one_group = _results(since).filter(guest_key__gt="").annotate(group=Value(0)).values("group")
+    return one_group.annotate(guests=_GUESTS).values_list("guests", flat=True)
+
+
+@compiled
 def _active_accounts(since: date) -> QuerySet[User]:
     return User.objects.filter(Exists(_results(since).filter(user=OuterRef("pk"))))
 
@@ -212,9 +222,9 @@ def _counts_of_leaders(since: date, *, figure: str) -> Rows:
 
 @compiled
 def _counts_of_rivals(since: date, least: int, *, figure: str) -> Rows:
-    """The period's figures of the players who have at least so many in all time."""
+    """The period's figures of the players who have at least so many in that period."""
     totals = PlayerStats.objects.filter(size=ALL_SIZES, **{f"{figure}__gte": least})
-    return _counts(since, totals.values("user"))
+    return _counts(since, totals.values("user")).filter(**{f"{figure}__gte": least})
 
 
 @compiled
@@ -239,10 +249,19 @@ def _cutoff(counts: list[dict[str, Any]], figure: str) -> int:
 
 
 def _first_day_ever() -> date | None:
-    days = Game.objects.counted().values_list("counted_on", flat=True)
-    joined = User.objects.values_list("date_joined", flat=True).order_by("date_joined").first()
-    firsts = (days.order_by("counted_on").first(), timezone.localdate(joined) if joined else None)
+    joined = _joining_times().first()
+    firsts = (_result_days().first(), timezone.localdate(joined) if joined else None)
     return min(filter(None, firsts), default=None)
+
+
+@compiled
+def _joining_times() -> QuerySet[User, datetime]:
+    return User.objects.order_by("date_joined").values_list("date_joined", flat=True)
+
+
+@compiled
+def _result_days() -> Rows:
+    return Game.objects.counted().order_by("counted_on").values_list("counted_on", flat=True)
 
 
 def held_count() -> int:
