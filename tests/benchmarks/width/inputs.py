@@ -10,7 +10,7 @@ from datetime import UTC, datetime, timedelta
 from functools import cache, cached_property
 from html import unescape
 from http.client import HTTPConnection
-from itertools import count
+from itertools import chain, count
 from random import Random
 
 from games.engine.laying import Start, lay_mines
@@ -188,14 +188,21 @@ class Inputs(ExitStack):
         layout = Layout.of(grid, mines)
         return layout, _careful_moves(layout, cells)
 
-    def played(self, share, hits=0, preset=None):
-        """A game with that share of a win's moves, a mark for every third, and then mines hit."""
+    def played(self, share, hits=0, preset=None, *, near_play=False):
+        """A game with that share of a win's moves, a mark for every third, and then mines hit.
+
+        Those are the board's first mines, or with `near_play` the nearest to the win's next move.
+        """
         terms, grid = ({"size": preset}, PRESETS[preset].grid) if preset else (None, None)
         seed = f"{self.run_seed} {share}" if preset else self.board_seed
         game, layout, moves = self.begin(
             self.author, terms or self.size.terms, grid or self.size.grid, seed
         )
-        moves, mines = moves[: int(share * len(moves))], [*map(layout.grid.point, layout.mines)]
+        grid, mines, made = layout.grid, list(layout.mines), int(share * len(moves))
+        if near_play:
+            next_cell = grid.index(read_moves(moves[made], grid)[0].point)
+            mines.sort(key=lambda mine: grid.distance(mine, next_cell))
+        moves, mines = moves[:made], [*map(grid.point, mines)]
         marks = [f"{mine} m" for mine in mines[hits:][: len(moves) // 3]]
         self.author.play(game, [*marks, *moves, *(f"{mine} r" for mine in mines[:hits])])
         return game
@@ -349,10 +356,24 @@ class Inputs(ExitStack):
         risk = analyse(position).risk
         return f"{position.grid.point(min(risk, key=risk.get))} r"
 
+    @per_board
+    def instructive_loss(self):
+        """A late loss that gives a puzzle. After any other, older games are studied too.
+
+        On a large board, a mine far from every safe cell gives none, as no small cut holds both.
+        """
+        others = (self.played(share, hits=3, near_play=True) for share in (0.9, 0.85, 0.8, 0.75))
+        for game in chain([self.late_loss], others):
+            person = Person(self.site, self.unique)
+            self.copies([game], owner=person)
+            if person.post("/puzzles/next/", source="mine").status == 302:
+                return game
+        raise UnexpectedAnswerError("no loss gives a puzzle")
+
     @cached_property
     def loser(self):
-        """Their latest game is a loss that has not been reviewed."""
-        games = [*self.history, self.late_loss]
+        """Their latest game is a loss that has not been reviewed, and that gives a puzzle."""
+        games = [*self.history, self.instructive_loss]
         self.copies(games, len(games), self.newcomer, hours_apart=1)
         return self.newcomer
 
