@@ -27,7 +27,7 @@ from minesweeper_site.hosting.server import SECONDS_TO_FINISH
 # write lock. By default it would wait 5 ms each time for a busy one.
 _SECONDS_BETWEEN_THREAD_SWITCHES = 0.001
 # With Python's defaults, the collector would walk a thousand sockets' objects again and again.
-_COLLECTION_THRESHOLDS = (4000, 20)
+_COLLECTION_THRESHOLDS = (20_000, 10, 20)
 
 
 class Worker:
