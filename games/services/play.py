@@ -129,6 +129,8 @@ def _make_and_commit(requests: Sequence[MoveRequest], now: datetime | None) -> l
                 outcomes[public_id] = list(_in_turn(lock_game(public_id), own))
         results = [each for own in outcomes.values() for each in own if type(each) is MoveResult]
         store_results(results, now)
+        if not results:
+            transaction.set_rollback(True)  # a commit would wait for the disk for nothing
     return [outcomes[request.public_id].pop(0) for request in requests]
 
 
@@ -139,7 +141,7 @@ def _from_cache(request: MoveRequest) -> MoveResult | None:
         with suppress(RefusedError):
             outcome = _work_out(game, request)
             if isinstance(outcome, MoveResult) and not outcome.step.ending:
-                return outcome
+                return _counted(outcome, request.player)
     return None
 
 
@@ -153,16 +155,23 @@ def _in_turn(game: Game | None, requests: Sequence[MoveRequest]) -> Iterator[Out
         try:
             with translation.override(request.language) if request.language else nullcontext():
                 outcome = _work_out(game, request)
+                if isinstance(outcome, MoveResult):
+                    game = _counted(outcome, request.player).game
+                    is_ending = outcome.step.ending is not None
         except RefusedError as refusal:
             yield refusal
-            continue
-        if isinstance(outcome, MoveResult):
-            game, is_ending = outcome.game, outcome.step.ending is not None
-        yield outcome
+        else:
+            yield outcome
+
+
+def _counted(result: MoveResult, player: Player) -> MoveResult:
+    if result.step.rows:
+        limits.BATCHED_MOVES.spend(player.client, len(result.step.rows))
+    return result
 
 
 def _work_out(game: Game | None, request: MoveRequest) -> MoveResult | Preparation:
-    """Leaves `game` as it is, and stores nothing but the count against the limit on moves."""
+    """Leaves `game` as it is, and stores nothing."""
     player, now = request.player, request.made_at or timezone.now()
     if game is None or not access.may_play(player, game):
         raise access.no_such_game()
@@ -185,7 +194,6 @@ def _work_out(game: Game | None, request: MoveRequest) -> MoveResult | Preparati
             # The time that the solver takes over a win is not added to the player's.
             return partial(_judge_luck, request._replace(made_at=now), game, step)
         after.too_lucky |= request.luck.is_implausible
-    limits.BATCHED_MOVES.spend(player.client, len(step.rows))
     return MoveResult(after, step, game)
 
 

@@ -26,13 +26,9 @@ def unsynced_transaction() -> Iterator[None]:
 
 @contextmanager
 def _sqlite_not_waiting() -> Iterator[None]:
-    """SQLite has this setting for a connection, and takes a change only between transactions."""
-    with connection.cursor() as cursor:
-        cursor.execute("PRAGMA synchronous")
-        (usual,) = cursor.fetchone()
-        cursor.execute("PRAGMA synchronous=normal")
+    """The site's SQLite backend syncs after each commit, unless it is told not to."""
+    connection.skips_sync = True  # type: ignore[attr-defined]
     try:
         yield
     finally:
-        with connection.cursor() as cursor:
-            cursor.execute(f"PRAGMA synchronous={usual}")
+        connection.skips_sync = False  # type: ignore[attr-defined]
