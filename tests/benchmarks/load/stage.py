@@ -8,6 +8,9 @@ from tempfile import TemporaryDirectory
 from tests.hosting.databases import POSTGRESQL_URL, create_database, drop_database
 from tests.servers import Server, manage_of
 
+# Another version may have other defaults, and both must wait for the disk to be compared.
+SETTINGS = {"MINESWEEPER_DURABILITY": "full", "MINESWEEPER_TRUSTED_PROXY": "127.0.0.1"}
+
 
 class Stage(ExitStack):
     def __init__(self, options):
@@ -16,7 +19,7 @@ class Stage(ExitStack):
         self._folder, self._numbers = Path(self.enter_context(TemporaryDirectory())), count()
 
     def server(self, **options):
-        options = {"workers": self.workers, "MINESWEEPER_TRUSTED_PROXY": "127.0.0.1", **options}
+        options = {"workers": self.workers, **SETTINGS, **options}
         if POSTGRESQL_URL:
             options["DATABASE_URL"] = create_database()
             self.callback(drop_database, options["DATABASE_URL"])

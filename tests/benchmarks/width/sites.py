@@ -70,6 +70,7 @@ class Site(ExitStack):
             "PYTHONPATH": str(INJECTED),
             "DJANGO_SETTINGS_MODULE": "width_settings",
             "WIDTH_FOLDER": str(self.folder),
+            "MINESWEEPER_DURABILITY": "full",  # another version may have another default
         }
         if POSTGRESQL_URL:
             settings["DATABASE_URL"] = create_database()
