@@ -9,7 +9,7 @@ from django.urls import get_resolver
 
 from tests.benchmarks.width.__main__ import cost_of
 from tests.benchmarks.width.cases import CASES, WIN_AND_NEXT_GAME
-from tests.benchmarks.width.inputs import UnexpectedAnswerError
+from tests.benchmarks.width.inputs.base import UnexpectedAnswerError
 from tests.benchmarks.width.report import Result, faults, table, targets
 from tests.benchmarks.width.sites import TINY, Cost, Site
 from tests.benchmarks.width.ways import Case

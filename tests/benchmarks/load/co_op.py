@@ -2,12 +2,11 @@
 
 import asyncio
 import json
-import re
 
 from games.engine.layout import Layout
-from tests.benchmarks.load.players import SCHOOL, Player
+from tests.benchmarks.load.players import SCHOOL
 from tests.benchmarks.load.processes import cpu_seconds
-from tests.benchmarks.load.race import EXPERT, Racer, attribute
+from tests.benchmarks.load.race import EXPERT, Racer, attribute, full_room
 from tests.benchmarks.load.table import Row
 from tests.benchmarks.load.traffic import crowd_p99
 from tests.hosting.databases import query
@@ -42,12 +41,7 @@ class Partner(Racer):
 
 async def co_op(stage):
     server, seconds = stage.server(), min(stage.seconds, 60)  # a game holds only so many moves
-    host = await Player(server).arrive()
-    head = await host.request("POST", "/rooms/new/", {"kind": "co-op", "size": "expert"})
-    room = re.search(r"location: (\S+)", head)[1]
-    partners = [Partner(server, place) for place in range(SCHOOL)]
-    for place, partner in enumerate(partners):
-        await partner.join(room, place)
+    host, room, partners = await full_room(server, "co-op", Partner)
     openings = asyncio.gather(*(partner.await_opening() for partner in partners))
     await host.request("POST", room + "start/")
     await openings

@@ -125,8 +125,7 @@ async def game_pages(server):
 async def round_pages(server):
     """It makes up a cookie for each request, so as to pass for many browsers."""
     client = await Greedy(server).arrive()
-    fields = {"kind": "race", "start": "safe", **HUGE_FIELDS}
-    room = re.search(r"location: (\S+)", await client.request("POST", "/rooms/new/", fields))[1]
+    room = await client.open_room(kind="race", start="safe", **HUGE_FIELDS)
     racers = [await Greedy(server).arrive() for _ in range(RACERS)]
     for number, racer in enumerate(racers):
         await racer.request("POST", room + "join/", {"nickname": f"Racer {number}"})
@@ -134,7 +133,7 @@ async def round_pages(server):
     state = partial(Caller(server).get, room + "state.json")
     await asyncio.to_thread(eventually, lambda: state().json()["status"] == "playing")
     for racer in racers:
-        racer.url = re.search(r"location: (\S+)", await racer.request("GET", room + "board/"))[1]
+        racer.url = await racer.redirect("GET", room + "board/")
         ((bitmap, racer.version),) = query(
             server,
             "SELECT bitmap, version FROM games_game JOIN games_board ON games_board.id = board_id "

@@ -30,10 +30,16 @@ class Player(Browser):
     async def sign_in(self, name):
         await self.request("POST", "/accounts/login/", {"username": name, "password": PASSWORD})
 
+    async def redirect(self, method, path, fields=None):
+        """The path that the request leads to."""
+        return re.search(r"location: (\S+)", await self.request(method, path, fields))[1]
+
+    async def open_room(self, **terms):
+        return await self.redirect("POST", "/rooms/new/", terms)
+
     async def begin(self, path, **fields):
         """Start a game, load its page and, as that page does, open a socket and follow the game."""
-        head = await self.request("POST", path, fields)
-        self.url, self.version, self.number = re.search(r"location: (\S+)", head)[1], 0, 1
+        self.url, self.version, self.number = await self.redirect("POST", path, fields), 0, 1
         self.game = self.url.split("/")[2]
         await self.request("GET", self.url)
         if self.uses_socket:

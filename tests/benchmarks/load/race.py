@@ -88,6 +88,16 @@ class Watcher(Player):
         return True
 
 
+async def full_room(server, kind, member_class):
+    """The host, the path and the members of an expert room, all waiting at the board."""
+    host = await Player(server).arrive()
+    room = await host.open_room(kind=kind, size="expert")
+    members = [member_class(server, place) for place in range(SCHOOL)]
+    for place, member in enumerate(members):
+        await member.join(room, place)
+    return host, room, members
+
+
 async def _deal_moves(server, racers):
     ((bitmap, first),) = query(server, "SELECT bitmap, start_cell FROM games_board")
     layout = Layout.unpack(EXPERT, bytes(bitmap))
@@ -115,12 +125,7 @@ def _ages(leaders, checkers):
 
 async def race(stage):
     server, seconds = stage.server(), min(stage.seconds, 40)  # after which the moves run out
-    host = await Player(server).arrive()
-    head = await host.request("POST", "/rooms/new/", {"kind": "race", "size": "expert"})
-    room = re.search(r"location: (\S+)", head)[1]
-    racers = [Racer(server, place) for place in range(SCHOOL)]
-    for place, racer in enumerate(racers):
-        await racer.join(room, place)
+    host, room, racers = await full_room(server, "race", Racer)
     watchers = [await Watcher(server, n).watch(room, n < CHECKERS) for n in range(WATCHERS)]
     await asyncio.sleep(5)
     for watcher in watchers:

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import re
 import struct
 from pathlib import Path
 from statistics import median
@@ -23,16 +22,12 @@ IDLE_ROOMS = 100
 WAL_HEADER, FRAME_HEADER = 32, 24  # in bytes
 
 
-async def _open_room(host, **terms):
-    return re.search(r"location: (\S+)", await host.request("POST", "/rooms/new/", terms))[1]
-
-
 class FullRoom:
     """A race of 200 behind one address, half of them signed in."""
 
     async def fill(self, server):
         self.server, self.host = server, await Player(server).arrive()
-        self.url = await _open_room(self.host, kind="race", size="expert", start="opening")
+        self.url = await self.host.open_room(kind="race", size="expert", start="opening")
         self.members = [Player(server, seed) for seed in range(SCHOOL)]
 
         async def come_in(numbers):
@@ -48,8 +43,8 @@ class FullRoom:
         await self.host.request("POST", self.url + "start/")
         await asyncio.sleep(COUNTDOWN_SECONDS)
         for member in self.members:
-            head = await member.request("GET", self.url + "board/")
-            member.url, member.number, member.version = re.search(r"location: (\S+)", head)[1], 1, 1
+            member.url = await member.redirect("GET", self.url + "board/")
+            member.number = member.version = 1
             await member.send([f"{x} 1 m" for x in range(1, 31)])
 
     async def end(self):
@@ -146,7 +141,7 @@ async def _disk(room):
 async def _idle(server, seconds):
     host, codes = await Player(server).arrive(), []
     for _ in range(IDLE_ROOMS):
-        room = await _open_room(host, kind="co-op", **HUGE)
+        room = await host.open_room(kind="co-op", **HUGE)
         await host.request("POST", room + "join/", {"nickname": "Host"})
         await host.request("POST", room + "start/")
         codes.append(room.split("/")[2])

@@ -16,7 +16,8 @@ from statistics import median
 from tqdm import tqdm
 
 from tests.benchmarks.width.cases import CASES, WIN_AND_NEXT_GAME
-from tests.benchmarks.width.inputs import Inputs, UnexpectedAnswerError
+from tests.benchmarks.width.inputs import Inputs
+from tests.benchmarks.width.inputs.base import UnexpectedAnswerError
 from tests.benchmarks.width.report import Result, faults, table, targets
 from tests.benchmarks.width.sites import TENFOLD, USUAL, Cost, Site
 

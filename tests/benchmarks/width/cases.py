@@ -7,7 +7,7 @@ ten times the size, as a board's page is. A page of a list is not, however long 
 import json
 from functools import partial
 
-from tests.benchmarks.width.inputs import MOVES_IN_A_REQUEST, require
+from tests.benchmarks.width.inputs.base import MOVES_IN_A_REQUEST, require
 from tests.benchmarks.width.sites import USUAL, cpu_seconds
 from tests.benchmarks.width.ways import Case, GamePage, command, filled, get, post, wait_until
 from tests.visitors import PASSWORD

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 from urllib.parse import urlencode
 
-from tests.benchmarks.width.inputs import require
+from tests.benchmarks.width.inputs.base import require
 from tests.visitors import BROWSER, HTMX, JSON
 
 HEADERS = {"page": BROWSER, "htmx": HTMX, "JSON": JSON, "file": {}, "admin": BROWSER}
