@@ -32,6 +32,9 @@ preparation.migrate()
 preparation.collect_static_files()
 """
 
+_PORTS = iter(range(20_000, 32_768))
+_claims = []
+
 
 def manage_of(checkout):
     """Another version's program, with its own libraries."""
@@ -39,9 +42,23 @@ def manage_of(checkout):
 
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    """It stays free until its server starts, which one of the system's choosing would not.
+
+    It is below the ports that the system gives to connections. Other test processes pass it over,
+    because this one keeps the UDP port of the same number.
+    """
+    for port in _PORTS:
+        claim = socket.socket(type=socket.SOCK_DGRAM)
+        try:
+            claim.bind(("127.0.0.1", port))
+            with socket.socket() as probe:
+                probe.bind(("127.0.0.1", port))
+        except OSError:
+            claim.close()
+        else:
+            _claims.append(claim)
+            return port
+    raise AssertionError("No port is free.")
 
 
 def children_of(pid):
