@@ -5,9 +5,11 @@ from collections.abc import Iterable
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.models import QuerySet
 
 from games.models import Board, Game
-from minesweeper_site.common.prepared import Columns, for_each_connection
+from minesweeper_site.common.compiled import compiled
+from minesweeper_site.common.prepared import Columns, JsonStrings, for_each_connection
 
 
 @for_each_connection
@@ -40,12 +42,10 @@ def find_game(public_id: str, *, lock: bool = False) -> Game | None:
 
 def lock_versions(public_ids: Iterable[str]) -> dict[str, int]:
     """Lock games, always in the same order so as not to deadlock, and return their versions."""
-    database = connections[DEFAULT_DB_ALIAS]
-    select = f"SELECT public_id, version FROM {Game._meta.db_table} WHERE public_id IN "
-    if database.vendor == "postgresql":
-        select += "(SELECT json_array_elements_text(%s::json)) ORDER BY id FOR UPDATE"
-    else:
-        select += "(SELECT value FROM json_each(%s))"
-    with database.cursor() as cursor:
-        cursor.execute(select, [json.dumps(list(public_ids))])
-        return dict(cursor.fetchall())
+    return dict(_versions(json.dumps(list(public_ids)))[:])
+
+
+@compiled
+def _versions(public_ids: str) -> QuerySet[Game, tuple[str, int]]:
+    games = Game.objects.select_for_update().filter(public_id__in=JsonStrings(public_ids))
+    return games.order_by("pk").values_list("public_id", "version")
