@@ -1,6 +1,7 @@
 """The opening of the socket. From then on, `games.live` serves it."""
 
 from django.conf import settings
+from django.contrib.auth.middleware import get_user
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import get_language, override
 from django.utils.translation import gettext as _
@@ -32,7 +33,18 @@ def live(request: HttpRequest) -> HttpResponse:
     guards.require_capacity(player)
 
     async def converse(socket: Socket) -> None:
+        _break_cycles(request)
         with override(language):
             await SocketSession(client, socket).run(sign_in)
 
     return SocketResponse(converse)
+
+
+def _break_cycles(request: HttpRequest) -> None:
+    """Drop the middleware's references back to the request, which a socket does not need.
+
+    A closed socket's memory is then freed at once, and not at the next full garbage collection.
+    """
+    request.user = get_user(request)
+    for name in ("auser", "_messages"):
+        delattr(request, name)
