@@ -3,8 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.boards import winning_moves
 from tests.browser.conftest import LOCALES
 from tests.browser.inspection import fit_faults
+from tests.browser.rooms import reach_boards, room_of
 from tests.browser.tabs import A_PLUS, LANDSCAPE, SHORT_PHONE, WINNING_MOVES
 from tests.browser.test_screen import out_of_sight
 from tests.servers import SeededServer
@@ -38,6 +40,19 @@ def test_an_open_result_loses_its_honours_when_it_is_voided(tab):
     staff_do(tab, "void_result")
     expect(result.locator("h2")).to_have_text("Voided")
     expect(result.locator(".prize, .to-table")).to_have_count(0)
+    expect(tab.page.locator("#said")).to_have_text("Voided")
+
+
+def test_a_screen_reader_hears_that_a_races_result_is_voided(tab):
+    room_of(tab)
+    tab.choose("Start")
+    reach_boards(tab)
+    tab.post(tab.url + "moves/", moves=";".join(winning_moves(tab.layout)))
+    said = tab.page.locator("#room-announcer")
+    expect(said).to_contain_text("Place 1 of 1")
+    staff_do(tab, "void_result")
+    expect(said).to_have_text("Round 1 is over, with no results. Your result was voided")
+    expect(tab.page.locator("#said")).to_have_text("Voided")
 
 
 def test_a_held_daily_shows_a_phone_its_reason_and_then_that_it_is_passed(visit, holding_site):

@@ -9,6 +9,10 @@ const REPLACED_ONLY_IF_CHANGED = ["heading", "standing", "session", "who"];
 // An open result is replaced only if moderation or a sign-in changed it, so its details stay open.
 const isSameResult = (old, panel) =>
   !old.hidden && ["moderation", "owner"].every((key) => old.dataset[key] === panel.dataset[key]);
+const isModerated = (old, panel) =>
+  !old.hidden && !panel.hidden && old.dataset.moderation !== panel.dataset.moderation;
+// In a room, the whole result is one heading.
+const titleOf = (result) => (result.querySelector("h2") ?? result).textContent.trim();
 
 // Announces text to a screen reader. It makes a new node, so that a repeat is announced too.
 export const say = (text) => byId("said").replaceChildren(text);
@@ -83,6 +87,7 @@ export class Screen {
     if (!old || (panel.id === "outcome" && isSameResult(old, panel))) return;
     if (REPLACED_ONLY_IF_CHANGED.includes(panel.id) && old.isEqualNode(panel)) return;
     const focused = old.contains(document.activeElement) && document.activeElement.id;
+    if (panel.id === "outcome" && isModerated(old, panel)) say(titleOf(panel));
     old.replaceWith(panel);
     htmx.process(panel);
     if (focused) byId(focused)?.focus();

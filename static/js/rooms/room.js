@@ -19,6 +19,7 @@ const POLL_TIMEOUT_MS = 8000;
 const SIGN_IN_WAIT_MS = 5000;
 
 const headline = () => document.querySelector("#room [data-headline]").textContent.trim();
+const shownResult = () => byId("own-result")?.textContent.trim() ?? "";
 
 export class Room {
   subject = "room";
@@ -94,7 +95,7 @@ export class Room {
     if (this.#isSigningIn(message.dataset)) return this.line.drop();
     const [liveJson, own, panel] = message.children;
     const [ownRow, ownResult, ownLines] = JSON.parse(own.textContent || "[]");
-    const [before, headlineBefore] = [{ ...this.state }, headline()];
+    const [before, headlineBefore, resultBefore] = [{ ...this.state }, headline(), shownResult()];
     Object.assign(this.state, message.dataset);
     byId("room-error").replaceChildren();
     if (panel) {
@@ -111,7 +112,8 @@ export class Room {
     markOwn(this.root, this.state.you);
     if (message.dataset.msLeft) countDown(this.state);
     const hasNewStatus = this.state.status !== before.status;
-    if (hasNewStatus) announce([headline(), ownResult].filter(Boolean).join(". "));
+    const hasNewResult = shownResult() !== resultBefore; // as when staff void one
+    if (hasNewStatus || hasNewResult) announce([headline(), ownResult].filter(Boolean).join(". "));
     else if (headline() !== headlineBefore) announceLater(headline());
     this.page.changed?.(this.state, before);
   }
