@@ -28,7 +28,7 @@ from games.services.locking import adding_for, changing_game
 from games.services.play import MoveResult, add_moves, store_results
 from games.services.reading import charge_for_reading
 from games.services.step import Batch, MoveRow, PlayState, Setup, Step, take_step
-from minesweeper_site.common import limits
+from minesweeper_site.common import limits, prepared
 from minesweeper_site.common.refusals import ConflictError, RefusedError
 
 # A large game takes more disk, so the limit on new games counts it again for every 1,000 cells.
@@ -38,8 +38,7 @@ CELLS_PER_EXTRA_GAME = 1000
 def create_game(
     player: Player, mode: type[Mode], board: Board, now: datetime, **terms: Any
 ) -> Game:
-    game = unsaved_game(player, mode, board, now, **terms)
-    game.save()
+    game = prepared.create(unsaved_game(player, mode, board, now, **terms))
     limits.NEW_GAMES.add_cost(player.client, board.grid.area // CELLS_PER_EXTRA_GAME)
     return game
 
@@ -108,10 +107,10 @@ def new_game(
 def on_new_mines(
     player: Player, size: str, grid: Grid, mine_count: int, now: datetime, start: str, **terms: Any
 ) -> Game:
-    board = Board.objects.create(
+    board = Board(
         width=grid.width, height=grid.height, mine_count=mine_count, start=start, created_at=now
     )
-    return create_game(player, New, board, now, size=size, **terms)
+    return create_game(player, New, prepared.create(board), now, size=size, **terms)
 
 
 def import_game(player: Player, file: BoardFile, *, rules: str, health: int) -> Game:
@@ -122,13 +121,14 @@ def import_game(player: Player, file: BoardFile, *, rules: str, health: int) -> 
 
 def create_board(file: BoardFile) -> Board:
     layout = file.layout
-    return Board.objects.create(
+    board = Board(
         width=layout.grid.width,
         height=layout.grid.height,
         mine_count=layout.mine_count,
         bitmap=layout.pack(),
         start_cell=file.start,
     )
+    return prepared.create(board)
 
 
 def accept_ordinary_board(player: Player, public_id: str) -> Game:

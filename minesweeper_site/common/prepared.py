@@ -75,6 +75,30 @@ def find(model: type[M], pk: int | str) -> M | None:
     return None if row is None else columns.load(row)
 
 
+@for_each_connection
+def _insert_one(model: type[Model], database: BaseDatabaseWrapper) -> tuple[Columns[Any], str]:
+    columns = Columns(model, database, _fields_but_id(model))
+    values = ",".join(["%s"] * len(columns.names))
+    sql = f"INSERT INTO {columns.table} ({','.join(columns.names)}) VALUES ({values})"
+    return columns, f"{sql} RETURNING id" if database.vendor == "postgresql" else sql
+
+
+def create(new: M) -> M:
+    """Like `new.save()` for an object that has no id yet, but it sends no signals."""
+    database = connections[DEFAULT_DB_ALIAS]
+    columns, insert = _insert_one(type(new), database)
+    values = [f.get_db_prep_save(f.pre_save(new, add=True), database) for f in columns.fields]
+    with database.cursor() as cursor:
+        cursor.execute(insert, values)
+        new.pk = cursor.fetchone()[0] if cursor.description else cursor.lastrowid
+    new._state.adding, new._state.db = False, database.alias
+    return new
+
+
+def _fields_but_id(model: type[Model]) -> tuple[str, ...]:
+    return tuple(each.name for each in model._meta.concrete_fields if not each.primary_key)
+
+
 # The functions below take any number of rows as one JSON parameter, so their SQL never changes.
 
 
@@ -184,7 +208,7 @@ def bulk_insert(objects: Sequence[Model], unique_fields: tuple[str, ...] = ()) -
     """Like `QuerySet.bulk_create`, but it sets no ids."""
     if objects:
         model = type(objects[0])
-        fields = tuple(each.name for each in model._meta.concrete_fields if not each.primary_key)
+        fields = _fields_but_id(model)
         insert_rows(model, fields, _rows_of(objects, fields), unique_fields)
 
 
@@ -192,8 +216,7 @@ def insert_copies(original: Model, fields: tuple[str, ...], rows: Rows) -> None:
     """Insert one copy of an unsaved object for each row, which holds that copy's `fields`."""
     model, database = type(original), connections[DEFAULT_DB_ALIAS]
     varying = Columns(model, database, fields)
-    names = [f.name for f in model._meta.concrete_fields if not f.primary_key]
-    shared = Columns(model, database, [name for name in names if name not in fields])
+    shared = Columns(model, database, [n for n in _fields_but_id(model) if n not in fields])
     table, values = varying.from_json()
     sql = (
         f"INSERT INTO {shared.table} ({','.join(shared.names + varying.names)}) "

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from django.db import connection, transaction
 
@@ -25,10 +26,22 @@ def unsynced_transaction() -> Iterator[None]:
 
 
 @contextmanager
+def one_sync() -> Iterator[None]:
+    """On SQLite, the block's commits wait for the disk only once, at its end."""
+    if connection.vendor != "sqlite":
+        yield
+        return
+    with _sqlite_not_waiting():
+        yield
+    connection.sync_log()  # type: ignore[attr-defined]
+
+
+@contextmanager
 def _sqlite_not_waiting() -> Iterator[None]:
     """The site's SQLite backend syncs after each commit, unless it is told not to."""
-    connection.skips_sync = True  # type: ignore[attr-defined]
+    database: Any = connection
+    before, database.skips_sync = database.skips_sync, True
     try:
         yield
     finally:
-        connection.skips_sync = False  # type: ignore[attr-defined]
+        database.skips_sync = before

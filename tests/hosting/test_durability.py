@@ -13,6 +13,7 @@ import pytest
 from django.db import connection, connections, transaction
 
 from games.models import StoredMove
+from games.uploads.models import Upload
 from minesweeper_site import environment
 from minesweeper_site.common import disk, limits
 from minesweeper_site.common.refusals import TooManyError
@@ -21,7 +22,9 @@ from tests.boards import A, layout, winning_moves
 from tests.hosting.databases import administer, name_in, needs_postgresql, needs_sqlite
 from tests.hosting.playing import eventually, score, send, signed_up
 from tests.hosting.tracing import SYNCS, calls_in, needs_strace, traced
+from tests.replays import files
 from tests.servers import Caller
+from tests.uploads.sending import results_of, win_in
 from tests.visitors import Visitor
 
 READS, WRITES = ("read", "recvfrom", "recvmsg"), ("write", "writev", "sendto", "sendmsg")
@@ -163,6 +166,16 @@ def test_on_sqlite_only_the_count_of_a_limit_goes_without_a_sync(log_syncs):
     with transaction.atomic():
         limits.SIGN_UPS.spend("someone else")
     assert log_syncs == [True]
+
+
+@needs_sqlite
+def test_an_upload_of_several_files_waits_once_when_all_are_stored(transactional_db, monkeypatch):
+    visitor, stored_at_sync = Visitor.signed_in("ada"), []
+    monkeypatch.setattr(
+        disk, "sync_contents", lambda _log: stored_at_sync.append(Upload.objects.count())
+    )
+    results_of(visitor, *(files.evf(win_in(seconds)) for seconds in (16, 32, 48)))
+    assert stored_at_sync == [3]
 
 
 @needs_sqlite

@@ -127,14 +127,20 @@ class DatabaseWrapper(base.DatabaseWrapper):
         disk, and its caller may be about to acknowledge that, as for a move that was sent twice.
         """
         super()._commit()  # type: ignore[misc]  # on failure Django rolls back, ending the turn
-        needs_sync = self._has_turn and self._is_durable and not self.skips_sync
+        needs_sync = self._has_turn and not self.skips_sync
         self._end_turn()
         if needs_sync:
+            self.sync_log()
+        self._checkpoint()
+
+    def sync_log(self) -> None:
+        """Put every commit so far on the disk, if the site is set to wait for that."""
+        if self._is_durable:
+            self.ensure_connection()  # the log is there only while some connection is open
             try:
                 disk.sync_contents(self._log)
             except OSError as error:
                 raise OperationalError(f"disk I/O error: {error}") from error
-        self._checkpoint()
 
     def _rollback(self) -> None:
         try:
