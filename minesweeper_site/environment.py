@@ -169,7 +169,6 @@ def database(folder: Path) -> dict[str, Any]:
         "ENGINE": "minesweeper_site.hosting.sqlite",
         "NAME": folder / "minesweeper.sqlite3",
         "CONN_MAX_AGE": None,
-        "DURABILITY": durability,
         "OPTIONS": {
             # SQLite has no row locks: a transaction must take the write lock before it reads.
             "transaction_mode": "IMMEDIATE",

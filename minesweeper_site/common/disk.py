@@ -12,15 +12,6 @@ def sync_file(path: Path) -> None:
         _sync(file.fileno())
 
 
-def sync_contents(path: Path) -> None:
-    """Like `sync_file`, but it saves a write by leaving the file's times for later."""
-    with path.open("r+b", buffering=0) as file:
-        if sys.platform == "linux":
-            os.fdatasync(file.fileno())
-        else:
-            _sync(file.fileno())
-
-
 def sync_folder(folder: Path) -> None:
     """A file's name is kept in its folder, which syncing the file does not write out."""
     if sys.platform == "win32":  # which cannot open a folder

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from django.db import connection, transaction
 
@@ -26,22 +25,14 @@ def unsynced_transaction() -> Iterator[None]:
 
 
 @contextmanager
-def one_sync() -> Iterator[None]:
-    """On SQLite, the block's commits wait for the disk only once, at its end."""
-    if connection.vendor != "sqlite":
-        yield
-        return
-    with _sqlite_not_waiting():
-        yield
-    connection.sync_log()  # type: ignore[attr-defined]
-
-
-@contextmanager
 def _sqlite_not_waiting() -> Iterator[None]:
-    """The site's SQLite backend syncs after each commit, unless it is told not to."""
-    database: Any = connection
-    before, database.skips_sync = database.skips_sync, True
+    """SQLite has this setting for a connection, and takes a change only between transactions."""
+    with connection.cursor() as cursor:
+        cursor.execute("PRAGMA synchronous")
+        (usual,) = cursor.fetchone()
+        cursor.execute("PRAGMA synchronous=normal")
     try:
         yield
     finally:
-        database.skips_sync = before
+        with connection.cursor() as cursor:
+            cursor.execute(f"PRAGMA synchronous={usual}")

@@ -1,5 +1,7 @@
 """A result on the screen stays true and readable, whatever else happens to its game."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -43,7 +45,7 @@ def test_an_open_result_loses_its_honours_when_it_is_voided(tab):
     expect(tab.page.locator("#said")).to_have_text("Voided")
 
 
-def test_a_screen_reader_hears_that_a_races_result_is_voided(tab):
+def test_a_screen_reader_hears_once_that_a_races_result_is_voided(tab):
     room_of(tab)
     tab.choose("Start")
     reach_boards(tab)
@@ -51,8 +53,9 @@ def test_a_screen_reader_hears_that_a_races_result_is_voided(tab):
     said = tab.page.locator("#room-announcer")
     expect(said).to_contain_text("Place 1 of 1")
     staff_do(tab, "void_result")
-    expect(said).to_have_text("Round 1 is over, with no results. Your result was voided")
     expect(tab.page.locator("#said")).to_have_text("Voided")
+    expect(tab.page.locator("#own-result")).to_have_text("Your result was voided")
+    assert not re.search("Place|voided", said.text_content())
 
 
 def test_a_held_daily_shows_a_phone_its_reason_and_then_that_it_is_passed(visit, holding_site):

@@ -1,31 +1,23 @@
 """Whatever the site reports as done is on the disk, so that a power cut cannot take it back."""
 
-import errno
 import json
 import re
-import sqlite3
 import sys
 from contextlib import closing
 from types import SimpleNamespace
-from unittest.mock import Mock
 
 import pytest
-from django.db import connection, connections, transaction
+from django.db import connection, transaction
 
-from games.models import StoredMove
-from games.uploads.models import Upload
 from minesweeper_site import environment
 from minesweeper_site.common import disk, limits
 from minesweeper_site.common.refusals import TooManyError
 from minesweeper_site.common.unsynced import unsynced_transaction
 from tests.boards import A, layout, winning_moves
-from tests.hosting.databases import administer, name_in, needs_postgresql, needs_sqlite
+from tests.hosting.databases import administer, name_in, needs_postgresql
 from tests.hosting.playing import eventually, score, send, signed_up
 from tests.hosting.tracing import SYNCS, calls_in, needs_strace, traced
-from tests.replays import files
 from tests.servers import Caller
-from tests.uploads.sending import results_of, win_in
-from tests.visitors import Visitor
 
 READS, WRITES = ("read", "recvfrom", "recvmsg"), ("write", "writev", "sendto", "sendmsg")
 SHOW_FILES_AND_TEXT = ("--decode-fds=path", "--string-limit=2000")
@@ -129,81 +121,7 @@ def commits_wait(database=connection):
         return {1: "off", 2: "on"}.get(value := cursor.fetchone()[0], value)
 
 
-@pytest.fixture
-def log_syncs(transactional_db, monkeypatch):
-    """Notes each sync of SQLite's log, and fails if the write lock is held meanwhile."""
-    syncs = []
-
-    def sync(log):
-        assert log.exists()
-        with closing(sqlite3.connect(connection.settings_dict["NAME"], timeout=0)) as rival:
-            rival.execute("BEGIN IMMEDIATE")
-            syncs.append(rival.in_transaction)
-
-    monkeypatch.setattr(disk, "sync_contents", sync)
-    yield syncs
-    monkeypatch.undo()
-
-
-@needs_sqlite
-def test_sqlite_syncs_each_transaction_once_it_has_let_other_writers_in(log_syncs):
-    with transaction.atomic():
-        limits.SIGN_UPS.spend("someone", limits.SIGN_UPS.most)
-    with transaction.atomic():  # what it reads may be another's commit that is not yet synced
-        assert limits.Usage.objects.count() == 1
-    assert log_syncs == [True, True]
-    assert commits_wait() == "on"  # for a write outside a transaction
-
-
-@needs_sqlite
-def test_on_sqlite_only_the_count_of_a_limit_goes_without_a_sync(log_syncs):
-    limits.SIGN_UPS.spend("someone", limits.SIGN_UPS.most)
-    with pytest.raises(TooManyError):
-        limits.SIGN_UPS.spend("someone")
-    with pytest.raises(ZeroDivisionError), unsynced_transaction():
-        _ = 1 / 0
-    assert (log_syncs, commits_wait()) == ([], "on")
-    with transaction.atomic():
-        limits.SIGN_UPS.spend("someone else")
-    assert log_syncs == [True]
-
-
-@needs_sqlite
-def test_an_upload_of_several_files_waits_once_when_all_are_stored(transactional_db, monkeypatch):
-    visitor, stored_at_sync = Visitor.signed_in("ada"), []
-    monkeypatch.setattr(
-        disk, "sync_contents", lambda _log: stored_at_sync.append(Upload.objects.count())
-    )
-    results_of(visitor, *(files.evf(win_in(seconds)) for seconds in (16, 32, 48)))
-    assert stored_at_sync == [3]
-
-
-@needs_sqlite
-def test_a_move_whose_sync_fails_is_not_acknowledged_and_is_then_made_once(
-    transactional_db, monkeypatch
-):
-    game = Visitor().imported(A)
-    with monkeypatch.context() as broken:
-        broken.setattr(disk, "sync_contents", Mock(side_effect=OSError(errno.EIO, "I/O error")))
-        assert game.post("moves/", moves="3 3 m", tab="one", number=1).status_code == 503
-    assert game.post("moves/", moves="3 3 m", tab="one", number=1).status_code == 302
-    assert StoredMove.objects.count() == 1
-
-
-@needs_sqlite
-def test_the_log_of_a_linked_database_is_found_beside_the_real_file(transactional_db, tmp_path):
-    settings = {**connection.settings_dict, **environment.database(tmp_path)}
-    (real := tmp_path / "elsewhere").touch()
-    settings["NAME"].symlink_to(real)
-    with closing(type(connections["default"])(settings)) as site:
-        site.set_autocommit(False, force_begin_transaction_with_broken_autocommit=True)
-        site.cursor().execute("CREATE TABLE kept (id)")
-        site.commit()
-        assert site._log.stat().st_size > 0
-
-
-@needs_postgresql
-def test_on_postgresql_only_the_count_of_a_limit_goes_without_a_sync(transactional_db):
+def test_only_the_count_of_a_limit_goes_without_a_sync(transactional_db):
     with unsynced_transaction():
         assert commits_wait() == "off"
     assert commits_wait() == "on"

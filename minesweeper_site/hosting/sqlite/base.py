@@ -35,11 +35,6 @@ def _turn_file(database: str) -> IO[str]:
     return Path(f"{database}.lock").open("a")
 
 
-@cache
-def _log_of(database: str) -> Path:
-    return Path(f"{Path(database).resolve()}-wal")  # SQLite follows a link to the database
-
-
 class _Features(features.DatabaseFeatures):
     minimum_database_version = (3, 33)  # for UPDATE FROM, which stores every move
 
@@ -55,7 +50,6 @@ class _Client(client.DatabaseClient):
 class DatabaseWrapper(base.DatabaseWrapper):
     client_class = _Client
     features_class = _Features
-    skips_sync = False  # see `common.unsynced`
     _has_turn = False
     _next_checkpoint = 0.0
 
@@ -90,10 +84,6 @@ class DatabaseWrapper(base.DatabaseWrapper):
         if self.connection is not None and not self.connection.in_transaction:
             self._checkpoint()
 
-    @property
-    def _is_durable(self) -> bool:
-        return bool(self.settings_dict["DURABILITY"] == "full") and not self.is_in_memory_db()
-
     def _start_transaction_under_autocommit(self) -> None:
         patience = self.settings_dict["OPTIONS"]["timeout"]
         deadline = time.monotonic() + patience
@@ -101,8 +91,6 @@ class DatabaseWrapper(base.DatabaseWrapper):
             raise OperationalError("database is locked")
         self._has_turn = True
         try:
-            if self._is_durable:
-                self.connection.execute("PRAGMA synchronous=normal")  # see _commit
             self._take_turn_file(deadline)
             left = deadline - time.monotonic()
             # Another program may hold SQLite's own lock. The time spent in the queue counts.
@@ -121,26 +109,9 @@ class DatabaseWrapper(base.DatabaseWrapper):
             self.connection.execute(f"PRAGMA busy_timeout={int(1000 * usual)}")
 
     def _commit(self) -> None:
-        """SQLite would wait for the disk with its write lock held, so we sync the log afterwards.
-
-        A transaction that wrote nothing syncs too. It may have read a commit that is not yet on the
-        disk, and its caller may be about to acknowledge that, as for a move that was sent twice.
-        """
         super()._commit()  # type: ignore[misc]  # on failure Django rolls back, ending the turn
-        needs_sync = self._has_turn and not self.skips_sync
         self._end_turn()
-        if needs_sync:
-            self.sync_log()
         self._checkpoint()
-
-    def sync_log(self) -> None:
-        """Put every commit so far on the disk, if the site is set to wait for that."""
-        if self._is_durable:
-            self.ensure_connection()  # the log is there only while some connection is open
-            try:
-                disk.sync_contents(self._log)
-            except OSError as error:
-                raise OperationalError(f"disk I/O error: {error}") from error
 
     def _rollback(self) -> None:
         try:
@@ -160,9 +131,6 @@ class DatabaseWrapper(base.DatabaseWrapper):
             with suppress(OSError):
                 locks.unlock(_turn_file(self.settings_dict["NAME"]))
             _turn.release()
-            if self._is_durable:  # for writes outside a transaction, which SQLite syncs itself
-                with suppress(sqlite3.ProgrammingError):  # the connection has closed
-                    self.connection.execute("PRAGMA synchronous=full")
 
     def _take_turn_file(self, deadline: float) -> None:
         """Queue at the lock file. It only keeps writers in order, so failing to get it is safe."""
@@ -184,8 +152,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
     @property
     def _log(self) -> Path:
-        """SQLite has no lock on this file, so opening and closing it cannot drop one."""
-        return _log_of(self.settings_dict["NAME"])
+        return Path(f"{self.settings_dict['NAME']}-wal")
 
     def _is_log_full(self) -> bool:
         with suppress(OSError):
@@ -210,8 +177,9 @@ class DatabaseWrapper(base.DatabaseWrapper):
         # The commit has succeeded whatever happens here, and a later one will try again.
         with suppress(OSError, sqlite3.Error, DatabaseError):
             self.ensure_connection()
-            disk.sync_contents(self._log)  # the slow part, done while others can still write
-            disk.sync_contents(self._log)  # and what they wrote meanwhile
+            with self._log.open("r+b") as file:  # SQLite has no lock on it for closing to drop
+                os.fsync(file.fileno())  # the slow part, done while others can still write
+                os.fsync(file.fileno())  # and what they wrote meanwhile
             if not self._is_log_full():  # another process has seen to it
                 return
             self._copy_log_under_lock()

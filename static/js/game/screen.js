@@ -9,8 +9,6 @@ const REPLACED_ONLY_IF_CHANGED = ["heading", "standing", "session", "who"];
 // An open result is replaced only if moderation or a sign-in changed it, so its details stay open.
 const isSameResult = (old, panel) =>
   !old.hidden && ["moderation", "owner"].every((key) => old.dataset[key] === panel.dataset[key]);
-const isModerated = (old, panel) =>
-  !old.hidden && !panel.hidden && old.dataset.moderation !== panel.dataset.moderation;
 // In a room, the whole result is one heading.
 const titleOf = (result) => (result.querySelector("h2") ?? result).textContent.trim();
 
@@ -87,7 +85,8 @@ export class Screen {
     if (!old || (panel.id === "outcome" && isSameResult(old, panel))) return;
     if (REPLACED_ONLY_IF_CHANGED.includes(panel.id) && old.isEqualNode(panel)) return;
     const focused = old.contains(document.activeElement) && document.activeElement.id;
-    if (panel.id === "outcome" && isModerated(old, panel)) say(titleOf(panel));
+    const isNewlyVoided = panel.dataset.moderation === "void" && old.dataset.moderation !== "void";
+    if (isNewlyVoided) say(titleOf(panel));
     old.replaceWith(panel);
     htmx.process(panel);
     if (focused) byId(focused)?.focus();

@@ -13,6 +13,9 @@ export function announce(text) {
   byId("room-announcer").replaceChildren(text);
 }
 
+// Removes the last text, which can still be found by browsing. That makes no sound.
+export const clearAnnouncement = () => byId("room-announcer").replaceChildren();
+
 // Announces once nothing has been said for a while. A newer text replaces one that is waiting.
 export function announceLater(text) {
   clearTimeout(timer);

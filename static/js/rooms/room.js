@@ -12,7 +12,7 @@ import {
 import "../stay-awake.js";
 import { fitBoards, nameOf, showBoards, styleCrew } from "../watched-boards.js";
 import { fill, setText, words } from "../words.js";
-import { announce, announceLater } from "./announcements.js";
+import { announce, announceLater, clearAnnouncement } from "./announcements.js";
 
 const POLL_MS = 1000;
 const POLL_TIMEOUT_MS = 8000;
@@ -112,8 +112,8 @@ export class Room {
     markOwn(this.root, this.state.you);
     if (message.dataset.msLeft) countDown(this.state);
     const hasNewStatus = this.state.status !== before.status;
-    const hasNewResult = shownResult() !== resultBefore; // as when staff void one
-    if (hasNewStatus || hasNewResult) announce([headline(), ownResult].filter(Boolean).join(". "));
+    if (shownResult() !== resultBefore) clearAnnouncement(); // it told of the earlier result
+    if (hasNewStatus) announce([headline(), ownResult].filter(Boolean).join(". "));
     else if (headline() !== headlineBefore) announceLater(headline());
     this.page.changed?.(this.state, before);
   }
