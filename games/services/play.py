@@ -129,8 +129,6 @@ def _make_and_commit(requests: Sequence[MoveRequest], now: datetime | None) -> l
                 outcomes[public_id] = list(_in_turn(lock_game(public_id), own))
         results = [each for own in outcomes.values() for each in own if type(each) is MoveResult]
         store_results(results, now)
-        if not results:
-            transaction.set_rollback(True)  # a commit would wait for the disk for nothing
     return [outcomes[request.public_id].pop(0) for request in requests]
 
 

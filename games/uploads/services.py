@@ -35,7 +35,6 @@ from minesweeper_site.common import limits, prepared
 from minesweeper_site.common.compiled import compiled
 from minesweeper_site.common.refusals import ConflictError, RefusedError, UnavailableError
 from minesweeper_site.common.threads import release_connection
-from minesweeper_site.common.unsynced import one_sync
 
 MOST_REPLAYS = 5000
 MOST_CLICKS = 1_000_000
@@ -55,7 +54,6 @@ class Outcome(NamedTuple):
     refusal: RefusedError | None = None
 
 
-@one_sync()
 def upload_all(player: Player, files: list[File[bytes]], skip: int = 0) -> list[Outcome]:
     """Each game stands alone. But if the first must wait, then so must the whole request.
 

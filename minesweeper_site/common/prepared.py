@@ -53,7 +53,8 @@ class Columns(Generic[M]):
     def from_json(self) -> tuple[str, list[str]]:
         """SQL for a table made of one parameter, a JSON array of rows, and for each field in it."""
         if self.database.vendor != "postgresql":
-            # Without the OFFSET, SQLite would write out a row's JSON again for each of its fields.
+            # The OFFSET stops SQLite from flattening this subquery, which would make it write out
+            # a row's JSON again for each field.
             rows = "(SELECT value FROM json_each(%s) LIMIT -1 OFFSET 0)"
             return rows, [f"json_extract(value,'$[{n}]')" for n in range(len(self.fields))]
         types = enumerate(field.db_type(self.database) for field in self.fields)

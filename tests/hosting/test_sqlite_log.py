@@ -125,3 +125,15 @@ def test_the_durability_setting_reaches_sqlite(db, tmp_path, monkeypatch, durabi
     site.create_file()
     with closing(site), site.cursor() as cursor:
         assert cursor.execute("PRAGMA synchronous").fetchone() == (synchronous,)
+
+
+def test_the_log_of_a_linked_database_is_folded_too(transactional_db, tmp_path, monkeypatch):
+    monkeypatch.setattr(base, "WAL_LIMIT_BYTES", LIMIT)
+    monkeypatch.setattr(base.DatabaseWrapper, "_next_checkpoint", 0)
+    site = base.DatabaseWrapper({**connection.settings_dict, **environment.database(tmp_path)})
+    (real := tmp_path / "elsewhere").touch()
+    site.settings_dict["NAME"].symlink_to(real)
+    with closing(site), site.cursor() as cursor:
+        cursor.execute(f"CREATE TABLE ballast AS SELECT randomblob({LIMIT})")
+        site.close_if_unusable_or_obsolete()
+        assert real.stat().st_size > LIMIT

@@ -152,7 +152,8 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
     @property
     def _log(self) -> Path:
-        return Path(f"{self.settings_dict['NAME']}-wal")
+        """If the database is a link, SQLite keeps the log beside the real file."""
+        return Path(f"{Path(self.settings_dict['NAME']).resolve()}-wal")
 
     def _is_log_full(self) -> bool:
         with suppress(OSError):
