@@ -24,6 +24,7 @@ from games.training import limits
 from games.training.models import Attempt, Learner, StoredPuzzle, StudiedGame
 from games.training.selectors import twins_of, unstudied_games
 from games.training.services.learners import changing_learner, update_twins
+from minesweeper_site.common import prepared
 from minesweeper_site.common.compiled import compiled
 from minesweeper_site.common.refusals import ConflictError, NotFoundError
 
@@ -91,7 +92,7 @@ def _serve(learner: Learner, attempt: Attempt | None) -> StoredPuzzle | None:
     if not (attempt and attempt.puzzle):
         return None
     attempt.cell, attempt.served_at = None, timezone.now()
-    attempt.save(update_fields=["cell", "served_at"])
+    prepared.bulk_update([attempt], ("cell", "served_at"))
     update_twins(learner, attempt.puzzle, served_at=attempt.served_at)
     return attempt.puzzle
 
@@ -146,7 +147,7 @@ def _store(learner: Learner, puzzle: StoredPuzzle, made: MistakePuzzle, game: Ga
         else:
             attempt.due_at, attempt.streak = twin.due_at, twin.streak
             attempt.served_at = twin.served_at
-    attempt.save()
+    prepared.create(attempt)
 
 
 def _puzzles_in(player: Player, game: Game, numbers: set[int]) -> dict[int, MistakePuzzle]:
