@@ -10,6 +10,7 @@ from games.players import Player
 from games.selectors.lookup import find_game
 from games.services.play import MoveRequest, MoveResult, make_together
 from games.services.step import Batch, FreshMines, MinesNeeded, MoveRow, PlayState, Setup, take_step
+from minesweeper_site.common.limits import BATCHED_MOVES
 from minesweeper_site.common.refusals import ConflictError, NotFoundError
 from tests.boards import layout
 from tests.views.reading import everything_stored
@@ -153,3 +154,9 @@ def test_each_refusal_is_in_its_own_players_language(guest):
     request = request_for(game, "9 9 r")
     english, spanish = make_together([request._replace(language=each) for each in ("en", "es")])
     assert ("off the board" in str(english), "tablero" in str(spanish)) == (True, True)
+
+
+def test_a_move_that_ends_the_game_counts_once_against_the_limit(guest):
+    request = request_for(guest.imported("*.* ... ..."), "1 3 r; 2 1 r")
+    (result,) = make_together([request])
+    assert (result.step.ending, BATCHED_MOVES.unpaid) == ("won", {"127.0.0.1": 2})
