@@ -113,6 +113,26 @@ def test_a_slow_reload_just_after_a_stroke_keeps_the_stroke(visit):
     analyst.sees(SMALL.having("1", (2, 3)))
 
 
+def test_a_reload_that_begins_just_before_the_address_changes_keeps_the_stroke(tab):
+    """The browser has chosen what to load, and the page hears of it only after the change."""
+    page, drawn = tab.page, SMALL.having("1", (2, 3))
+    page.add_init_script("addEventListener('beforeunload', () => self.justBefore?.())")
+    analyst = Analyst(tab, SMALL.address)
+    before = page.url
+    tab.cell(2, 3).click()
+    analyst.has_address(drawn)
+    page.evaluate(
+        """([before, after]) => {
+            history.replaceState(null, "", before);
+            self.justBefore = () => history.replaceState(null, "", after);
+        }""",
+        [before, page.url],
+    )
+    page.reload()
+    expect(page.locator("#exercise[data-ready]")).to_be_attached()
+    analyst.sees(drawn)
+
+
 def test_an_expert_size_keeps_the_drawing(analyst):
     analyst.type_size(width=30, height=16, mines=99)
     analyst.press("Set")

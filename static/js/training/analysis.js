@@ -7,7 +7,14 @@ import { pointOf } from "../game/cells.js";
 import { keyOf, listenToGridKeys } from "../game/keyboard.js";
 import { say } from "../game/screen.js";
 import { recall, remember } from "../storage.js";
-import { addressText, fragmentText, keepInAddress, returnToLatest } from "./analysis/address.js";
+import {
+  addressText,
+  fragmentText,
+  keepInAddress,
+  previousAddressText,
+  returnToLatest,
+  wasReloaded,
+} from "./analysis/address.js";
 import { box, scrollToOutcome, showFields, sizeFields } from "./analysis/fields.js";
 import { load } from "./analysis/files.js";
 import { showPosition } from "./analysis/minefield.js";
@@ -65,7 +72,8 @@ function onIdle() {
 }
 
 function save() {
-  remember("analysis", { ...timeline.nearest, address: addressOnLeaving ?? addressText() });
+  const address = addressOnLeaving ?? addressText();
+  remember("analysis", { ...timeline.nearest, address, previousAddress: previousAddressText() });
 }
 
 const contentOf = ({ incoming }) => incoming?.file?.base64 ?? incoming?.text;
@@ -186,7 +194,8 @@ function arrive(text, isPosted = false) {
   addressOnLeaving = null;
   const saved = recall("analysis");
   if (saved) timeline = new Timeline(saved);
-  const isNew = isPosted || (addressText() && addressText() !== saved?.address);
+  const ownAddresses = [saved?.address, wasReloaded() && saved?.previousAddress];
+  const isNew = isPosted || (addressText() && !ownAddresses.includes(addressText()));
   if (isNew) enter(states.withPasted(timeline.now, tidy(text)));
   else resume();
 }
