@@ -1,6 +1,5 @@
 """A game and its board by their ID. Nearly every request asks this, so its SQL is prepared once."""
 
-import json
 from collections.abc import Iterable
 
 from django.db import DEFAULT_DB_ALIAS, connections
@@ -9,7 +8,7 @@ from django.db.models import QuerySet
 
 from games.models import Board, Game
 from minesweeper_site.common.compiled import compiled
-from minesweeper_site.common.prepared import Columns, JsonStrings, for_each_connection
+from minesweeper_site.common.prepared import Columns, JsonStrings, as_json, for_each_connection
 
 
 @for_each_connection
@@ -42,7 +41,7 @@ def find_game(public_id: str, *, lock: bool = False) -> Game | None:
 
 def lock_versions(public_ids: Iterable[str]) -> dict[str, int]:
     """Lock games, always in the same order so as not to deadlock, and return their versions."""
-    return dict(_versions(json.dumps(list(public_ids)))[:])
+    return dict(_versions(as_json(list(public_ids)))[:])
 
 
 @compiled

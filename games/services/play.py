@@ -139,7 +139,8 @@ def _from_cache(request: MoveRequest) -> MoveResult | None:
         with suppress(RefusedError):
             outcome = _work_out(game, request)
             if isinstance(outcome, MoveResult) and not outcome.step.ending:
-                return _counted(outcome, request.player)
+                _count_against_limit(request.player, outcome.step)
+                return outcome
     return None
 
 
@@ -154,18 +155,17 @@ def _in_turn(game: Game | None, requests: Sequence[MoveRequest]) -> Iterator[Out
             with translation.override(request.language) if request.language else nullcontext():
                 outcome = _work_out(game, request)
                 if isinstance(outcome, MoveResult):
-                    game = _counted(outcome, request.player).game
-                    is_ending = outcome.step.ending is not None
+                    _count_against_limit(request.player, outcome.step)
+                    game, is_ending = outcome.game, outcome.step.ending is not None
         except RefusedError as refusal:
             yield refusal
         else:
             yield outcome
 
 
-def _counted(result: MoveResult, player: Player) -> MoveResult:
-    if result.step.rows:
-        limits.BATCHED_MOVES.spend(player.client, len(result.step.rows))
-    return result
+def _count_against_limit(player: Player, step: Step) -> None:
+    if step.rows:
+        limits.BATCHED_MOVES.spend(player.client, len(step.rows))
 
 
 def _work_out(game: Game | None, request: MoveRequest) -> MoveResult | Preparation:

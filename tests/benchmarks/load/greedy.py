@@ -252,8 +252,7 @@ async def _puzzle_answers(server):
     pupils = [await Greedy(server).arrive() for _ in range(40)]
     for pupil in pupils:
         pupil.address, pupil.statuses = pupils[0].address, pupils[0].statuses
-        head = await pupil.request("POST", "/puzzles/next/")
-        pupil.url = re.search(r"location: (\S+)", head)[1]
+        pupil.url = await pupil.redirect("POST", "/puzzles/next/")
         (position,) = read_positions(Caller(server).get(pupil.url + "map.txt").text)
         pupil.answer = urlencode({"moves": f"{position.grid.point(position.cells.index('#'))} r"})
     await asyncio.gather(
