@@ -13,14 +13,14 @@ from django_stubs_ext import StrOrPromise
 
 from games.engine import sizes
 from games.engine.grid import Grid
-from games.engine.laying import Start
+from games.engine.laying import FAIR_STARTS, Logic, Start, most_mines_with_opening
 from games.engine.rules import DEFAULT_HEALTH, MAX_HEALTH, RuleSet
 from games.engine.sizes import PRESETS, Bounds
 from games.formats.boards import BoardFile, read_board
 from games.formats.errors import FileTooLargeError, FormatError, ReaderBusyError
 from games.formats.lines import MAX_CHARACTERS
-from games.models import Board, Size, Span
-from games.models.board import START_CHOICES
+from games.models import Board, Size
+from games.models.board import LOGIC_CHOICES, START_CHOICES
 from games.models.game import ENDED, MAX_NAME_LENGTH, RULE_CHOICES
 from games.models.participant import MAX_NICKNAME_LENGTH
 from games.phrases import reason_of
@@ -30,11 +30,11 @@ from minesweeper_site.accounts.likeness import BLANKS
 from minesweeper_site.accounts.names import require_allowed
 from minesweeper_site.common.refusals import TooLargeError, UnavailableError
 
-_PRESET_CHOICES = [(size.value, size.label) for size in Size if size in PRESETS]
 SIZE_CHOICES = [(size.value, size.label) for size in Size if size != Size.IMPORTED]
 _SAMPLE_BOARD = "*..*....\n......*.\n.*......"
 _JOINERS = "\u200c\u200d"  # zero-width, but some scripts and emoji need them
 ANY = ("", _("Any"))
+EVIL_TERMS = {"start": Start.NO_GUESS.value, "logic": Logic.DEEP.value}
 
 
 class Option(NamedTuple):
@@ -115,14 +115,26 @@ class NewGameForm(RulesForm):
     start = forms.ChoiceField(
         label=pgettext_lazy("noun", "Start"), choices=START_CHOICES, required=False
     )
+    logic = forms.ChoiceField(label=_("Logic"), choices=LOGIC_CHOICES, required=False)
 
     start_options = _options(
         START_CHOICES,
         {
             Start.OPENING: _("The first cell opens an area"),
+            Start.FAIR: _("When you have to guess, you are always right"),
+            Start.STRICT: _("Like Fair, but a guess that you did not need always hits a mine"),
             Start.NO_GUESS: _("Logic alone clears the board"),
             Start.SAFE: _("The first cell is no mine"),
             Start.RANDOM: _("Even the first cell may be a mine"),
+        },
+    )
+    logic_options = _options(
+        LOGIC_CHOICES,
+        {
+            Logic.ANY: _("Logic alone clears the board"),
+            Logic.SIMPLE: _("One number at a time is enough"),
+            Logic.PATTERNS: _("You will need to compare two numbers"),
+            Logic.DEEP: _("You will need three numbers or more at once"),
         },
     )
 
@@ -142,8 +154,14 @@ class NewGameForm(RulesForm):
     def clean_start(self) -> str:
         return str(self.cleaned_data["start"] or Start.OPENING)
 
+    def clean_logic(self) -> str:
+        is_used = self.cleaned_data.get("start") == Start.NO_GUESS
+        return str((is_used and self.cleaned_data["logic"]) or Logic.ANY)
+
     def clean(self) -> None:
         size = self.cleaned_data.get("size")
+        if size == Size.EVIL:
+            self.cleaned_data |= EVIL_TERMS
         if size in PRESETS:
             self.grid, self.mine_count = PRESETS[size].grid, PRESETS[size].mine_count
         elif size == Size.CUSTOM:
@@ -158,9 +176,28 @@ class NewGameForm(RulesForm):
 
     def _clean_mines(self, grid: Grid, bounds: Bounds) -> None:
         self.grid, self.mine_count = grid, self._number("mines", bounds) or 0
+        if self.cleaned_data.get("start") == Start.NO_GUESS:
+            self._check_no_guess(grid)
+        elif self.cleaned_data.get("start") in FAIR_STARTS:
+            self._check_fair(grid)
+
+    def _check_fair(self, grid: Grid) -> None:
+        most = most_mines_with_opening(grid)
+        if grid.height > sizes.CUSTOM_HEIGHT.high or not most:
+            wrong_side = _(
+                "A fair board's side is from 4 to %(most)s. Change it, or choose another start."
+            )
+            self.add_error("side", wrong_side % {"most": sizes.CUSTOM_HEIGHT.high})
+        elif self.mine_count > most:
+            message = ngettext(
+                "A fair board begins with an opening, so this size takes at most %(count)s mine.",
+                "A fair board begins with an opening, so this size takes at most %(count)s mines.",
+                most,
+            )
+            self.add_error("mines", message % {"count": most})
+
+    def _check_no_guess(self, grid: Grid) -> None:
         most = most_no_guess_mines(grid)
-        if self.cleaned_data.get("start") != Start.NO_GUESS:
-            return
         if not most:
             too_small = _(
                 "Too small for no-guess: the opening would cover the whole board. "
@@ -178,10 +215,13 @@ class NewGameForm(RulesForm):
             self.add_error("mines", message % {"count": most})
 
     def choice(self) -> dict[str, Any]:
-        """The fields that this size uses, to fill in the form again next time."""
+        """The fields that the player chose for this game, to fill in the form again next time."""
+        chosen = self.cleaned_data
         shape = {"custom": ["width", "height", "mines"], "square": ["side", "mines"]}
-        names = ["size", "rules", "health", "start", *shape.get(self.cleaned_data["size"], [])]
-        return {name: self.cleaned_data[name] for name in names}
+        names = ["size", "rules", "health", *shape.get(chosen["size"], [])]
+        if chosen["size"] != Size.EVIL:
+            names += ["start", "logic"] if chosen["start"] == Start.NO_GUESS else ["start"]
+        return {name: chosen[name] for name in names}
 
 
 class ImportForm(RulesForm):
@@ -252,17 +292,6 @@ class HistoryForm(forms.Form):
             ("efficiency", _("Least efficient")),
         ],
     )
-
-
-class LeaderboardForm(forms.Form):
-    size = SizeField(label=_("Size"), required=False, choices=_PRESET_CHOICES)
-    start = forms.ChoiceField(
-        label=pgettext_lazy("noun", "Start"), required=False, choices=START_CHOICES
-    )
-    flags = forms.ChoiceField(
-        label=_("Flags"), required=False, choices=[("any", _("Any")), ("none", _("No-flag"))]
-    )
-    period = forms.ChoiceField(label=_("Period"), required=False, choices=Span.choices)
 
 
 class MoveNumberForm(forms.Form):

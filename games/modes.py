@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 from games import contests
 from games.contests import Contest
 from games.days import day_of
+from games.engine.laying import Logic
 from games.engine.sizes import PRESETS
 from games.models import Game, Size, Status
 from games.players import Player
@@ -42,6 +43,7 @@ class Mode:
     counts_in_record = True  # wins, losses and the site's statistics
     counts_in_streaks = True  # and in the figures by size
     counts_mistakes = True  # its mistakes become puzzles and count in the training statistics
+    may_move_mines = False  # on a fair board: it needs mines that no other game shares
     is_reopened_by_link = False  # an unfinished game is resumed from its event's page
     is_played_here = True  # if False, it is left out of history, and deleting removes its result
     listed_at = "history"  # the URL name of the page that lists it once it has ended
@@ -203,7 +205,7 @@ class Mode:
         if game.hits:
             return _("a mine was hit.")
         if game.hinted:
-            return _("a hint or the risk overlay was used.")
+            return _("a hint, the risk overlay or one-click marking was used.")
         if game.clock.at(self.now).interrupted:
             return _("the game was paused, or left for over 10 minutes.")
         if game.has_ended and game.status != Status.WON:
@@ -215,12 +217,15 @@ class New(Mode):
     """Mines laid for this game alone."""
 
     origin, label = "new", "New board"
+    may_move_mines = True
 
     @property
     def why_off_table(self) -> str | None:
         game = self.game
         if game.size not in PRESETS:
-            return _("only small, medium and expert are ranked.")
+            return _("only small, medium, expert and Evil are ranked.")
+        if game.size != Size.EVIL and game.board.logic != Logic.ANY:
+            return _("a level of logic was chosen.")
         if reason := self._why_not_clean():
             return reason
         least = PRESETS[game.size].min_ranked_bbbv

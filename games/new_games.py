@@ -28,13 +28,14 @@ def start_game(player: Player, form: NewGameForm, fields: Mapping[str, Any]) -> 
     first_move = Batch(f"{fields['cell']} r") if "cell" in fields else None
     if first_move and len(read_batch(first_move.text, form.grid)) > 1:
         raise RefusedError(_("The first cell is a column and a row, such as 3 4."))
-    choice = form.choice()
+    choice = form.cleaned_data
     game = starting.new_game(
         player,
         choice["size"],
         form.grid,
         form.mine_count,
         start=choice["start"],
+        logic=choice["logic"],
         rules=choice["rules"],
         health=choice["health"],
         key=fields.get("key", ""),

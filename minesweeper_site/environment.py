@@ -298,7 +298,7 @@ def mail_sender() -> str:
 
 def speed_limits() -> dict[str, float]:
     """The 3BV/s above which a win waits for staff, by size."""
-    limits = {"small": 15.0, "medium": 10.0, "expert": 10.0}
+    limits = {"small": 15.0, "medium": 10.0, "expert": 10.0, "evil": 10.0}
     for entry in filter(None, text("MINESWEEPER_SPEED_LIMITS").split(",")):
         size, _, limit = (part.strip() for part in entry.partition("="))
         if size not in limits or not limit.replace(".", "", 1).isdecimal():

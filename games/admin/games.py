@@ -65,7 +65,7 @@ class GameAdmin(ReadOnlyListAdmin[Game]):
     ]
     list_filter = ["moderation", ResultFilter, "size", "rules", ModeFilter, "ranked", OwnerFilter]
     list_fields = (
-        *("public_id", "name", "size", "no_guess", "rules", "status", "created_at", "ended_at"),
+        *("public_id", "name", "size", "board_kind", "rules", "status", "created_at", "ended_at"),
         *("first_cell", "elapsed_ms", "moderation", "scouted_at", "too_lucky", "ranked"),
         *("daily_entry", "user__username", "team__name", "board__day"),
     )

@@ -13,7 +13,7 @@ from games.demo.training import train
 from games.engine.grid import Grid
 from games.engine.laying import Start
 from games.engine.rules import DEFAULT_HEALTH, RuleSet
-from games.engine.sizes import PRESETS
+from games.engine.sizes import CLASSIC_PRESETS
 from games.models import Game, Size
 from games.players import Player
 from games.services import saves
@@ -25,7 +25,7 @@ from games.services.starting import new_game
 from games.services.step import Batch
 
 _BOARDS: dict[str, tuple[Grid, int]] = {
-    **{size: (preset.grid, preset.mine_count) for size, preset in PRESETS.items()},
+    **{size: (preset.grid, preset.mine_count) for size, preset in CLASSIC_PRESETS.items()},
     Size.CUSTOM: (Grid(20, 12), 35),
     Size.SQUARE: (Grid(10, 10), 14),
 }

@@ -22,10 +22,10 @@ from games.services.step import Step
 # What can change during play, and shows in the panels beside the board.
 PANEL_FIELDS = (
     *("user_id", "guest_key", "name", "origin", "challenge_id", "first_attempt", "start_cell"),
-    *("no_guess", "hinted", "shows_risks", "daily_entry", "scouted_at", "moderation"),
+    *("board_kind", "shows_risks", "daily_entry", "scouted_at", "moderation"),
 )
 
-_panel_values = attrgetter(*PANEL_FIELDS)
+_panel_values = attrgetter(*PANEL_FIELDS, "hinted")  # a move can set that one too
 _NOT_ZERO = re.compile(rb"[^\0]")
 
 

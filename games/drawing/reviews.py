@@ -49,6 +49,7 @@ _MOVES = {
     Action.QUESTION: _("Question mark %(cell)s"),
     Action.SET: _("Mark %(cell)s"),
     Action.CLEAR: _("Unmark %(cell)s"),
+    Action.MARK_AROUND: _("Mark around %(cell)s"),
 }
 
 

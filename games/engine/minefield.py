@@ -92,9 +92,9 @@ class Minefield:
         index = self.grid.index(move.point)
         match move.action:
             case Action.REVEAL:
-                return self._reveal([index])
+                return self._reveal(self._openable([index]))
             case Action.CHORD:
-                return self._chord(index)
+                return self._reveal(self._chorded(index))
             case Action.MARK:
                 return self._toggle(index, _MARKED)
             case Action.QUESTION:
@@ -103,6 +103,15 @@ class Minefield:
                 return self._note(index, _MARKED)
             case Action.CLEAR:
                 return self._note(index, _COVERED)
+            case Action.MARK_AROUND:
+                return self._mark_around(index)
+
+    def aimed_at(self, move: Move) -> list[int]:
+        """The cells that a move would put at risk. What a flood opens beyond them is safe."""
+        index = self.grid.index(move.point)
+        if move.action is Action.REVEAL:
+            return self._openable([index])
+        return self._chorded(index) if move.action is Action.CHORD else []
 
     def _toggle(self, index: int, note: int) -> list[int]:
         return self._note(index, _COVERED if self._cells[index] == note else note)
@@ -115,15 +124,26 @@ class Minefield:
         self.marks += (after == _MARKED) - (before == _MARKED)
         return [index]
 
-    def _chord(self, index: int) -> list[int]:
+    def _mark_around(self, index: int) -> list[int]:
+        cells = self._cells
+        closed = [cell for cell in self.grid.neighbours(index) if cells[cell] not in _NUMBERS]
+        if cells[index] != _NUMBERS[len(closed)]:
+            return []
+        return [cell for cell in closed if self._note(cell, _MARKED)]
+
+    def _chorded(self, index: int) -> list[int]:
         cells, around = self._cells, self.grid.neighbours(index)
         states = [cells[cell] for cell in around]
         marks = states.count(_MARKED) + states.count(_HIT)
-        return self._reveal(around) if cells[index] == _NUMBERS[marks] else []
+        return self._openable(around) if cells[index] == _NUMBERS[marks] else []
 
-    def _reveal(self, targets: Iterable[int]) -> list[int]:
+    def _openable(self, indexes: Iterable[int]) -> list[int]:
+        cells = self._cells
+        return [index for index in indexes if cells[index] in _OPENABLE]
+
+    def _reveal(self, changed: list[int]) -> list[int]:
+        """Open these cells. The list grows by all that they flood."""
         cells, neighbours = self._cells, self.grid.neighbours
-        changed = [index for index in targets if cells[index] in _OPENABLE]
         if not changed:
             return changed
         if self._layout is None:

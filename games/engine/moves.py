@@ -15,6 +15,7 @@ class Action(StrEnum):
     # MARK toggles. These two set a state, so two players marking one cell never cancel each other.
     SET = "s"
     CLEAR = "u"
+    MARK_AROUND = "a"  # marks a number's covered neighbours, if they must all be mines
 
 
 class Move(NamedTuple):

@@ -16,11 +16,13 @@ class Bounds(NamedTuple):
     high: int
 
 
-PRESETS = {
+CLASSIC_PRESETS = {
     "small": Preset(Grid(8, 8), 10, 2),
     "medium": Preset(Grid(16, 16), 40, 30),
     "expert": Preset(Grid(30, 16), 99, 100),
 }
+# Evil is more than a shape: it is always a no-guess board of deep logic.
+PRESETS = CLASSIC_PRESETS | {"evil": Preset(Grid(30, 20), 130, 130)}
 
 CUSTOM_WIDTH = Bounds(8, 30)
 CUSTOM_HEIGHT = Bounds(8, 24)
@@ -29,7 +31,9 @@ SQUARE_SIDE = Bounds(MIN_SIDE, MAX_SIDE)
 
 
 def preset_of(grid: Grid, mine_count: int) -> str | None:
-    return next((name for name, each in PRESETS.items() if each[:2] == (grid, mine_count)), None)
+    """The preset that any board of this shape has."""
+    names = (name for name, each in CLASSIC_PRESETS.items() if each[:2] == (grid, mine_count))
+    return next(names, None)
 
 
 def custom_mines(grid: Grid) -> Bounds:

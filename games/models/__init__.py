@@ -1,4 +1,4 @@
-from games.models.board import Board, Size
+from games.models.board import Board, BoardKind, Size
 from games.models.challenge import Challenge, SeenBoard
 from games.models.game import Game, GameQuerySet, Moderation, Status
 from games.models.move import StoredMove
@@ -12,6 +12,7 @@ __all__ = [
     "ALL_SIZES",
     "BestTime",
     "Board",
+    "BoardKind",
     "Challenge",
     "Game",
     "GameQuerySet",

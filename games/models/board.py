@@ -5,34 +5,64 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext, pgettext_lazy
 
 from games.engine.grid import Grid
-from games.engine.laying import Start
+from games.engine.laying import FAIR_STARTS, Logic, Start
 from games.engine.layout import Layout
 from games.engine.sizes import preset_of
 
 START_CHOICES = [
     (Start.OPENING.value, _("Opening")),
+    (Start.FAIR.value, _("Fair")),
+    (Start.STRICT.value, _("Strict")),
     (Start.NO_GUESS.value, _("No-guess")),
     (Start.SAFE.value, pgettext_lazy("start", "Safe")),
     (Start.RANDOM.value, _("Random")),
 ]
+LOGIC_CHOICES = [
+    (Logic.ANY.value, pgettext_lazy("level of logic", "Any")),
+    (Logic.SIMPLE.value, pgettext_lazy("level of logic", "Simple")),
+    (Logic.PATTERNS.value, pgettext_lazy("level of logic", "Patterns")),
+    (Logic.DEEP.value, pgettext_lazy("level of logic", "Deep")),
+]
+
+
+class BoardKind(models.TextChoices):
+    """What a board promises about guesses. Each kind has its own tables.
+
+    The value is the start that stands for the kind in addresses.
+    """
+
+    ORDINARY = Start.OPENING.value, _("Ordinary")
+    FAIR = Start.FAIR.value, _("Fair")
+    NO_GUESS = Start.NO_GUESS.value, _("No-guess")
+
+    @classmethod
+    def of(cls, start: str) -> "BoardKind":
+        if start in FAIR_STARTS:
+            return cls.FAIR
+        return cls.NO_GUESS if start == Start.NO_GUESS else cls.ORDINARY
 
 
 class Size(models.TextChoices):
     SMALL = "small", _("Small")
     MEDIUM = "medium", _("Medium")
     EXPERT = "expert", _("Expert")
+    EVIL = "evil", _("Evil")
     CUSTOM = "custom", _("Custom")
     SQUARE = "square", _("Square")
     IMPORTED = "imported", _("Imported")  # the only boards that the site did not lay
 
 
 class Board(models.Model):
-    """Where the mines are. Fixed once laid, and shared by every game on the same mines."""
+    """Where the mines are. Every game on the same mines shares it.
+
+    It is fixed once laid, except while the one game that a fair board was laid for lasts.
+    """
 
     width = models.PositiveSmallIntegerField()
     height = models.PositiveSmallIntegerField()
     mine_count = models.PositiveSmallIntegerField("mines")
     start = models.CharField(max_length=8, choices=START_CHOICES, blank=True)  # blank: imported
+    logic = models.CharField(max_length=8, choices=LOGIC_CHOICES, default=Logic.ANY.value)
     bitmap = models.BinaryField(null=True)  # Layout.pack(); null until the first reveal
     start_cell = models.PositiveSmallIntegerField(null=True)  # the first cell revealed
     day = models.DateField("daily board of", null=True, unique=True)

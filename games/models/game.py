@@ -10,12 +10,13 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from games.engine.clock import Clock
+from games.engine.laying import Ruling, Start
 from games.engine.layout import Layout
 from games.engine.minefield import Minefield
 from games.engine.position import Position
 from games.engine.replay import Clicks
 from games.engine.rules import Rules, RuleSet
-from games.models.board import Board, Size
+from games.models.board import Board, BoardKind, Size
 from games.models.ids import ID_LENGTH, random_id
 from games.models.indexes import GAME_INDEXES
 from games.models.team import Team
@@ -99,6 +100,8 @@ class Game(models.Model):
     first_attempt = models.BooleanField(default=True)  # the player's first game on these mines
     size = models.CharField(max_length=8, choices=Size)
     no_guess = models.BooleanField(default=False)  # copied from the board, for the indexes
+    # From the board's start. Only the game that a fair board was laid for is fair.
+    board_kind = models.CharField(max_length=8, choices=BoardKind, default=BoardKind.ORDINARY)
     rules = models.CharField(max_length=8, choices=RULE_CHOICES)
     full_health = models.PositiveSmallIntegerField()
     start_cell = models.PositiveSmallIntegerField(null=True)  # highlighted before the first reveal
@@ -127,6 +130,7 @@ class Game(models.Model):
     hinted = models.BooleanField(default=False)
     shows_risks = models.BooleanField(default=False)
     tabs = models.JSONField(default=list)  # [tab, number of its last move], most recent last
+    rulings = models.JSONField(default=list)  # on a fair board: [number of a move, its `Ruling`]
 
     # The result
     ended_at = models.DateTimeField("ended", null=True)
@@ -182,7 +186,21 @@ class Game(models.Model):
             date = format_date(day, gettext("j F Y"))
             return gettext("Daily board, %(day)s") % {"day": date}
         size = str(Size(self.size).label)  # several times as fast as get_size_display
-        return gettext("%(size)s no-guess") % {"size": size} if self.no_guess else size
+        if self.board_kind == BoardKind.ORDINARY or self.size == Size.EVIL:
+            return size
+        if self.is_fair:
+            return gettext("%(size)s fair") % {"size": size}
+        return gettext("%(size)s no-guess") % {"size": size}
+
+    @property
+    def is_fair(self) -> bool:
+        """Whether the site moves unseen mines to keep a forced guess safe."""
+        return self.board_kind == Start.FAIR
+
+    @property
+    def rescues(self) -> list[int]:
+        """The numbers of the moves that were rescued."""
+        return [number for number, ruling in self.rulings if ruling == Ruling.RESCUED]
 
     @property
     def engine_rules(self) -> Rules:

@@ -13,8 +13,9 @@ from django.utils.translation import gettext
 from django_stubs_ext import StrOrPromise
 
 from games.engine.grid import Grid
+from games.engine.laying import Logic
 from games.models import Board, Game, Size, Status, Team
-from games.models.board import START_CHOICES
+from games.models.board import LOGIC_CHOICES, START_CHOICES
 from games.models.game import RULE_CHOICES
 from games.models.participant import Participant
 from games.rooms import codes
@@ -91,6 +92,7 @@ class Room(models.Model):
     height = models.PositiveSmallIntegerField()
     mine_count = models.PositiveSmallIntegerField("mines")
     start = models.CharField(max_length=8, choices=START_CHOICES)
+    logic = models.CharField(max_length=8, choices=LOGIC_CHOICES, default=Logic.ANY.value)
     rules = models.CharField(max_length=8, choices=RULE_CHOICES)
     full_health = models.PositiveSmallIntegerField()
     minutes = models.PositiveSmallIntegerField("time limit", null=True)
@@ -127,7 +129,11 @@ class Room(models.Model):
     def board(self) -> Board:
         """An unsaved board of the room's size, with no mines yet."""
         return Board(
-            width=self.width, height=self.height, mine_count=self.mine_count, start=self.start
+            width=self.width,
+            height=self.height,
+            mine_count=self.mine_count,
+            start=self.start,
+            logic=self.logic,
         )
 
     @property

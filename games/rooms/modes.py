@@ -137,6 +137,7 @@ class CoOp(InRoom):
     """One game, which belongs to the room's team."""
 
     origin, label = "co-op", "Co-op"
+    may_move_mines = True
     counts_in_record = counts_mistakes = False
 
     @property

@@ -30,4 +30,4 @@ def promised_first_cell(game: Game) -> int | None:
         return board.start_cell
     # A corner most often opens up an ordinary board; the middle most often a no-guess one.
     middle = Point((board.width + 1) // 2, (board.height + 1) // 2)
-    return board.grid.index(middle) if game.no_guess else 0
+    return board.grid.index(middle) if board.start == Start.NO_GUESS else 0

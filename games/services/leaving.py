@@ -5,7 +5,6 @@ from contextlib import suppress
 from datetime import datetime
 
 from games import access
-from games.engine.laying import Start
 from games.engine.moves import Action
 from games.engine.position import COVERED
 from games.models import Game, Size, Status
@@ -38,9 +37,9 @@ def next_game(player: Player, public_id: str, *, even_deleted: bool = False) -> 
                 if game.first_attempt:
                     return game
         size = board.size if game.size == Size.IMPORTED else game.size
-        terms = {"rules": game.rules, "health": game.full_health}
-        start = board.start or Start.OPENING
-        return on_new_mines(player, size, board.grid, board.mine_count, mode.now, start, **terms)
+        return on_new_mines(
+            player, size, board, mode.now, rules=game.rules, health=game.full_health
+        )
 
 
 def start_over(player: Player, public_id: str, now: datetime | None = None) -> Game:

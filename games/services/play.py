@@ -186,6 +186,8 @@ def _work_out(game: Game | None, request: MoveRequest) -> MoveResult | Preparati
     if not step.rows:
         return MoveResult(game, step, game)
     access.require_moves(mode)
+    if step.after.hinted and not game.hinted:
+        access.require_help(mode)
     after = game_after(game, step)
     if step.ending == Status.WON and mode_of(after).is_timed:
         if request.luck is None or request.luck.version != game.version:

@@ -10,13 +10,13 @@ from django.utils.translation import gettext as _
 
 from games import access
 from games.engine.grid import Grid
-from games.engine.laying import Start
+from games.engine.laying import Logic, Start
 from games.engine.moves import Action, Move
 from games.engine.position import COVERED
 from games.engine.replay import Clicks, Replay
 from games.engine.rules import Rules
 from games.formats.boards import BoardFile
-from games.models import Board, Game, Size, Status
+from games.models import Board, BoardKind, Game, Size, Status
 from games.models.ids import derived_id
 from games.modes import Imported, Mode, New, Practice
 from games.players import Player
@@ -58,6 +58,7 @@ def unsaved_game(
         origin=mode.origin,
         board=board,
         no_guess=board.start == Start.NO_GUESS,
+        board_kind=_kind_of(board, mode),
         rules=rules,
         full_health=Rules.named(rules, health).health,
         cells=COVERED * board.grid.area,
@@ -65,6 +66,11 @@ def unsaved_game(
         updated_at=now,
         **terms,
     )
+
+
+def _kind_of(board: Board, mode: type[Mode]) -> BoardKind:
+    kind = BoardKind.of(board.start)
+    return BoardKind.ORDINARY if kind is BoardKind.FAIR and not mode.may_move_mines else kind
 
 
 def open_at(game: Game, cell: int) -> None:
@@ -90,6 +96,7 @@ def new_game(
     start: str,
     rules: str,
     health: int,
+    logic: str = Logic.ANY,
     now: datetime | None = None,
     key: str = "",
 ) -> Game:
@@ -101,14 +108,21 @@ def new_game(
             terms["public_id"] = derived_id(f"{owner.key} {key}")
             if find_game(terms["public_id"]):
                 return own_game(owner, terms["public_id"])
-        return on_new_mines(owner, size, grid, mine_count, now or timezone.now(), start, **terms)
+        board = Board(
+            width=grid.width, height=grid.height, mine_count=mine_count, start=start, logic=logic
+        )
+        return on_new_mines(owner, size, board, now or timezone.now(), **terms)
 
 
-def on_new_mines(
-    player: Player, size: str, grid: Grid, mine_count: int, now: datetime, start: str, **terms: Any
-) -> Game:
+def on_new_mines(player: Player, size: str, like: Board, now: datetime, **terms: Any) -> Game:
+    """A game on a board with the shape, start and level of `like`, whose mines are not laid yet."""
     board = Board(
-        width=grid.width, height=grid.height, mine_count=mine_count, start=start, created_at=now
+        width=like.width,
+        height=like.height,
+        mine_count=like.mine_count,
+        start=like.start or Start.OPENING,
+        logic=like.logic,
+        created_at=now,
     )
     return create_game(player, New, prepared.create(board), now, size=size, **terms)
 
@@ -134,10 +148,14 @@ def create_board(file: BoardFile) -> Board:
 def accept_ordinary_board(player: Player, public_id: str) -> Game:
     """Turn a no-guess game whose mines could not be laid into one with an ordinary opening."""
     with changing_game(player, public_id) as game:
-        if not game.no_guess or game.board.bitmap is not None:
+        if game.board_kind != BoardKind.NO_GUESS or game.board.bitmap is not None:
             raise ConflictError(_("Only a no-guess game can change its board, before it begins."))
-        game.no_guess, game.board.start = False, Start.OPENING
-        game.board.save(update_fields=["start"])
+        if game.size == Size.EVIL:
+            raise ConflictError(_("Evil boards are always no-guess."))
+        game.no_guess = False
+        game.board_kind = BoardKind.ORDINARY
+        game.board.start, game.board.logic = Start.OPENING, Logic.ANY
+        game.board.save(update_fields=["start", "logic"])
     return game
 
 

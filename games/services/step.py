@@ -90,6 +90,7 @@ class PlayState(NamedTuple):
     elapsed_ms: int
     running_since: datetime | None
     interrupted: bool
+    hinted: bool
     tabs: list[list[Any]]
     updated_at: datetime
 
@@ -192,13 +193,15 @@ def take_step(
     clock = Clock(state.elapsed_ms, state.running_since, state.interrupted).at(now)
     first_cell, past_opening_at = state.first_cell, state.past_opening_at
     click_counts, ever_marked = Clicks(*state.click_counts), state.ever_marked
-    rows, changed = [], set[int]()
+    rows, changed, hinted = [], set[int](), state.hinted
     for place, move in enumerate(moves):
         cells = field.apply(move)
         changed.update(cells)
         click_counts = click_counts.after(move, cells)
         ever_marked = ever_marked or field.marks > 0
-        if cells and move.action in _UNCOVERING:
+        if cells and move.action is Action.MARK_AROUND:
+            hinted = True
+        elif cells and move.action in _UNCOVERING:
             if first_cell is None:
                 first_cell, clock = cells[0], clock.started(now)
             else:
@@ -228,6 +231,7 @@ def take_step(
         elapsed_ms=clock.elapsed_ms,
         running_since=clock.running_since,
         interrupted=clock.interrupted,
+        hinted=hinted,
         tabs=_remembering(state.tabs, batch, last_number),
         updated_at=now,
     )

@@ -10,7 +10,7 @@ from contextlib import suppress
 from random import Random
 
 from games.engine.grid import Grid
-from games.engine.laying import Start, has_room_for_opening, lay_mines
+from games.engine.laying import Start, has_room_for_opening, lay_mines, most_mines_with_opening
 from games.engine.layout import Layout
 from games.phrases import gettext as _
 from games.solver.bitboard import Bitboard
@@ -42,8 +42,7 @@ def most_no_guess_mines(grid: Grid) -> int:
 
     Denser boards can often be found, but they are mostly one solid block of mines.
     """
-    opening = min(grid.width, 3) * min(grid.height, 3)
-    return min(grid.area - opening, grid.area // 2)
+    return min(most_mines_with_opening(grid), grid.area // 2)
 
 
 def lay_no_guess(grid: Grid, mine_count: int, first: int, random: Random) -> Layout:

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from games.drawing.charts import Trend, day_label
 from games.drawing.trends import Measure, each_win_series
-from games.engine.sizes import PRESETS
+from games.engine.sizes import CLASSIC_PRESETS
 from games.models import Board, Size
 from games.uploads.selectors import Shape, Win
 
@@ -18,7 +18,7 @@ MOST_POINTS = 40
 
 
 def shape_label(board: Board) -> str:
-    return str(Size(board.size).label if board.size in PRESETS else board)
+    return str(Size(board.size).label if board.size in CLASSIC_PRESETS else board)
 
 
 def trend_of(shape: Shape, measure: Measure) -> Trend | None:

@@ -7,6 +7,7 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from games.access import has_seen
@@ -14,8 +15,10 @@ from games.days import site_today
 from games.drawing.panels import result_to_share
 from games.drawing.standing import standing_of
 from games.engine.laying import Start
-from games.forms import LeaderboardForm
+from games.engine.sizes import PRESETS
+from games.forms import SizeField
 from games.models import Size, Span
+from games.models.board import START_CHOICES
 from games.players import Player
 from games.selectors import daily, tables
 from games.services import sharing
@@ -23,6 +26,19 @@ from games.services.daily import start_daily
 from games.views.common import go_to, keeps_any_guest, keeps_guest, player_of, private
 from minesweeper_site.accounts.context import next_page
 from minesweeper_site.common.pages import cleaned
+
+_PRESET_CHOICES = [(size.value, size.label) for size in Size if size in PRESETS]
+
+
+class LeaderboardForm(forms.Form):
+    size = SizeField(label=_("Size"), required=False, choices=_PRESET_CHOICES)
+    start = forms.ChoiceField(
+        label=pgettext_lazy("noun", "Start"), required=False, choices=START_CHOICES
+    )
+    flags = forms.ChoiceField(
+        label=_("Flags"), required=False, choices=[("any", _("Any")), ("none", _("No-flag"))]
+    )
+    period = forms.ChoiceField(label=_("Period"), required=False, choices=Span.choices)
 
 
 class LeaderboardFilters(forms.Form):

@@ -7,11 +7,11 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
 from games.drawing.trends import MEASURE_CHOICES, MEASURES, activity_chart, trend_of
-from games.forms import LeaderboardForm
 from games.models import Size
 from games.selectors import profiles
 from games.selectors.history import with_occasions
 from games.views.common import player_of, private
+from games.views.competition import LeaderboardForm
 from minesweeper_site.common.pages import cleaned
 
 

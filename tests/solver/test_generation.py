@@ -125,11 +125,21 @@ def test_no_room_for_an_opening_is_a_refusal():
     assert most_no_guess_mines(Grid(3, 3)) == 0
 
 
-@pytest.mark.parametrize("start", Start)
-def test_each_start_keeps_its_promise(start):
+@pytest.mark.parametrize(
+    ("start", "promises"),
+    [
+        (Start.RANDOM, 0),
+        (Start.SAFE, 1),
+        (Start.OPENING, 2),
+        (Start.FAIR, 2),
+        (Start.STRICT, 2),
+        (Start.NO_GUESS, 3),
+    ],
+)
+def test_each_start_keeps_its_promise(start, promises):
     random = Random(6)
     layouts = [lay(Grid(8, 8), 14, 27, start, random) for _ in range(60)]
     safe = all(not layout.mined[27] for layout in layouts)
     blank = safe and all(layout.number(27) == 0 for layout in layouts)
     solvable = blank and all(clears(layout, 27) for layout in layouts)
-    assert safe + blank + solvable == list(Start).index(start)
+    assert safe + blank + solvable == promises

@@ -121,8 +121,8 @@ def test_a_change_to_any_field_of_a_game_reaches_its_page():
     """A new field must be put in one of these groups, or in `PANEL_FIELDS`."""
     fixed = {"id", "public_id", "board_id", "team_id", "created_at", "size", "rules", "full_health"}
     of_a_result = {"ended_at", "counted_on", "winning_seconds", "bbbv", "solved_bbbv", "ranked"}
-    of_a_result |= {"too_lucky", "is_public"}
-    not_shown = {"crew", "due_at", "is_deleted"}
+    of_a_result |= {"too_lucky", "is_public", "rulings"}
+    not_shown = {"crew", "due_at", "is_deleted", "no_guess"}
     groups = [PlayState._fields, PANEL_FIELDS, fixed, of_a_result, not_shown]
     fields = [field.attname for field in Game._meta.concrete_fields]
     assert sorted(name for group in groups for name in group) == sorted(fields)

@@ -189,11 +189,11 @@ UNRANKED = {
     "import": (lambda member, time: member.imported(), "imported"),
     "custom": (
         lambda member, time: opened(member.new("custom", width=8, height=8, mines=10)),
-        "only small, medium and expert",
+        "only small, medium, expert and Evil",
     ),
     "square": (
         lambda member, time: opened(member.new("square", side=8, mines=10)),
-        "only small, medium and expert",
+        "only small, medium, expert and Evil",
     ),
     "practice": (practice, "practice"),
 }

@@ -33,12 +33,14 @@ def write_rawvf(
     replay = Replay(layout, Rules(health), (move for _, move in timed_moves))
     grid, field = layout.grid, replay.field
     events, last, last_ms, marks = [], Point(1, 1), 0, 0
-    for (last_ms, move), _ in zip(timed_moves, replay, strict=False):
+    for (last_ms, move), played in zip(timed_moves, replay, strict=False):
         is_revealed, last = field.cell(grid.index(move.point)) not in UNREVEALED, move.point
+        if move.action is Action.MARK_AROUND:  # other programs have no such move
+            for cell in played.changes:
+                events += _click(last_ms, "r", grid.point(cell))
         # A right click can only switch a mark, so question marks are left out.
-        if move.action in _BUTTONS or field.marks != marks or is_revealed:
-            button = _BUTTONS.get(move.action, "r")
-            events += [_event(last_ms, kind, last) for kind in ("mv", f"{button}c", f"{button}r")]
+        elif move.action in _BUTTONS or field.marks != marks or is_revealed:
+            events += _click(last_ms, _BUTTONS.get(move.action, "r"), last)
         marks = field.marks
     if replay.move_count < len(timed_moves):
         time_ms = last_ms
@@ -74,6 +76,10 @@ def _mode(had_lives: bool, was_hinted: bool, was_known: bool) -> str:
 
 def _seconds(ms: int) -> str:
     return f"{ms // 1000}.{ms % 1000:03}"
+
+
+def _click(ms: int, button: str, cell: Point) -> list[str]:
+    return [_event(ms, kind, cell) for kind in ("mv", f"{button}c", f"{button}r")]
 
 
 def _event(ms: int, kind: str, cell: Point) -> str:

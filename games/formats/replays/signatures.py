@@ -5,7 +5,7 @@ import struct
 from enum import StrEnum
 from itertools import islice
 
-from games.engine.sizes import PRESETS
+from games.engine.sizes import CLASSIC_PRESETS
 from games.formats.replays.evfs import games_in_set
 
 
@@ -31,7 +31,7 @@ _EVF_SIZE = struct.Struct(">BBHB")  # height, width, mines, and the pixels of a 
 _SHORTEST_EVF = 32
 _OLD_MVF_BOARDS = {
     struct.pack(">BBH", grid.width, grid.height, mine_count): 4 + 2 * mine_count
-    for grid, mine_count, _least_bbbv in PRESETS.values()
+    for grid, mine_count, _least_bbbv in CLASSIC_PRESETS.values()
 }
 # Whether question marks are on, then an event in the first second with a button down.
 _OLD_MVF_EVENTS = re.compile(rb"[\x00\x01\xff].\x00[\x00-\x63][\x01-\x07].{13}", re.DOTALL)
