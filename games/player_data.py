@@ -7,7 +7,9 @@ from django.utils.translation import gettext as _
 
 from games.models import (
     BestTime,
+    BoardKind,
     Challenge,
+    CleanRecord,
     Game,
     PlayerStats,
     Presence,
@@ -23,13 +25,30 @@ from minesweeper_site.accounts import registry
 from minesweeper_site.accounts.models import User
 
 _STATS = ("size", "wins", "losses", "ranked_wins", "streak", "best_streak")
-_BEST_TIMES = ("size", "no_guess", "no_flag", "span", "since", "elapsed_ms")
+_BEST_TIMES = ("size", "board_kind", "no_flag", "span", "since", "elapsed_ms")
+_CLEAN_WINS = ("size", "board_kind", "mastery", "streak", "best_streak")
+
+
+def _best_time(row: BestTime) -> dict[str, object]:
+    return {name: getattr(row, name) for name in _BEST_TIMES} | {
+        "no_guess": row.board_kind == BoardKind.NO_GUESS,
+        "efficiency": row.efficiency_percent,
+    }
 
 
 @registry.register
 class GameData(registry.PlayerData):
     order = registry.Order.GAMES
-    models = (Game, StoredMove, StoredReview, PlayerStats, BestTime, Challenge, SeenBoard)
+    models = (
+        Game,
+        StoredMove,
+        StoredReview,
+        PlayerStats,
+        BestTime,
+        CleanRecord,
+        Challenge,
+        SeenBoard,
+    )
 
     def claim(self, guest_key: str, user: User) -> Iterable[str]:
         warning = _(
@@ -44,7 +63,8 @@ class GameData(registry.PlayerData):
     def export(self, user: User) -> Mapping[str, registry.Section]:
         return {
             "stats": user.stats.values(*_STATS),
-            "best_times": user.best_times.values(*_BEST_TIMES),
+            "best_times": map(_best_time, user.best_times.all()),
+            "clean_wins": user.clean_records.values(*_CLEAN_WINS),
             "games": download.games_of(user),
             "challenges_seen": download.challenges_seen_by(user),
         }

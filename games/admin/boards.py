@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from games import access
 from games.admin.drawn_board import board_context
 from games.admin.filters import BoardSizeFilter, BoardSourceFilter
+from games.engine.laying import Logic
 from games.models import Board
 from games.players import Player
 from minesweeper_site.common.admin.display import NOTHING, list_link, moment
@@ -61,7 +62,8 @@ class BoardAdmin(ReadOnlyListAdmin[Board]):
 
     @admin.display(description="Start")
     def laid(self, board: Board) -> str:
-        return board.get_start_display() or "Imported"
+        level = "" if board.logic == Logic.ANY else f", {board.logic}"
+        return (board.get_start_display() or "Imported") + level
 
     @admin.display(description="Daily board of")
     def daily(self, board: Board) -> str:

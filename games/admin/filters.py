@@ -5,8 +5,9 @@ from typing import Any
 from django.db.models import Q
 from django.http import HttpRequest
 
-from games.engine.sizes import CLASSIC_PRESETS
-from games.models import Status
+from games.engine.laying import Logic
+from games.engine.sizes import PRESETS
+from games.models import Size, Status
 from games.modes import MODES
 from minesweeper_site.common.admin.filters import ConditionFilter
 
@@ -44,8 +45,9 @@ class OwnerFilter(ConditionFilter):
 
 _PRESET_BOARDS = {
     size: Q(width=grid.width, height=grid.height, mine_count=mine_count)
-    for size, (grid, mine_count, _) in CLASSIC_PRESETS.items()
+    for size, (grid, mine_count, _) in PRESETS.items()
 }
+_PRESET_BOARDS[Size.EVIL] &= Q(logic=Logic.DEEP)  # Evil is more than a shape
 
 
 class BoardSizeFilter(ConditionFilter):

@@ -63,7 +63,16 @@ class GameAdmin(ReadOnlyListAdmin[Game]):
         "standing",
         "created",
     ]
-    list_filter = ["moderation", ResultFilter, "size", "rules", ModeFilter, "ranked", OwnerFilter]
+    list_filter = [
+        "moderation",
+        ResultFilter,
+        "size",
+        "board_kind",
+        "rules",
+        ModeFilter,
+        "ranked",
+        OwnerFilter,
+    ]
     list_fields = (
         *("public_id", "name", "size", "board_kind", "rules", "status", "created_at", "ended_at"),
         *("first_cell", "elapsed_ms", "moderation", "scouted_at", "too_lucky", "ranked"),

@@ -148,6 +148,7 @@ SECTIONS: dict[str, dict[str, Maker]] = {
         "times-small": partial(_winning_times, "small", [Size.SMALL], 10),
         "times-medium": partial(_winning_times, "medium", [Size.MEDIUM], 30),
         "times-expert": partial(_winning_times, "expert", [Size.EXPERT], 60),
+        "times-evil": partial(_winning_times, "Evil", [Size.EVIL], 60),
         "times-other": partial(_winning_times, "other sizes", set(Size.values) - set(PRESETS), 30),
     },
     "players": {

@@ -4,7 +4,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from games.drawing.words import duration
-from games.engine.laying import Start
+from games.models import BoardKind, Size
 from games.selectors.tables import Leaderboard
 from games.selectors.wins import Placing
 
@@ -32,10 +32,12 @@ def margin(placing: Placing) -> str:
     return texts["faster" if ms < 0 else "slower"] % {"time": duration(abs(ms))}
 
 
-def table_address(board: Leaderboard) -> str:
+def table_address(board: Leaderboard, by: str = "") -> str:
     query = {"size": board.size}
-    if board.no_guess:
-        query["start"] = Start.NO_GUESS
+    if board.board_kind != BoardKind.ORDINARY and board.size != Size.EVIL:
+        query["start"] = board.board_kind
     if board.no_flag:
         query["flags"] = "none"
+    if by:
+        query["by"] = by
     return reverse("leaderboard", query=query)

@@ -48,6 +48,15 @@ class Moderation(models.TextChoices):
     VOID = "void", "Voided"
 
 
+def board_title(size: str, board_kind: str) -> str:
+    label = str(Size(size).label)  # several times as fast as get_size_display
+    if board_kind == BoardKind.ORDINARY or size == Size.EVIL:
+        return label
+    if board_kind == BoardKind.FAIR:
+        return gettext("%(size)s fair") % {"size": label}
+    return gettext("%(size)s no-guess") % {"size": label}
+
+
 class GameQuerySet(models.QuerySet["Game"]):
     def kept(self) -> Self:
         """Games that their players have not deleted. A deleted game's row stays, for its result."""
@@ -185,12 +194,7 @@ class Game(models.Model):
             # Translators: A date, in the format of Django's `date` filter.
             date = format_date(day, gettext("j F Y"))
             return gettext("Daily board, %(day)s") % {"day": date}
-        size = str(Size(self.size).label)  # several times as fast as get_size_display
-        if self.board_kind == BoardKind.ORDINARY or self.size == Size.EVIL:
-            return size
-        if self.is_fair:
-            return gettext("%(size)s fair") % {"size": size}
-        return gettext("%(size)s no-guess") % {"size": size}
+        return board_title(self.size, self.board_kind)
 
     @property
     def is_fair(self) -> bool:

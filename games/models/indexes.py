@@ -12,7 +12,10 @@ GAME_INDEXES = [
     # Covers the admin's list and its filters, so that filtering need not read the games' rows.
     Index(
         name="game_created",
-        fields=["created_at", "id", "size", "rules", "origin", "ranked", "moderation", "user"],
+        fields=[
+            *("created_at", "id", "size", "board_kind", "rules", "origin"),
+            *("ranked", "moderation", "user"),
+        ],
     ),
     Index(name="game_held", fields=["moderation", "created_at"], condition=Q(moderation="held")),
     # Each of these covers one query of the statistics, with its columns in GROUP BY order.

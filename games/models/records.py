@@ -7,10 +7,12 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from games.engine.figures import percentage
-from games.models.board import Size
-from games.models.game import Game
+from games.models.board import BoardKind, Size
+from games.models.game import Game, board_title
 
 ALL_SIZES = "all"
+MASTERY_ATTEMPTS = 100
+_MILLION = 1_000_000
 
 
 class PlayerStats(models.Model):
@@ -65,41 +67,96 @@ class Span(models.TextChoices):
         return day - timedelta(days=day.weekday()) if self is Span.WEEK else day
 
 
+def stored_efficiency(bbbv: int, clicks: int) -> int:
+    """3BV for each click, in millionths, so that equal efficiencies tie in any database."""
+    return _MILLION * bbbv // clicks
+
+
 class BestTime(models.Model):
-    """A player's best ranked win on one leaderboard, in the last period in which they had one."""
+    """A player's fastest and most efficient ranked wins on one leaderboard.
+
+    Both are from the last period in which they had a ranked win there.
+    """
 
     user = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.CASCADE, related_name="best_times", db_index=False
     )
     size = models.CharField(max_length=8, choices=Size)
-    no_guess = models.BooleanField()
+    board_kind = models.CharField(max_length=8, choices=BoardKind)
     no_flag = models.BooleanField(default=False)  # a no-flag win enters both kinds of table
     span = models.CharField(max_length=5, choices=Span)
     since = models.DateField()
     game = models.ForeignKey(Game, models.CASCADE, related_name="best_times")
     elapsed_ms = models.PositiveBigIntegerField()
+    efficient_game = models.ForeignKey(Game, models.CASCADE, related_name="best_efficiencies")
+    efficiency = models.PositiveIntegerField()  # see `stored_efficiency`
+    efficient_ms = models.PositiveBigIntegerField()  # breaks ties: faster ranks higher
 
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                name="best_time_of_user", fields=["user", "size", "no_guess", "no_flag", "span"]
+                name="best_time_of_user", fields=["user", "size", "board_kind", "no_flag", "span"]
             )
         ]
         indexes = [
             models.Index(
-                name="best_time_table",
-                fields=[
-                    "size",
-                    "span",
-                    "since",
-                    "elapsed_ms",
-                    "game",
-                    "no_guess",
-                    "no_flag",
-                    "user",
-                ],
+                name=name, fields=["size", "board_kind", "span", "since", *order, "no_flag", "user"]
             )
+            for name, order in [
+                ("best_time_table", ["elapsed_ms", "game"]),
+                ("best_efficiency_table", ["-efficiency", "efficient_ms", "efficient_game"]),
+            ]
         ]
 
     def __str__(self) -> str:
         return f"{self.user}, {self.size}, {self.get_span_display().lower()}"
+
+    @property
+    def title(self) -> str:
+        return board_title(self.size, self.board_kind)
+
+    @property
+    def efficiency_percent(self) -> int:
+        return int(percentage(self.efficiency / _MILLION))
+
+
+class CleanRecord(models.Model):
+    """A player's wins with no mine hit and no help, for one preset and kind of board.
+
+    `services.clean_wins` says which attempts count, and in what order.
+    """
+
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="clean_records", db_index=False
+    )
+    size = models.CharField(max_length=8, choices=Size)
+    board_kind = models.CharField(max_length=8, choices=BoardKind)
+    # The latest attempts, oldest first: 1 for a clean win, and 0 for any other.
+    latest = models.CharField(max_length=MASTERY_ATTEMPTS)
+    counted_until = models.DateTimeField()  # when the last of those began
+    mastery = models.PositiveSmallIntegerField(default=0)  # the most wins that `latest` has held
+    mastery_at = models.DateTimeField(null=True)  # breaks ties: earlier ranks higher
+    streak = models.PositiveIntegerField(default=0)
+    best_streak = models.PositiveIntegerField(default=0)
+    best_streak_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                name="clean_record_of_user", fields=["user", "size", "board_kind"]
+            )
+        ]
+        indexes = [
+            models.Index(
+                name=f"{figure}_table",
+                fields=["size", "board_kind", f"-{figure}", f"{figure}_at", "user"],
+            )
+            for figure in ("mastery", "best_streak")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.user}, {self.size}, {self.get_board_kind_display().lower()}"
+
+    @property
+    def title(self) -> str:
+        return board_title(self.size, self.board_kind)

@@ -64,7 +64,7 @@ def _played_after(move_id: int, since: datetime) -> QuerySet[Game]:
 
 @compiled
 def _latest_games(move_id: int, since: datetime) -> Rows:
-    fields = "user", "guest_key", "crew", "updated_at", "origin", "size", "no_guess", "board__day"
+    fields = "user", "guest_key", "crew", "updated_at", "origin", "size", "board_kind", "board__day"
     return _played_after(move_id, since).order_by("-updated_at").values_list(*fields)
 
 
@@ -97,8 +97,8 @@ def playing_now() -> list[Playing]:
     ]
 
 
-def _title(size: str, no_guess: bool, day: date | None) -> str:
-    return Game(size=size, no_guess=no_guess, board=Board(day=day)).title
+def _title(size: str, board_kind: str, day: date | None) -> str:
+    return Game(size=size, board_kind=board_kind, board=Board(day=day)).title
 
 
 def newcomers_since(site: Statistics) -> date:

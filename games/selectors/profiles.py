@@ -1,5 +1,6 @@
 """The figures on a player's profile."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import Any, NamedTuple
@@ -21,8 +22,18 @@ from django.utils.translation import gettext as _
 from games import access
 from games.days import site_today
 from games.engine.figures import percentage
-from games.engine.sizes import PRESETS
-from games.models import ALL_SIZES, BestTime, Game, GameQuerySet, PlayerStats, Size, Span
+from games.engine.sizes import CLASSIC_PRESETS, PRESETS
+from games.models import (
+    ALL_SIZES,
+    BestTime,
+    BoardKind,
+    CleanRecord,
+    Game,
+    GameQuerySet,
+    PlayerStats,
+    Size,
+    Span,
+)
 from games.modes import games_whose_mode
 from games.players import Player
 from games.selectors.tables import Leaderboard, Periods, best_times_in, current_periods
@@ -57,7 +68,6 @@ class Bests:
 
     time: BestTime
     bbbv_per_second: float | None
-    efficiency: int
 
 
 class Performance(NamedTuple):
@@ -68,7 +78,7 @@ class Performance(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class SizeBest:
-    """The best time at a size, on either kind of board, and its place on that leaderboard."""
+    """The best time at a size, on any kind of board, and its place on that leaderboard."""
 
     size: Size
     time: BestTime | None
@@ -93,9 +103,9 @@ def _stats_of(user_id: int) -> QuerySet[PlayerStats]:
 
 
 def record_of(user: User) -> tuple[PlayerStats, list[PlayerStats]]:
-    """The totals, and a line for each preset and each other size that the player has tried."""
+    """The totals, and a line for each classic preset and each other size that was tried."""
     stats = {row.size: row for row in _stats_of(user.pk)}
-    sizes = [size for size in Size.values if size in PRESETS or size in stats]
+    sizes = [size for size in Size.values if size in CLASSIC_PRESETS or size in stats]
     by_size = [stats.get(size) or PlayerStats(size=size) for size in sizes]
     return stats.get(ALL_SIZES) or PlayerStats(size=ALL_SIZES), by_size
 
@@ -117,7 +127,7 @@ class WinGroup(NamedTuple):
     """The best of each figure among some of a player's ranked wins."""
 
     size: str
-    no_guess: bool
+    board_kind: str
     ever_marked: bool
     is_before_chart: bool
     elapsed_ms: int
@@ -137,7 +147,7 @@ def _win_groups(user_id: int, chart_start: datetime | None) -> QuerySet[Game, An
     wins = _games_of(user_id).counted().ranked_wins()
     is_before = Q(ended_at__lt=chart_start) if chart_start else Value(False)
     groups = wins.values_list(
-        "size", "no_guess", "ever_marked", ExpressionWrapper(is_before, BooleanField())
+        "size", "board_kind", "ever_marked", ExpressionWrapper(is_before, BooleanField())
     )
     return groups.annotate(
         time=Min("elapsed_ms"), pace=_per("elapsed_ms", 1000), efficiency=_per("clicks")
@@ -147,9 +157,25 @@ def _win_groups(user_id: int, chart_start: datetime | None) -> QuerySet[Game, An
 @compiled
 def _best_times_ever(user_id: int) -> QuerySet[BestTime]:
     times = BestTime.objects.filter(user_id=user_id, span=Span.EVER)
-    of_game = ("public_id", "size", "no_guess", "is_deleted", "board__day")
-    shown = ("size", "no_guess", "no_flag", "elapsed_ms", *(f"game__{name}" for name in of_game))
-    return times.select_related("game__board").only(*shown).order_by("no_guess", "no_flag")
+    of_row = ("size", "board_kind", "no_flag", "elapsed_ms", "efficiency")
+    games = ("game", "efficient_game")
+    of_games = (f"{game}__{name}" for game in games for name in ("public_id", "is_deleted"))
+    return times.select_related(*games).only(*of_row, *of_games).order_by("no_flag")
+
+
+def _table_order(row: BestTime | CleanRecord | WinGroup) -> tuple[int, int]:
+    return list(PRESETS).index(row.size), BoardKind.values.index(row.board_kind)
+
+
+def clean_records_of(user: User) -> list[tuple[CleanRecord, Leaderboard]]:
+    """Those with a clean win, each with its leaderboard."""
+    records = sorted(_clean_records(user.pk), key=_table_order)
+    return [(row, Leaderboard(row.size, row.board_kind)) for row in records]
+
+
+@compiled
+def _clean_records(user_id: int) -> QuerySet[CleanRecord]:
+    return CleanRecord.objects.filter(user_id=user_id, mastery__gt=0)
 
 
 def _best_of(groups: list[WinGroup]) -> Performance:
@@ -167,21 +193,21 @@ def bests_before_chart(groups: list[WinGroup], size: str) -> Performance | None:
 
 def bests_of(user: User, groups: list[WinGroup]) -> list[Bests]:
     bests = []
-    for time in _best_times_ever(user.pk):
-        same = [each for each in groups if (each.size, each.no_guess) == (time.size, time.no_guess)]
+    for time in sorted(_best_times_ever(user.pk), key=_table_order):
+        same = [each for each in groups if _table_order(each) == _table_order(time)]
         best = _best_of([each for each in same if not (each.ever_marked and time.no_flag)])
-        bests.append(Bests(time, best.bbbv_per_second or None, best.efficiency))
-    order = list(PRESETS)
-    return sorted(bests, key=lambda best: order.index(best.time.size))
+        bests.append(Bests(time, best.bbbv_per_second or None))
+    return bests
 
 
-def best_at_each_size(user: User, bests: list[Bests]) -> list[SizeBest]:
+def best_at_each_size(user: User, bests: list[Bests], sizes: Collection[str]) -> list[SizeBest]:
+    """One for each preset that is among `sizes`."""
     found = []
-    for size in map(Size, PRESETS):
+    for size in (Size(size) for size in PRESETS if size in sizes):
         times = [best.time for best in bests if best.time.size == size]
         time, rank = min(times, key=lambda time: time.elapsed_ms, default=None), None
         if time and user.is_public:
-            rank = Leaderboard(size, time.no_guess).rank_of(time.elapsed_ms, time.game_id)
+            rank = Leaderboard(size, time.board_kind).rank_of(time.elapsed_ms, time.game_id)
         found.append(SizeBest(size, time, rank))
     return found
 

@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
+from functools import partial
 from typing import Any, NamedTuple
 
 from django.core.paginator import Page, Paginator
-from django.db.models import Model, Q, QuerySet
+from django.db.models import Model, Q, QuerySet, TextChoices
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from games.days import site_today
 from games.models import (
@@ -15,6 +17,7 @@ from games.models import (
     BestTime,
     Board,
     Challenge,
+    CleanRecord,
     Game,
     PlayerStats,
     Span,
@@ -104,9 +107,21 @@ def _rows_ahead(
     return ranking.rows(*terms).filter(ahead, **{bound: figures[0]})
 
 
+class RankedBy(TextChoices):
+    TIME = "time", gettext_lazy("Best times")
+    EFFICIENCY = "efficiency", gettext_lazy("Efficiency")
+    MASTERY = "mastery", gettext_lazy("Mastery")
+    STREAK = "streak", gettext_lazy("Streaks")
+
+    @property
+    def is_of_one_win(self) -> bool:
+        """Only such a table has periods, no-flag entries and replays."""
+        return self in (RankedBy.TIME, RankedBy.EFFICIENCY)
+
+
 class Leaderboard(NamedTuple):
     size: str
-    no_guess: bool
+    board_kind: str
     no_flag: bool = False
     span: Span = Span.EVER
 
@@ -123,6 +138,16 @@ def _best_time_rows(board: Leaderboard, since: date) -> QuerySet[BestTime]:
     return BestTime.objects.filter(_VISIBLE, since=since, **board._asdict())
 
 
+def _clean_rows(size: str, board_kind: str, *, figure: str) -> QuerySet[CleanRecord]:
+    has_a_win = Q((f"{figure}__gt", 0))
+    return CleanRecord.objects.filter(_VISIBLE, has_a_win, size=size, board_kind=board_kind)
+
+
+def _most_clean_wins(figure: str) -> _Ranking:
+    order = (f"-{figure}", f"{figure}_at", "user_id")
+    return _Ranking(CleanRecord, partial(_clean_rows, figure=figure), order)
+
+
 def _most_wins_rows() -> QuerySet[PlayerStats]:
     return PlayerStats.objects.filter(_VISIBLE, size=ALL_SIZES, ranked_wins__gt=0)
 
@@ -135,6 +160,17 @@ def _daily_rows(day: date | None) -> QuerySet[Game]:
 _BEST_TIMES = _Ranking(
     BestTime, _best_time_rows, ("elapsed_ms", "game_id"), ("user", "game__board")
 )
+_LEADERBOARDS = {
+    RankedBy.TIME: _BEST_TIMES,
+    RankedBy.EFFICIENCY: _Ranking(
+        BestTime,
+        _best_time_rows,
+        ("-efficiency", "efficient_ms", "efficient_game_id"),
+        ("user", "efficient_game"),
+    ),
+    RankedBy.MASTERY: _most_clean_wins("mastery"),
+    RankedBy.STREAK: _most_clean_wins("best_streak"),
+}
 _MOST_WINS = _Ranking(
     PlayerStats, _most_wins_rows, ("-ranked_wins", "last_ranked_win_at", "user_id")
 )
@@ -156,8 +192,9 @@ def listed_best_times(periods: Periods) -> QuerySet[BestTime]:
     return best_times_in(periods).filter(_VISIBLE)
 
 
-def best_times(board: Leaderboard, player: Player, page_number: str) -> Table:
-    return _BEST_TIMES.table(board.terms, player, page_number)
+def leaders(by: RankedBy, board: Leaderboard, player: Player, page_number: str) -> Table:
+    terms = board.terms if by.is_of_one_win else (board.size, board.board_kind)
+    return _LEADERBOARDS[by].table(terms, player, page_number)
 
 
 def most_ranked_wins(player: Player, page_number: str) -> Table:

@@ -21,7 +21,7 @@ def placings_of(player: Player, game: Game) -> list[Placing]:
     if not game.ranked or game.is_held:
         return []
     flags = (False, True) if game.is_no_flag else (False,)
-    return [_placing(player, game, Leaderboard(game.size, game.no_guess, each)) for each in flags]
+    return [_placing(player, game, Leaderboard(game.size, game.board_kind, each)) for each in flags]
 
 
 def _placing(player: Player, game: Game, board: Leaderboard) -> Placing:
@@ -50,8 +50,8 @@ def _stored_best(
 def _other_wins(
     player: Player, other_than: int, *, board: Leaderboard
 ) -> QuerySet[Game, tuple[int, int]]:
-    wins = Game.objects.filter(player.games, size=board.size, no_guess=board.no_guess).ranked_wins()
-    wins = wins.filter(ever_marked=False) if board.no_flag else wins
+    wins = Game.objects.filter(player.games, size=board.size, board_kind=board.board_kind)
+    wins = (wins.filter(ever_marked=False) if board.no_flag else wins).ranked_wins()
     return wins.exclude(pk=other_than).order_by("elapsed_ms", "pk").values_list("elapsed_ms", "pk")
 
 

@@ -1,6 +1,6 @@
-"""A player's win counts and best times. New results and rebuilds are counted by the same code."""
+"""A player's win counts and best wins. New results and rebuilds are counted by the same code."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from datetime import date
 from functools import lru_cache
 from itertools import product
@@ -10,18 +10,35 @@ from typing import Any, cast
 from django.db import connection, transaction
 from django.db.models import Model, Q
 
-from games.models import ALL_SIZES, BestTime, Game, Moderation, PlayerStats, Span, Status
+from games.models import (
+    ALL_SIZES,
+    BestTime,
+    BoardKind,
+    CleanRecord,
+    Game,
+    Moderation,
+    PlayerStats,
+    Span,
+    Status,
+)
+from games.models.records import stored_efficiency
 from games.modes import mode_of
+from games.services import clean_wins
 from minesweeper_site.accounts.models import User
 from minesweeper_site.common import prepared
 
 _FIGURES: dict[type[Model], tuple[str, ...]] = {
     PlayerStats: ("wins", "losses", "ranked_wins", "last_ranked_win_at", "streak", "best_streak"),
-    BestTime: ("since", "elapsed_ms", "game_id"),
+    BestTime: ("since", "elapsed_ms", "game_id", "efficiency", "efficient_ms", "efficient_game_id"),
+    CleanRecord: (
+        *("mastery", "mastery_at", "streak", "best_streak", "best_streak_at"),
+        *("latest", "counted_until"),
+    ),
 }
 _UNIQUE_FIELDS: dict[type[Model], tuple[str, ...]] = {
     PlayerStats: ("user", "size"),
-    BestTime: ("user", "size", "no_guess", "no_flag", "span"),
+    BestTime: ("user", "size", "board_kind", "no_flag", "span"),
+    CleanRecord: clean_wins.KEY_FIELDS,
 }
 _TALLIED_FIELDS = (
     "pk",
@@ -29,19 +46,21 @@ _TALLIED_FIELDS = (
     "status",
     "ended_at",
     "size",
-    "no_guess",
+    "board_kind",
     "ever_marked",
     "first_attempt",
     "ranked",
     "is_held",
     "counted_on",
     "elapsed_ms",
+    "bbbv",
+    "clicks",
 )
 
-_table_of = attrgetter("size", "no_guess", "no_flag", "span")
-_totals_of, _time_of = attrgetter(*_FIGURES[PlayerStats]), attrgetter(*_FIGURES[BestTime])
+_table_of = attrgetter("size", "board_kind", "no_flag", "span")
+_figures_of = {model: attrgetter(*fields) for model, fields in _FIGURES.items()}
 
-# The `_FIGURES` of each of a player's rows, by its `_UNIQUE_FIELDS` after the user.
+# The `_FIGURES` of each of a player's rows, by its model and its `_UNIQUE_FIELDS` after the user.
 Figures = dict[tuple[Any, ...], tuple[Any, ...]]
 
 
@@ -51,7 +70,8 @@ class Record:
     def __init__(self, user_id: int) -> None:
         self.user_id = user_id
         self.stats: dict[str, PlayerStats] = {}
-        self.times: dict[tuple[str, bool, bool, str], BestTime] = {}
+        self.times: dict[tuple[str, str, bool, str], BestTime] = {}
+        self.clean: dict[tuple[str, str], CleanRecord] = {}  # filled only by a recount
 
     def add(self, game: Game) -> list[Model]:
         """Count a result, and return the rows that it changed."""
@@ -73,32 +93,42 @@ class Record:
                 row.streak = row.streak + 1 if won else 0
                 row.best_streak = max(row.best_streak, row.streak)
             changed.append(row)
-        return changed + self._add_time(game, game.counted_on) if ranked else changed
+        return changed + self._add_best(game, game.counted_on) if ranked else changed
 
-    def _add_time(self, game: Game, day: date) -> list[Model]:
+    def _add_best(self, game: Game, day: date) -> list[Model]:
         changed: list[Model] = []
+        ms, efficiency = game.elapsed_ms, stored_efficiency(game.bbbv or 0, game.clicks)
         no_flags = (False,) if game.ever_marked else (False, True)
         for no_flag, (span, since) in product(no_flags, _periods(day)):
-            key = game.size, game.no_guess, no_flag, span
+            key = game.size, game.board_kind, no_flag, span
             row = self.times.get(key)
             if row is None:
                 row = self.times[key] = BestTime(
                     user_id=self.user_id,
                     size=game.size,
-                    no_guess=game.no_guess,
+                    board_kind=game.board_kind,
                     no_flag=no_flag,
                     span=span,
                 )
-            elif row.since == since and row.elapsed_ms <= game.elapsed_ms:
-                continue
-            row.since, row.elapsed_ms, row.game_id = since, game.elapsed_ms, game.pk
-            changed.append(row)
+            is_first, row.since = row.since != since, since
+            if is_first or ms < row.elapsed_ms:
+                row.elapsed_ms, row.game_id = ms, game.pk
+            if is_first or (efficiency, -ms) > (row.efficiency, -row.efficient_ms):
+                row.efficiency, row.efficient_ms, row.efficient_game_id = efficiency, ms, game.pk
+            if game.pk in (row.game_id, row.efficient_game_id):
+                changed.append(row)
         return changed
+
+    def rows(self) -> dict[type[Model], Mapping[Any, Model]]:
+        """Each model's rows, by their `_UNIQUE_FIELDS` after the user."""
+        stats = {(size,): row for size, row in self.stats.items()}
+        return {PlayerStats: stats, BestTime: self.times, CleanRecord: self.clean}
 
     def figures(self) -> Figures:
         return {
-            **{(size,): _totals_of(row) for size, row in self.stats.items()},
-            **{table: _time_of(row) for table, row in self.times.items()},
+            (model, *key): _figures_of[model](row)
+            for model, rows in self.rows().items()
+            for key, row in rows.items()
         }
 
 
@@ -120,7 +150,8 @@ def lock_records(user_ids: Iterable[int]) -> None:
 
 def count_results(games: Iterable[Game]) -> None:
     """Call once, in the transaction that ends the games, with their players' records locked."""
-    counted = [(game.user_id, game) for game in games if game.user_id and game.is_counted]
+    in_order = sorted(games, key=attrgetter("pk"))  # as a rebuild has games that end together
+    counted = [(game.user_id, game) for game in in_order if game.user_id and game.is_counted]
     sizes = {(user_id, size) for user_id, game in counted for size in (ALL_SIZES, game.size)}
     ranked_sizes = {(user_id, game.size) for user_id, game in counted if game.ranked}
     records = {user_id: Record(user_id) for user_id, _game in counted}
@@ -130,9 +161,10 @@ def count_results(games: Iterable[Game]) -> None:
         records[time.user_id].times[_table_of(time)] = time
     # By identity, because a new row has no primary key, and two games can change the same row.
     changed = {id(row): row for user_id, game in counted for row in records[user_id].add(game)}
-    for model, unique_fields in _UNIQUE_FIELDS.items():
+    for model in (PlayerStats, BestTime):
         rows = [row for row in changed.values() if isinstance(row, model)]
-        prepared.bulk_insert(rows, unique_fields)
+        prepared.bulk_insert(rows, _UNIQUE_FIELDS[model])
+    clean_wins.count_results(game for _user_id, game in counted)
 
 
 @transaction.atomic
@@ -144,15 +176,14 @@ def rebuild(user_id: int, *, dry_run: bool = False) -> list[str]:
     if differences and User.objects.filter(pk=user_id, pending_deletion__isnull=False).exists():
         return []  # an account that is being deleted loses its games before its figures
     if differences and not dry_run:
-        PlayerStats.objects.filter(user_id=user_id).delete()
-        BestTime.objects.filter(user_id=user_id).delete()
-        prepared.bulk_insert(list(record.stats.values()))
-        prepared.bulk_insert(list(record.times.values()))
+        for model, rows in record.rows().items():
+            model._default_manager.filter(user_id=user_id).delete()
+            prepared.bulk_insert(list(rows.values()))
     return differences
 
 
 def in_doubt(user_ids: Collection[int]) -> list[int]:
-    """Those whose stored figures differ from their games, in three queries for them all.
+    """Those whose stored figures differ from their games, in five queries for them all.
 
     It takes no lock, so it can also list someone who ends a game meanwhile. `rebuild` decides.
     """
@@ -168,6 +199,8 @@ def _recounted(user_ids: Collection[int]) -> dict[int, Record]:
     rows = results.annotate(**held).values_list("user_id", *_TALLIED_FIELDS, named=True)
     for row in rows.iterator():
         records[row.user_id].add(cast(Game, row))
+    for (user_id, size, board_kind), clean in clean_wins.recounted(user_ids).items():
+        records[user_id].clean[size, board_kind] = clean
     return records
 
 
@@ -176,7 +209,7 @@ def _stored_figures(user_ids: Collection[int]) -> dict[int, Figures]:
     for model, key_fields in _UNIQUE_FIELDS.items():
         rows = model._default_manager.filter(user__in=user_ids)
         for row in rows.values_list(*key_fields, *_FIGURES[model]):
-            found[row[0]][row[1 : len(key_fields)]] = row[len(key_fields) :]
+            found[row[0]][(model, *row[1 : len(key_fields)])] = row[len(key_fields) :]
     return found
 
 
@@ -190,11 +223,18 @@ def _differences(stored: Figures, right: Figures) -> list[str]:
 
 
 def _by_name(figures: Figures) -> dict[str, object]:
-    named = {}
-    for (label, *table), values in figures.items():
-        if table:
-            no_guess, no_flag, span = table
-            label = f"best time ({label}{', no-guess' * no_guess}{', no-flag' * no_flag}, {span})"
-        for name, value in zip(_FIGURES[BestTime if table else PlayerStats], values, strict=True):
-            named[f"{label} {name}"] = value
-    return named
+    return {
+        f"{_label(model, *key)} {name}": value
+        for (model, *key), values in figures.items()
+        for name, value in zip(_FIGURES[model], values, strict=True)
+    }
+
+
+def _label(
+    model: type[Model], size: str, board_kind: str = "", no_flag: bool = False, span: str = ""
+) -> str:
+    if model is PlayerStats:
+        return size
+    kind = "" if board_kind == BoardKind.ORDINARY else board_kind
+    terms = ", ".join(filter(None, [size, kind, "no-flag" * no_flag, span]))
+    return f"best time ({terms})" if model is BestTime else f"clean wins ({terms})"

@@ -1,80 +1,34 @@
 """Playing against others: leaderboards, the daily board and challenges."""
 
 from datetime import date, timedelta
-from typing import Any, Self
+from typing import Any
 
-from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.translation import gettext_lazy as _
-from django.utils.translation import pgettext_lazy
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from games.access import has_seen
 from games.days import site_today
 from games.drawing.panels import result_to_share
 from games.drawing.standing import standing_of
-from games.engine.laying import Start
-from games.engine.sizes import PRESETS
-from games.forms import SizeField
-from games.models import Size, Span
-from games.models.board import START_CHOICES
 from games.players import Player
 from games.selectors import daily, tables
 from games.services import sharing
 from games.services.daily import start_daily
 from games.views.common import go_to, keeps_any_guest, keeps_guest, player_of, private
+from games.views.leaderboard_forms import LeaderboardFilters, LeaderboardForm
 from minesweeper_site.accounts.context import next_page
-from minesweeper_site.common.pages import cleaned
-
-_PRESET_CHOICES = [(size.value, size.label) for size in Size if size in PRESETS]
-
-
-class LeaderboardForm(forms.Form):
-    size = SizeField(label=_("Size"), required=False, choices=_PRESET_CHOICES)
-    start = forms.ChoiceField(
-        label=pgettext_lazy("noun", "Start"), required=False, choices=START_CHOICES
-    )
-    flags = forms.ChoiceField(
-        label=_("Flags"), required=False, choices=[("any", _("Any")), ("none", _("No-flag"))]
-    )
-    period = forms.ChoiceField(label=_("Period"), required=False, choices=Span.choices)
-
-
-class LeaderboardFilters(forms.Form):
-    """The filters that the page shows. `LeaderboardForm` parses them, and accepts aliases too."""
-
-    size = LeaderboardForm.base_fields["size"]
-    start = forms.ChoiceField(
-        label=_("Boards"),
-        choices=[(Start.OPENING.value, _("Ordinary")), (Start.NO_GUESS.value, _("No-guess"))],
-    )
-    flags = forms.ChoiceField(
-        label=_("Flags"), choices=[("any", _("All wins")), ("none", _("No-flag"))]
-    )
-    period = LeaderboardForm.base_fields["period"]
-
-    @classmethod
-    def of(cls, board: tables.Leaderboard) -> Self:
-        start = Start.NO_GUESS if board.no_guess else Start.OPENING
-        flags = "none" if board.no_flag else "any"
-        return cls({"size": board.size, "start": start, "flags": flags, "period": board.span})
 
 
 @private
 @require_safe
 def leaderboard(request: HttpRequest) -> HttpResponse:
-    chosen = cleaned(LeaderboardForm(request.GET))
-    board = tables.Leaderboard(
-        Size(chosen["size"] or Size.SMALL),
-        no_guess=chosen["start"] == Start.NO_GUESS,
-        no_flag=chosen["flags"] == "none",
-        span=Span(chosen["period"] or Span.EVER),
-    )
+    by, board = LeaderboardForm(request.GET).choice()
     context = {
-        "table": tables.best_times(board, player_of(request), request.GET.get("page", "")),
-        **board._asdict(),
-        "filters": LeaderboardFilters.of(board),
+        "table": tables.leaders(by, board, player_of(request), request.GET.get("page", "")),
+        "by": by,
+        "board": board,
+        "filters": LeaderboardFilters(by, board),
     }
     return render(request, "games/leaderboard.html", context)
 

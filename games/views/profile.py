@@ -11,7 +11,7 @@ from games.models import Size
 from games.selectors import profiles
 from games.selectors.history import with_occasions
 from games.views.common import player_of, private
-from games.views.competition import LeaderboardForm
+from games.views.leaderboard_forms import LeaderboardForm
 from minesweeper_site.common.pages import cleaned
 
 
@@ -32,6 +32,7 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
     wins = profiles.latest_wins(user, size)
     groups = profiles.win_groups(user, wins)
     bests, recent = profiles.bests_of(user, groups), profiles.recent_games(user, viewer)
+    sizes = {size, *(row.size for row in by_size)}
     is_own = user.pk == viewer.user_id
     context = {
         "shown": user,
@@ -39,7 +40,8 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
         "total": total,
         "by_size": by_size,
         "bests": bests,
-        "size_bests": profiles.best_at_each_size(user, bests),
+        "clean_records": profiles.clean_records_of(user),
+        "size_bests": profiles.best_at_each_size(user, bests, sizes),
         "size": size,
         "measure": measure,
         "measures": MEASURES.values(),

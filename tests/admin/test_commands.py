@@ -94,7 +94,7 @@ def test_the_demonstration_leaves_something_on_every_page(db, time):
     assert "reset_link demo-01" in run("demo", "--players=3", "--days=4")
     regular = User.objects.get(username="demo-01")
     just_now = Game.objects.filter(updated_at__gt=time.now - timedelta(minutes=5))
-    assert just_now.filter(ranked=True, no_guess=True).counted_wins().exists()
+    assert just_now.filter(ranked=True, board_kind="no-guess").counted_wins().exists()
     assert just_now.filter(status="playing").exists()
     assert streak_of(Player(regular.pk)) == 4
     assert regular.games.exclude(name="").exists()

@@ -12,7 +12,8 @@ from tqdm import tqdm
 
 from games.engine.laying import Start, lay_mines
 from games.engine.sizes import PRESETS
-from games.models import BestTime, Board, Game, PlayerStats, Status
+from games.models import BestTime, Board, CleanRecord, Game, PlayerStats, Status
+from games.services.clean_wins import recounted
 from games.services.stats import Record
 from minesweeper_site.accounts.models import User
 from tests.solver.positions import opened
@@ -21,10 +22,11 @@ YEAR = timedelta(days=365)
 GUEST_SHARE = 0.15
 DAILY_SHARE = 0.04
 ROWS_AT_A_TIME = 20_000
-SIZES = ["small"] * 5 + ["medium"] * 3 + ["expert"] * 2
+SIZES = ["small"] * 10 + ["medium"] * 6 + ["expert"] * 3 + ["evil"]
+KINDS = ["opening"] * 6 + ["no-guess"] * 3 + ["fair"]
 RULES = ["health"] * 6 + ["classic"] * 3 + ["flag-all"]
 STATUSES = ["won"] * 55 + ["lost"] * 39 + ["given-up"] * 3 + ["paused"] * 2 + ["playing"]
-TYPICAL_MS = {"small": 30_000, "medium": 120_000, "expert": 350_000}
+TYPICAL_MS = {"small": 30_000, "medium": 120_000, "expert": 350_000, "evil": 600_000}
 
 
 def load(player_count, game_count):
@@ -50,6 +52,8 @@ def load(player_count, game_count):
                 records[game["user_id"]].add(result)
     PlayerStats.objects.bulk_create(row for each in records.values() for row in each.stats.values())
     BestTime.objects.bulk_create(row for each in records.values() for row in each.times.values())
+    for start in range(0, player_count, 500):
+        CleanRecord.objects.bulk_create(recounted(list(records)[start : start + 500]).values())
     with connection.cursor() as cursor:
         for statement in connection.ops.sequence_reset_sql(no_style(), [Board, Game]):
             cursor.execute(statement)
@@ -98,12 +102,13 @@ class MadeUpYear:
             "origin": "daily" if is_daily else "new",
             "first_attempt": True,
             "size": size,
-            "no_guess": is_daily or random.random() < 0.3,
+            "board_kind": "no-guess" if is_daily or size == "evil" else random.choice(KINDS),
             "rules": random.choice(RULES),
             "full_health": 1,
             "status": status,
             "cells": self.samples[size][1],
-            "clicks": 200,
+            "clicks": random.randint(80, 300),
+            "hits": int(ended and not clean),
             "ever_marked": random.random() < 0.8,
             "first_cell": 0,
             "elapsed_ms": elapsed_ms,
@@ -129,7 +134,8 @@ class MadeUpYear:
             "width": grid.width,
             "height": grid.height,
             "mine_count": mine_count,
-            "start": "no-guess" if game["no_guess"] else "opening",
+            "start": game["board_kind"],
+            "logic": "deep" if game["size"] == "evil" else "any",
             "bitmap": self.samples[game["size"]][0],
             "start_cell": 0,
             "day": day,

@@ -1,13 +1,12 @@
 """The pages that the scale benchmark asks for, who asks, and what each must stay within."""
 
-from itertools import product
 from typing import NamedTuple
 
 from django.db.models import Count
 from django.utils import timezone
 
-from games.engine.sizes import PRESETS
-from games.models import ALL_SIZES, BestTime, Game, PlayerStats, Span
+from games.engine.sizes import CLASSIC_PRESETS
+from games.models import ALL_SIZES, BestTime, BoardKind, CleanRecord, Game, PlayerStats, Span
 from games.selectors.statistics import Period
 from minesweeper_site.accounts.models import User
 
@@ -46,15 +45,25 @@ def _leaderboards(anyone):
         return [(last.user if last else anyone, url), (anyone, f"{url}&page=9999")]
 
     today = timezone.now().date()
+    boards = [(size, kind) for size in CLASSIC_PRESETS for kind in BoardKind.values]
+    boards.append(("evil", "no-guess"))
     for span in Span:
         visits = []
-        for size, start in product(PRESETS, ("", "no-guess")):
+        for size, kind in boards:
             times = BestTime.objects.filter(
-                size=size, no_guess=bool(start), span=span, since=span.first_day(today)
+                size=size, board_kind=kind, span=span, since=span.first_day(today)
             )
-            url = f"/leaderboard/?size={size}&start={start}&period={span.value}"
+            url = f"/leaderboard/?size={size}&start={kind}&period={span.value}"
             visits += both_ends(url, times.order_by("-elapsed_ms"))
+            visits += both_ends(f"{url}&by=efficiency", times.order_by("efficiency"))
         yield Measure(f"Leaderboards, {span.label.lower()}", visits, most_ms=100)
+    visits = []
+    for size, kind in boards:
+        records = CleanRecord.objects.filter(size=size, board_kind=kind, mastery__gt=0)
+        for by, figure in (("mastery", "mastery"), ("streak", "best_streak")):
+            url = f"/leaderboard/?size={size}&start={kind}&by={by}"
+            visits += both_ends(url, records.order_by(figure, f"-{figure}_at"))
+    yield Measure("Mastery and streaks", visits, most_ms=100)
     totals = PlayerStats.objects.filter(size=ALL_SIZES, ranked_wins__gt=0)
     visits = both_ends("/leaderboard/wins/?", totals.order_by("ranked_wins", "-user"))
     yield Measure("Most ranked wins", visits, most_ms=100)
@@ -74,6 +83,7 @@ def _admin_pages(player):
         "result=unfinished",
         "size__exact=square",
         "size__exact=expert&rules__exact=flag-all&result=won",
+        "board_kind__exact=fair",
         "origin__exact=challenge",
         "origin__exact=practice&result=given-up",  # the worst: no index helps, and nothing matches
         "ranked__exact=1",
@@ -81,7 +91,13 @@ def _admin_pages(player):
         "player=account",
         f"user__exact={player.pk}",
     ]
-    board_filters = ["size=other", "size=expert", "start__exact=random", "source=daily"]
+    board_filters = [
+        "size=other",
+        "size=expert",
+        "size=evil",
+        "start__exact=random",
+        "source=daily",
+    ]
     return {
         "front page": [""],
         "games": ["games/game/"],

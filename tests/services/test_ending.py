@@ -17,7 +17,7 @@ def loaded(game):
 
 @pytest.mark.parametrize(
     ("is_signed_in", "status", "queries"),
-    [(False, Status.WON, 1), (True, Status.LOST, 3), (True, Status.WON, 5)],
+    [(False, Status.WON, 1), (True, Status.LOST, 6), (True, Status.WON, 8)],
 )
 def test_one_game_ends_in_a_few_queries(
     time, django_assert_num_queries, is_signed_in, status, queries
