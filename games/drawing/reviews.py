@@ -19,10 +19,11 @@ from games.drawing.charts import Chart
 from games.drawing.markup import cell_id
 from games.drawing.overlays import whole_percent
 from games.drawing.proofs import explanation_as_json
+from games.drawing.rulings import promise_of, ruling_notes
 from games.engine.grid import Point
 from games.engine.moves import Action, Move
 from games.engine.replay import Hesitation
-from games.models import StoredReview
+from games.models import Game, StoredReview
 from games.selectors.replay import Frame
 from games.solver.explanations import Explanation
 from games.solver.verdicts import Loss, Verdict
@@ -58,7 +59,9 @@ def needs_explaining(move: dict[str, Any]) -> bool:
     return move["hit"] or move["verdict"] not in _UNREMARKABLE
 
 
-def review_as_json(review: StoredReview, explained: dict[int, Explanation]) -> dict[str, Any]:
+def review_as_json(
+    game: Game, review: StoredReview, explained: dict[int, Explanation]
+) -> dict[str, Any]:
     def with_why(move: dict[str, Any]) -> dict[str, Any]:
         if why := explained.get(move["number"]):
             return move | {"why": explanation_as_json(why)}
@@ -66,11 +69,20 @@ def review_as_json(review: StoredReview, explained: dict[int, Explanation]) -> d
         text = judged_move(played, Verdict(move["verdict"]), move["risk"])
         return move | {"why": {"text": translate(text), "steps": []}}
 
+    rulings = dict(game.rulings)
     moves = [with_why(move) if needs_explaining(move) else move for move in review.moves]
+    moves = [
+        move | {"ruling": rulings[move["number"]]} if move["number"] in rulings else move
+        for move in moves
+    ]
     if not review.loss:
         return {"moves": moves, "loss": ""}
     excuse = explained[max(explained)].excuse if explained else None
     return {"moves": moves, "loss": translate(explain_loss(Loss.from_json(review.loss), excuse))}
+
+
+def move_text(move: Move) -> str:
+    return _MOVES[move.action] % {"cell": move.point}
 
 
 def move_link(number: int, text: str) -> SafeString:
@@ -86,7 +98,7 @@ def _escaped(words: Mapping[Any, StrOrPromise]) -> dict[Any, str]:
     return {key: escape(str(text)) for key, text in words.items()}
 
 
-def _verdict_rows(moves: list[dict[str, Any]]) -> list[str]:
+def _verdict_rows(moves: list[dict[str, Any]], notes: dict[int, str]) -> list[str]:
     """A table row for each move. They are built in Python because a template loop is too slow."""
     labels, texts = _escaped(_VERDICTS), _escaped(_MOVES)
     hit, percent = format_html(" <small>{}</small>", gettext("mine hit")), cache(whole_percent)
@@ -94,9 +106,11 @@ def _verdict_rows(moves: list[dict[str, Any]]) -> list[str]:
     def row(move: dict[str, Any]) -> str:
         text = texts[move["action"]] % {"cell": Point(move["x"], move["y"])}
         verdict = f'<span class="verdict {move["verdict"]}">{labels[move["verdict"]]}</span>'
+        note = notes.get(move["number"])
+        ruling = format_html(' <small class="ruling">{}</small>', note) if note else ""
         return (
             f'<tr><th scope="row">{move_link(move["number"], text)}</th>\n'
-            f"<td>{verdict}{hit if move['hit'] else ''}</td>\n"
+            f"<td>{verdict}{hit if move['hit'] else ''}{ruling}</td>\n"
             f'<td class="number">{percent(move["risk"])}%</td>\n'
             f'<td class="number">{percent(move["best_risk"])}%</td></tr>\n'
         )
@@ -104,9 +118,11 @@ def _verdict_rows(moves: list[dict[str, Any]]) -> list[str]:
     return list(map(row, moves))
 
 
-def review_context(review: StoredReview) -> dict[str, Any]:
+def review_context(game: Game, review: StoredReview) -> dict[str, Any]:
     judged = review.moves
-    counts, rows = Counter(move["verdict"] for move in judged), _verdict_rows(judged)
+    counts = Counter(move["verdict"] for move in judged)
+    rows = _verdict_rows(judged, ruling_notes(game, judged))
+    has_risks = any(move["risk"] for move in judged)
     return {
         "judged": judged,
         "judged_rows": SafeString("".join(rows)),
@@ -114,7 +130,8 @@ def review_context(review: StoredReview) -> dict[str, Any]:
         "counts": [
             (name, label, counts[name]) for name, label in _VERDICTS.items() if counts[name]
         ],
-        "chart": _risk_chart(review) if any(move["risk"] for move in review.moves) else None,
+        "chart": _risk_chart(review) if has_risks else None,
+        "promise": promise_of(game) if has_risks else "",
     }
 
 
@@ -137,14 +154,16 @@ def pace_context(pace: dict[int, int], hesitations: list[Hesitation]) -> dict[st
             gettext("Pace: 3BV over the seconds"), gettext("Seconds"), labels, series, dots=True
         ),
         "hesitations": [
-            (ms, move_link(number, escape(_MOVES[move.action] % {"cell": move.point})))
-            for ms, number, move in hesitations
+            (ms, move_link(number, escape(move_text(move)))) for ms, number, move in hesitations
         ],
     }
 
 
 def frames_as_json(
-    frames: Iterable[Frame], judged: list[dict[str, Any]], names: dict[int | None, str]
+    frames: Iterable[Frame],
+    judged: list[dict[str, Any]],
+    notes: dict[int, str],
+    names: dict[int | None, str],
 ) -> Iterator[str]:
     """Stream the frames as a JSON array. Words are translated now, while the language is active."""
     labels = {verdict: str(label) for verdict, label in _VERDICTS.items()}
@@ -162,6 +181,8 @@ def frames_as_json(
         }
         if number in explained:
             entry["hasWhy"] = True
+        if number in notes:
+            entry["ruling"] = notes[number]
         if frame.author:
             entry["by"] = names.get(frame.author, "")
         return entry

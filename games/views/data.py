@@ -19,6 +19,7 @@ from games.selectors.replay import as_rawvf
 from games.services.coaching import get_or_create_review
 from games.services.explaining import explain_stored_moves
 from games.services.reading import charge_for_download, charge_for_reading
+from games.services.zini import shown_zini
 from games.views.common import player_of, private
 from minesweeper_site.accounts.decorators import signed_in
 from minesweeper_site.accounts.download import account_json
@@ -31,7 +32,7 @@ from minesweeper_site.common.refusals import RefusedError
 def score_json(request: HttpRequest, public_id: str) -> HttpResponse:
     player = player_of(request)
     game = own_game(player, public_id)
-    figures = access.shown_figures(game)
+    figures, zini = access.shown_figures(game), shown_zini(player, game)
     score = {
         "status": game.status,
         "health": game.health,
@@ -43,6 +44,8 @@ def score_json(request: HttpRequest, public_id: str) -> HttpResponse:
         "ranked": mode_of(game).is_ranked,
         "no_flag": game.is_no_flag,
         "bbbv": figures.bbbv if figures else None,
+        "zini": zini.clicks if zini else None,
+        "rescues": len(game.rescues) if access.shows_mines(game) else None,
     }
     return JsonResponse(score)
 
@@ -55,7 +58,8 @@ def review_json(request: HttpRequest, public_id: str) -> HttpResponse:
     charge_for_reading(player, game)
     review = get_or_create_review(player, game)
     numbers = {move["number"] for move in review.moves if needs_explaining(move)}
-    return JsonResponse(review_as_json(review, explain_stored_moves(player, game, numbers)))
+    explained = explain_stored_moves(player, game, numbers)
+    return JsonResponse(review_as_json(game, review, explained))
 
 
 @private

@@ -17,19 +17,22 @@ from games import access
 from games.drawing import reviews, script_words
 from games.drawing.cells import board_rows
 from games.drawing.panels import has_loss_to_explain
+from games.drawing.places import places_context, with_place_lit
 from games.drawing.proofs import DrawnExplanation, drawn_explanation
+from games.drawing.rulings import ruling_notes
 from games.formats.boards import EXPORTS
 from games.forms import MoveNumberForm
 from games.models import Game
 from games.modes import mode_of
 from games.players import Player
 from games.selectors.games import own_game, watchable_game
-from games.selectors.replay import Frame, frames_of, overview_of
+from games.selectors.replay import Frame, cells_after, frames_of, frames_of_line, overview_of
 from games.services import sharing, starting
 from games.services.coaching import get_or_create_review
 from games.services.explaining import explain_move, explained_hit
 from games.services.reading import charge_for_reading, is_long
 from games.services.solver_calls import SOLVER_REFUSALS
+from games.services.zini import Zini, costliest_places, require_zini, shown_zini, zini_line_of
 from games.translation import translate
 from games.views.common import go_to, keeps_guest, player_of, private, switched_on
 from games.views.spoilers import asks_before_spoiling
@@ -46,38 +49,82 @@ def replay(request: HttpRequest, public_id: str) -> HttpResponseBase:
     player = player_of(request)
     game = watchable_game(player, public_id)
     charge_for_reading(player, game)
-    total = game.move_count
-    shown = cleaned(MoveNumberForm(request.GET))["move"] if "move" in request.GET else total
-    shown = min(shown, total)
+    grid, total = game.board.grid, game.move_count
+    shown = _moves_to_show(request, total, otherwise=total)
     looks_ahead = "ahead" in request.GET and shown < total  # at the move that comes next
     # A long game's frames are generated again for each use, to keep them out of memory.
     kept_frames = [] if is_long(game) else list(frames_of(game))
     review = _review_context(player, game, kept_frames or frames_of(game), shown + looks_ahead)
-    lit = review["why"].lighting.attributes if review.get("why") else None
     overview = overview_of(game, kept_frames or frames_of(game), shown)
-    names = mode_of(game).names()
+    places = costliest_places(player, game, overview.clicks)
+    is_at_place = looks_ahead and "place" in request.GET
+    place = next((each for each in places if is_at_place and each.number == shown + 1), None)
+    lit = review["why"].lighting.attributes if review.get("why") else {}
+    judged, names = review.get("judged", []), mode_of(game).names()
+    notes = ruling_notes(game, judged)
     context = {
         **review,
         **reviews.pace_context(overview.pace, overview.hesitations),
-        "game": game,
-        "is_player": access.may_play(player, game),
+        **places_context(places, place),
+        **_page_context(player, game, shown, total),
+        "zini": shown_zini(player, game),
         "is_owner": access.owns(player, game),
         "owner_name": names.get(None),
         "on_leaderboard": access.is_on_leaderboard(game),
         "may_challenge": lambda: access.may_be_challenge(game.board),
-        "shown": shown,
         "shown_ms": overview.at_ms,
+        "shown_ruling": notes.get(shown + looks_ahead),
         "looks_ahead": looks_ahead,
         "practice_from": shown if looks_ahead else max(shown - 1, 0),
-        "rows": board_rows("replay", game.board.grid, overview.cells, lit),
-        "frames": _FRAMES_GO_HERE,
-        "words": script_words.for_replay(),
+        "rows": board_rows("replay", grid, overview.cells, with_place_lit(lit, grid, place)),
         "exports": {name: translate(export.label) for name, export in EXPORTS.items()},
     }
-    above, below = render_to_string("games/replay.html", context, request).split(_FRAMES_GO_HERE)
-    frames = reviews.frames_as_json(kept_frames or frames_of(game), review.get("judged", []), names)
-    page = chain([above], frames, [below])
+    frames = reviews.frames_as_json(kept_frames or frames_of(game), judged, notes, names)
+    page = _with_frames(request, "games/replay.html", context, frames)
     return StreamingHttpResponse(page) if is_long(game) else HttpResponse(page)
+
+
+@private
+@require_safe
+@asks_before_spoiling
+def zini_replay(request: HttpRequest, public_id: str) -> HttpResponse:
+    """The replay's board and controls, with ZiNi's line in place of the player's moves."""
+    player = player_of(request)
+    game = watchable_game(player, public_id)
+    frames = frames_of_line(game, zini_line_of(player, game))
+    shown = _moves_to_show(request, len(frames), otherwise=0)
+    context = {
+        **_page_context(player, game, shown, len(frames)),
+        "shows_line": True,
+        "zini": Zini.of(game, len(frames)),
+        "rows": board_rows("replay", game.board.grid, cells_after(game, frames, shown)),
+    }
+    as_json = reviews.frames_as_json(frames, judged=[], notes={}, names={})
+    return HttpResponse(_with_frames(request, "games/zini_replay.html", context, as_json))
+
+
+def _moves_to_show(request: HttpRequest, total: int, otherwise: int) -> int:
+    if "move" not in request.GET:
+        return otherwise
+    return min(int(cleaned(MoveNumberForm(request.GET))["move"]), total)
+
+
+def _page_context(player: Player, game: Game, shown: int, total: int) -> dict[str, Any]:
+    return {
+        "game": game,
+        "is_player": access.may_play(player, game),
+        "shown": shown,
+        "total": total,
+        "words": script_words.for_replay(),
+    }
+
+
+def _with_frames(
+    request: HttpRequest, template: str, context: dict[str, Any], frames: Iterable[str]
+) -> Iterable[str]:
+    page = render_to_string(template, context | {"frames": _FRAMES_GO_HERE}, request)
+    above, below = page.split(_FRAMES_GO_HERE)
+    return chain([above], frames, [below])
 
 
 def _review_context(
@@ -87,7 +134,7 @@ def _review_context(
     try:
         review = get_or_create_review(player, game)
         why = _turning_point(player, game, frames, review.moves, move_shown)
-        return reviews.review_context(review) | {"why": why}
+        return reviews.review_context(game, review) | {"why": why}
     except SOLVER_REFUSALS as refusal:
         return {"why_no_review": str(refusal)}
 
@@ -102,6 +149,16 @@ def loss(request: HttpRequest, public_id: str) -> HttpResponse:
     why = drawn_explanation(explained_hit(player, game)) if has_loss_to_explain(game) else None
     context = {"game": game, "mode": mode_of(game), "loss": why}
     return render(request, "games/partials/loss.html", context)
+
+
+@private
+@require_safe
+def zini(request: HttpRequest, public_id: str) -> HttpResponse:
+    """Fetched when the result's details are opened, so that the last move does not wait for it."""
+    player = player_of(request)
+    game = own_game(player, public_id)
+    context = {"game": game, "zini": require_zini(player, game)}
+    return render(request, "games/partials/zini.html", context)
 
 
 @private

@@ -33,10 +33,12 @@ function seek(move, { pointAhead = false } = {}) {
   if (frame) show(byId(frame.cell));
   const caption = [
     fill(words.position, { number: shown, total: frames.length }),
-    clockText(frames[shown - 1]?.at ?? 0),
+    // A line that nobody played has its name in place of a time.
+    byId("caption").dataset.line ?? clockText(frames[shown - 1]?.at ?? 0),
     frame?.by,
     frame && (pointAhead ? fill(words.next, { move: frame.text }) : frame.text),
     frame?.verdict,
+    frame?.ruling,
   ].filter(Boolean);
   byId("caption").textContent = caption.join(" · ");
   scrubber.value = shown;
@@ -76,18 +78,28 @@ function jump(move, options) {
   seek(move, options);
 }
 
+// Lights the place that a link names, if any. It stays lit while its moves are played.
+function lightPlace({ place, note = "" } = {}) {
+  const lit = new Set(place?.split(" ").map(byId));
+  for (const cell of cells) cell.toggleAttribute("data-in-place", lit.has(cell));
+  if (byId("place-note")) byId("place-note").textContent = note;
+  if (lit.size) bringIntoView(pane, [...lit], cells[0].offsetWidth);
+}
+
 const toggle = () => (timer ? jump(shown) : play());
 onSinglePress(byId("toggle"), toggle);
 byId("back").addEventListener("click", () => jump(shown - 1));
 byId("forward").addEventListener("click", () => jump(shown + 1));
 byId("speed").addEventListener("change", () => timer && play());
 scrubber.addEventListener("input", () => jump(scrubber.valueAsNumber));
+scrubber.addEventListener("pointerdown", () => lightPlace());
 
 document.addEventListener("click", (event) => {
   const link = event.target.closest("[data-seek]");
   if (!link) return;
   event.preventDefault();
   jump(Number(link.dataset.seek), { pointAhead: true });
+  lightPlace(link.dataset);
   scrubber.focus(); // focus can scroll the page, so do it before scrolling
   byId("replay").scrollIntoView();
 });

@@ -81,7 +81,7 @@ def forms(tab):
     yield "a new password"
 
 
-@stops_at("game load rename delete give_up_many delete_many replay print")
+@stops_at("game load rename delete give_up_many delete_many replay zini_replay print")
 def games(tab):
     tab.expected_failures = ["400", "responseError"]
     tab.new("expert")
@@ -106,7 +106,7 @@ def games(tab):
     yield from _look(tab, f"/games/give-up/?game={tab.url.split('/')[2]}", "/games/delete/?all")
     tab.imported(A, f"{A_PLUS}; 3 4 m; 4 6 m; 3 3 r", rules="classic")
     yield "a lost game"
-    yield from _look(tab, tab.url + "replay/", tab.url + "print/")
+    yield from _look(tab, tab.url + "replay/", tab.url + "replay/zini/", tab.url + "print/")
 
 
 def game_states(tab):

@@ -86,6 +86,8 @@ def test_print_gives_the_score(time, guest):
         "ranked": False,
         "no_flag": False,
         "bbbv": None,
+        "zini": None,
+        "rescues": None,
     }
     assert "Health 2 of 3 Wins 1 Revealed 37 of 53 Marks 1 Time 7.50 s" in words(game.get("print/"))
 
