@@ -17,6 +17,10 @@ B = "*....... ........ **...... ........ ........ ........ ........ ........"
 C = "..*..... ..*..... ***..... ........ ........ ........ ........ ........"
 # After 1 8 r, nothing can ever tell 1 1 from 2 1, and other cells are safe.
 SEALED_PAIR = "*.*..... ..*..... ........ ........ ........ ........ ......*. ........"
+# Both look the same after 1 8 r. 2 1 is in a sealed 50/50, 8 1 is provably safe, and 8 8 is a
+# needless guess. 2 1 and 8 8 are safe on the first board, and mines on the second.
+TWO_GUESSES = "*.*...*. ..*..... ........ ........ ........ .....*** .....**. .....*.."
+TWO_GUESSES_OTHERWISE = ".**...*. ..*..... ........ ........ ........ .....*** .....*.. .....*.*"
 T = "******..* ****.*... ..*...*.* *.*...*.. *.....*** *.....*.. *.*.**... ..***.... ..****..."
 
 # Recorded games and board files from other programs. They are not ours to distribute.

@@ -30,7 +30,8 @@ def hint_for(player: Player, game: Game) -> Hint:
     """Compute a hint from what the player can see. The solver never gets the layout."""
     if (first := promised_first_cell(game)) is not None:
         return opening_hint(game, first)
-    return solve(player, game.board.grid, hint, game.position, None, last_cell_played(game))
+    near = last_cell_played(game)
+    return solve(player, game.board.grid, hint, game.position, None, near, game.is_fair)
 
 
 def risks_of(player: Player, game: Game) -> tuple[dict[int, float], bool]:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from django.utils.translation import gettext as _
 
 from games import access
+from games.engine.laying import Start
 from games.engine.replay import last_hit, positions_before
 from games.models import Game
 from games.modes import mode_of
@@ -28,11 +29,13 @@ def explain_stored_moves(
     if not numbers:
         return {}
     moves = [each.move for each in moves_of(game)]
-    return solve(player, layout.grid, explain_moves, layout, game.engine_rules, moves, numbers)
+    course = layout, game.engine_rules, moves
+    return solve(player, layout.grid, explain_moves, *course, numbers, _promise_of(game))
 
 
 def explain_move(player: Player, game: Game, frames: Iterable[Frame], number: int) -> Explanation:
-    return solve(player, game.board.grid, explain, *position_before(game, frames, number))
+    before, move = position_before(game, frames, number)
+    return solve(player, before.grid, explain, before, move, None, _promise_of(game))
 
 
 def explained_hit(player: Player, game: Game) -> Explanation:
@@ -42,7 +45,11 @@ def explained_hit(player: Player, game: Game) -> Explanation:
     moves = [each.move for each in moves_of(game)]
     course = game.board.secret_layout(), game.engine_rules, moves
     _number, move, before = next(positions_before(*course, [last_hit(*course)]))
-    return solve(player, before.grid, explain, before, move)
+    return solve(player, before.grid, explain, before, move, None, _promise_of(game))
+
+
+def _promise_of(game: Game) -> Start | None:
+    return Start(game.board.start) if game.is_fair else None
 
 
 def give_why(player: Player, public_id: str) -> tuple[Game, Explanation]:

@@ -32,7 +32,8 @@ def adding_for(player: Player) -> Iterator[Player]:
 def lock_game(public_id: str) -> Game | None:
     """Whoever's it is. No one else can change it until the transaction ends."""
     game = find_game(public_id, lock=True)
-    if game and game.board.bitmap is None and connection.features.has_select_for_update:
+    may_have_new_mines = game and (game.board.bitmap is None or game.rulings)
+    if game and may_have_new_mines and connection.features.has_select_for_update:
         # After waiting for a lock, PostgreSQL rereads the locked row but not the joined one.
         game.board.refresh_from_db()
     return game

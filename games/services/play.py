@@ -4,8 +4,8 @@
 commit. The socket gives it all that are waiting, and a route gives it one, through `make_moves`.
 
 It does nothing slow while it holds the games' locks. Where a move first needs slow work, such as
-laying the mines, it hands that work back as a `Preparation`. The caller runs it, which gives a new
-request, and sends that one in.
+laying or moving the mines, it hands that work back as a `Preparation`. The caller runs it, which
+gives a new request, and sends that one in.
 """
 
 import logging
@@ -21,7 +21,7 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from games import access
-from games.engine.laying import Start
+from games.engine.laying import Logic
 from games.models import Board, Game, Status, StoredMove
 from games.modes import mode_of
 from games.players import Player
@@ -29,11 +29,14 @@ from games.selectors.games import own_game
 from games.selectors.lookup import lock_versions
 from games.selectors.moves import moves_of
 from games.selectors.stamps import require_in_history
+from games.services.fair_boards import decide_guesses
 from games.services.locking import lock_game
 from games.services.results import end_games
 from games.services.solver_calls import lay_for, solve_for_the_site
 from games.services.step import (
     Batch,
+    DecisionNeeded,
+    Decisions,
     EarlierStampError,
     FreshMines,
     MinesNeeded,
@@ -73,6 +76,7 @@ class MoveRequest(NamedTuple):
     language: str | None = None  # of a refusal, where requests of several players are mixed
     # What preparations have found:
     mines: FreshMines | None = None
+    decisions: Decisions | None = None
     luck: LuckVerdict | None = None
     has_caught_up: bool = False
 
@@ -178,11 +182,14 @@ def _work_out(game: Game | None, request: MoveRequest) -> MoveResult | Preparati
         return partial(_catch_up, request, game)
     batch = request.batch.sent_by(player, game)
     try:
-        step = take_step(Setup.of(game), PlayState.of(game), batch, now, request.mines)
+        prepared_work = request.mines, request.decisions
+        step = take_step(Setup.of(game), PlayState.of(game), batch, now, *prepared_work)
     except EarlierStampError:
         return partial(_check_stamp, request)
     if isinstance(step, MinesNeeded):
         return partial(_lay_mines, request, game.board, step)
+    if isinstance(step, DecisionNeeded):
+        return partial(_decide, request._replace(made_at=now), step)
     if not step.rows:
         return MoveResult(game, step, game)
     access.require_moves(mode)
@@ -199,14 +206,16 @@ def _work_out(game: Game | None, request: MoveRequest) -> MoveResult | Preparati
 
 def game_after(game: Game, step: Step) -> Game:
     """A copy of the game with the step's state."""
-    if mines := step.fresh_mines:
+    if step.new_layout:
         after, board = copy(game), copy(game.board)
-        board.bitmap, board.start_cell = mines.layout.pack(), mines.laid_for.first_cell
+        board.bitmap, board.start_cell = step.new_layout.pack(), step.after.first_cell
         after.board = board
     else:  # `copy` would cost as much as the step
         after = Game.__new__(Game)
         after.__dict__ = game.__dict__.copy()
     step.after.put_on(after)
+    if step.rulings:
+        after.rulings = [*game.rulings, *step.rulings]
     return after
 
 
@@ -218,8 +227,10 @@ def store_results(results: Sequence[MoveResult], now: datetime | None = None) ->
     moves = [(game.pk, *row) for game, step, _before in results for row in step.rows]
     prepared.insert_rows(StoredMove, _MOVE_FIELDS, moves)
     for game, step, _before in results:
-        if step.fresh_mines:
+        if step.new_layout:
             game.board.save(update_fields=["bitmap", "start_cell"])
+        if step.rulings:
+            game.save(update_fields=["rulings"])
     if endings := {each.game: each.step.ending for each in results if each.step.ending}:
         end_games(endings, now)
 
@@ -244,22 +255,32 @@ def _check_stamp(request: MoveRequest) -> MoveRequest:
 
 
 def _lay_mines(request: MoveRequest, board: Board, needed: MinesNeeded) -> MoveRequest:
-    start = Start(needed.start)
     try:
-        layout = lay_for(request.player, board.grid, board.mine_count, needed.first_cell, start)
+        layout = lay_for(request.player, board, needed.first_cell)
     except NoBoardError:
-        raise NoGuessRefusedError(
-            _(
-                "No board that needs no guess was found from that cell: the mines are too dense. "
-                "Try another cell, or play an ordinary board."
-            )
-        ) from None
+        raise NoGuessRefusedError(_why_no_board(board)) from None
     # The clock starts once the mines are there.
     return request._replace(mines=FreshMines(needed, layout), made_at=None)
 
 
+def _why_no_board(board: Board) -> str:
+    if board.logic == Logic.ANY:
+        return _(
+            "No board that needs no guess was found from that cell: the mines are too dense. "
+            "Try another cell, or play an ordinary board."
+        )
+    return _(
+        "No board of that level of logic was found with this size and these mines. "
+        "Try again, start a game at another level, or play an ordinary board."
+    )
+
+
+def _decide(request: MoveRequest, needed: DecisionNeeded) -> MoveRequest:
+    return request._replace(decisions=decide_guesses(request.player, needed))
+
+
 def _judge_luck(request: MoveRequest, game: Game, step: Step) -> MoveRequest:
-    layout = step.fresh_mines.layout if step.fresh_mines else game.board.secret_layout()
+    layout = step.new_layout or game.board.secret_layout()
     moves = [each.move for each in moves_of(game)] + [row.move for row in step.rows]
-    luck = solve_for_the_site(luck_of, layout, game.engine_rules, moves)
+    luck = solve_for_the_site(luck_of, layout, game.engine_rules, moves, game.is_fair)
     return request._replace(luck=LuckVerdict(game.version, luck.is_implausible))

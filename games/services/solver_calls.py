@@ -15,11 +15,13 @@ from typing import Any, TypeVar
 from django.utils.translation import gettext as _
 
 from games.engine.grid import Grid
-from games.engine.laying import Start
+from games.engine.laying import Logic, Start
 from games.engine.layout import Layout
+from games.models import Board
 from games.players import Player
 from games.processes import BusyError, ChildProcess, DiedError
 from games.solver.errors import NoBoardError
+from games.solver.fairness import Decision, decide
 from games.solver.generation import lay
 from games.solver.timing import timed
 from minesweeper_site.common import limits
@@ -31,6 +33,7 @@ T = TypeVar("T")
 CELLS_IN_ONE_CALL = 30 * 24
 USUAL_MS = 10  # nearly every call on an expert board takes less
 CALLS_FOR_A_FURTHER_MS = 2
+MOVES_IN_A_SECOND = 10_000  # of CPU time
 
 
 class _Solver(ChildProcess):
@@ -59,7 +62,7 @@ SOLVER_REFUSALS = (SolverBusyError, TooManyError)
 
 def start_solvers() -> None:
     _Solver.is_in_use = True
-    SOLVER.run(partial(callable, lay))  # the child imports it now, and not while a player waits
+    SOLVER.run(partial(len, (lay, decide)))  # the child imports them before any player waits
 
 
 def stop_solvers() -> None:
@@ -104,10 +107,27 @@ def _run(grid: Grid, work: Callable[[], T]) -> T:
         raise SolverBusyError(message, retry_after=1) from None
 
 
-def lay_for(player: Player, grid: Grid, mine_count: int, first: int, start: Start) -> Layout:
+def lay_for(player: Player, board: Board, first: int) -> Layout:
     """Only a no-guess board needs the solver, and only it can raise `NoBoardError`."""
-    terms = (grid, mine_count, first, start, SystemRandom())
+    grid, start = board.grid, Start(board.start)
+    terms = (grid, board.mine_count, first, start, SystemRandom(), Logic(board.logic))
     return solve(player, grid, lay, *terms) if start is Start.NO_GUESS else lay(*terms)
+
+
+def decide_for(
+    player: Player, layout: Layout, cells: str, targets: list[int], is_strict: bool
+) -> Decision:
+    """Decide a guess on a fair board.
+
+    Whether a move comes here depends on the mines, so a refusal of its own would give one away.
+    Its time counts as further moves instead, and it is refused only when any move would be.
+    """
+    limits.BATCHED_MOVES.spend(player.client, 0)
+    terms = (layout, cells, targets, is_strict, SystemRandom())
+    decision, seconds = solve_for_the_site(timed, decide, *terms)
+    limits.BATCHED_MOVES.spend(player.client, int(MOVES_IN_A_SECOND * seconds))
+    assert isinstance(decision, Decision)
+    return decision
 
 
 def solve_for_the_site(function: Callable[..., T], *arguments: Any) -> T:

@@ -190,6 +190,10 @@ def practise_from(player: Player, public_id: str, move_count: int) -> Game:
         rows.append(MoveRow.of(number, move, 0, stored.received_ms, stored.played_ms))
     if move_count > earlier.move_count or field.ended:
         raise RefusedError(_("Choose a move before the end of the game."))
+    # The second request of a double tap finds the game that the first one made.
+    untouched = earlier.board.games.unfinished().filter(player.games, Practice.games(), version=0)
+    if same := untouched.filter(cells=field.cells, move_count=len(rows)).first():
+        return same
     limits.NEW_GAMES.spend(player.client)
     limits.BATCHED_MOVES.spend(player.client, len(rows))
     # It passes for deleted until all its moves are in, so nobody ever sees a part of it.

@@ -1,6 +1,6 @@
 """What a batch of moves does to a game, worked out without the database, a clock or chance."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from datetime import datetime
 from functools import lru_cache
 from operator import attrgetter
@@ -13,6 +13,7 @@ from games import authors
 from games.access import require_in_play
 from games.engine.clock import Clock
 from games.engine.grid import Grid, Point
+from games.engine.laying import Ruling, Start
 from games.engine.layout import Layout
 from games.engine.minefield import Minefield
 from games.engine.moves import Action, Move
@@ -25,6 +26,7 @@ from games.models import Game, Status
 from games.phrases import reason_of
 from games.players import Player
 from games.selectors.stamps import RestoredError, Stamp
+from games.solver.fairness import needs_deciding
 from games.translation import translate
 from minesweeper_site.common.refusals import ConflictError, RefusedError
 
@@ -63,12 +65,19 @@ class Setup(NamedTuple):
     rules: Rules
     start: str
     layout: Layout | None  # None until the mines are laid
+    is_fair: bool = False
 
     @classmethod
     def of(cls, game: Game) -> "Setup":
         board = game.board
         layout = None if board.bitmap is None else board.secret_layout()
-        return cls(board.grid, board.mine_count, game.engine_rules, board.start, layout)
+        return cls(
+            board.grid, board.mine_count, game.engine_rules, board.start, layout, game.is_fair
+        )
+
+    @property
+    def is_strict(self) -> bool:
+        return self.start == Start.STRICT
 
 
 class PlayState(NamedTuple):
@@ -156,6 +165,20 @@ class FreshMines(NamedTuple):
     layout: Layout
 
 
+class DecisionNeeded(NamedTuple):
+    """The batch may make a guess on a fair board. Decide it, and take the step again with that."""
+
+    setup: Setup
+    cells: str
+    moves: Sequence[Move]
+
+
+class Decisions(NamedTuple):
+    made_for: DecisionNeeded
+    layout: Layout  # on which all of the moves are to be made
+    rulings: Mapping[int, Ruling]  # by the move's place among them
+
+
 class Step(NamedTuple):
     before: PlayState
     after: PlayState
@@ -163,13 +186,19 @@ class Step(NamedTuple):
     rows: Sequence[MoveRow] = ()  # none if every move had been sent before
     changed: Set[int] = frozenset()
     ending: Status | None = None
-    fresh_mines: FreshMines | None = None  # to be stored with the moves that needed them
+    new_layout: Layout | None = None  # just laid or moved, to be stored with the moves
     reveals_last_cell: bool = False
+    rulings: Sequence[list[Any]] = ()  # to add to `Game.rulings`
 
 
 def take_step(
-    setup: Setup, state: PlayState, batch: Batch, now: datetime, offered: FreshMines | None = None
-) -> Step | MinesNeeded:
+    setup: Setup,
+    state: PlayState,
+    batch: Batch,
+    now: datetime,
+    offered: FreshMines | None = None,
+    decided: Decisions | None = None,
+) -> Step | MinesNeeded | DecisionNeeded:
     moves = read_batch(batch.text, setup.grid)
     _require_stamp(state, batch)
     last_number = batch.first_number + len(moves) - 1
@@ -183,11 +212,16 @@ def take_step(
     require_in_play(state.status)
     _require_capacity(state, len(moves))
 
-    layout, fresh_mines = setup.layout, None
-    if layout is None and (needed := _mines_needed(setup, state, moves)):
+    stored_layout = setup.layout
+    if stored_layout is None and (needed := _mines_needed(setup, state, moves)):
         if offered is None or offered.laid_for != needed:
             return needed
-        layout, fresh_mines = offered.layout, offered
+        setup = setup._replace(layout=offered.layout)
+    layout, rulings = setup.layout, []
+    undecided = DecisionNeeded(setup, state.cells, moves) if setup.is_fair else None
+    if decided and decided.made_for == undecided:
+        layout, undecided = decided.layout, None
+        rulings = [[state.move_count + 1 + at, str(each)] for at, each in decided.rulings.items()]
 
     field = Minefield(setup.grid, setup.mine_count, setup.rules, layout, state.cells)
     clock = Clock(state.elapsed_ms, state.running_since, state.interrupted).at(now)
@@ -195,6 +229,8 @@ def take_step(
     click_counts, ever_marked = Clicks(*state.click_counts), state.ever_marked
     rows, changed, hinted = [], set[int](), state.hinted
     for place, move in enumerate(moves):
+        if undecided and layout and needs_deciding(layout, field, move, setup.is_strict):
+            return undecided
         cells = field.apply(move)
         changed.update(cells)
         click_counts = click_counts.after(move, cells)
@@ -237,7 +273,8 @@ def take_step(
     )
     ending = (Status.WON if field.won else Status.LOST) if field.ended else None
     is_last = state.revealed < field.revealed == len(state.cells) - setup.mine_count
-    return Step(state, after, last_number, rows, changed, ending, fresh_mines, is_last)
+    new_layout = None if layout is stored_layout or layout == stored_layout else layout
+    return Step(state, after, last_number, rows, changed, ending, new_layout, is_last, rulings)
 
 
 # Most batches are one move, and all players on boards of one size make the same few thousand.

@@ -5,11 +5,13 @@ A cell's "place" is the position of its bit. It differs from its index, because 
 
 from collections.abc import Iterable
 from random import Random
+from struct import Struct
 
 from games.engine.grid import Grid
 from games.engine.layout import Layout
 
 _FROM_DIGITS = bytes.maketrans(b"01", b"\0\1")
+_TO_DIGITS = bytes.maketrans(b"\0\1", b"01")
 _DENSITY_BITS = 6
 
 
@@ -22,6 +24,8 @@ class Bitboard:
         self.length = self.stride * grid.height
         first_column = ((1 << self.length) - 1) // ((1 << self.stride) - 1)
         self.everything = first_column * ((1 << grid.width) - 1)
+        self._padding = b"0" * (self.stride - grid.width)
+        self._rows = Struct(f"{grid.width}s" * grid.height).unpack
         self._block = 7 | 7 << self.stride | 7 << 2 * self.stride
         self._offsets: dict[int, list[int]] = {}  # for each pattern of neighbours seen so far
 
@@ -32,6 +36,11 @@ class Bitboard:
         for cell in cells:
             bits |= 1 << cell + cell // width * padding
         return bits
+
+    def of_flags(self, flags: bytes) -> int:
+        """The cells whose byte is 1, given a byte for each cell. Far quicker than `of` for many."""
+        digits = flags.translate(_TO_DIGITS)
+        return int(self._padding.join(self._rows(digits))[::-1], 2)
 
     def layout(self, mines: int) -> Layout:
         digits = f"{mines:0{self.length}b}"[::-1].encode().translate(_FROM_DIGITS)

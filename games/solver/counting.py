@@ -6,8 +6,11 @@ to each unfinished clue have the same futures, so they are merged into one state
 a small field for each such clue, above a field for the mines placed so far.
 """
 
+from bisect import bisect
 from collections.abc import Sequence
+from itertools import accumulate
 from math import comb, nextafter
+from random import Random
 from typing import NamedTuple
 
 from games.solver.budget import Budget
@@ -192,6 +195,26 @@ class Tally:
             chance = ratio(mined, everything * len(cells))
             for cell in cells:
                 risk[cell] = chance
+
+    def draw(self, total: int, random: Random) -> list[int]:
+        """The mines of one placement with this total, each being equally likely. Needs no odds."""
+        state, mines = total, []
+        for group, layer in zip(reversed(self._groups), reversed(self._layers), strict=True):
+            cells, one_mine, _, _, finished = group
+            ways_to = dict(zip(*layer, strict=True))
+            before = [state + finished - count * (one_mine + 1) for count in range(len(cells) + 1)]
+            choices = enumerate(self._choices[len(cells)])
+            weights = {count: ways_to.get(before[count], 0) * ways for count, ways in choices}
+            count = weighted_choice(weights, random)
+            mines += random.sample(cells, count)
+            state = before[count]
+        return mines
+
+
+def weighted_choice(weights: dict[int, int], random: Random) -> int:
+    """A key, by its weight. `Random.choices` would turn these huge integers into floats."""
+    limits = list(accumulate(weights.values()))
+    return list(weights)[bisect(limits, random.randrange(limits[-1]))]
 
 
 def ratio(part: int, whole: int) -> float:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+from games.engine.laying import Start
 from games.engine.layout import Layout
 from games.engine.moves import Action, Move
 from games.engine.position import COVERED, MARKED, QUESTION, UNREVEALED, Position
@@ -21,6 +22,7 @@ from games.solver.probabilities import Analysis, analyse
 from games.solver.proofs import Proof, Step, prove_mine, prove_nearest_safe, prove_safe
 from games.solver.reasons import points
 from games.solver.verdicts import MISTAKES, Excuse, Verdict
+from games.solver.wording import fair_boards
 from games.solver.wording import mistakes as words
 from games.solver.wording.hints import why_best
 
@@ -51,8 +53,10 @@ class Explanation:
         return self.verdict in MISTAKES and self.had_safe_cell
 
 
-def explain(position: Position, move: Move, analysis: Analysis | None = None) -> Explanation:
-    """Explain a reveal or a chord. It must uncover at least one cell."""
+def explain(
+    position: Position, move: Move, analysis: Analysis | None = None, promise: Start | None = None
+) -> Explanation:
+    """Explain a reveal or a chord, which uncovers a cell. `promise` is a fair game's start."""
     played, analysis = position.grid.index(move.point), analysis or analyse(position)
     aimed_at = position.grid.neighbours(played) if move.action is Action.CHORD else (played,)
     targets = [cell for cell in aimed_at if position.cells[cell] in (COVERED, QUESTION)]
@@ -60,12 +64,12 @@ def explain(position: Position, move: Move, analysis: Analysis | None = None) ->
     if all(cell in UNREVEALED for cell in position.cells):
         verdict = Verdict.FIRST
     # Building a proof reads the clues again, at about twice the cost of the analysis.
-    text, work = words.judged_move(move, verdict, risk), 3 * analysis.work
+    text, work = _headline(move, verdict, risk, promise), 3 * analysis.work
     basic = Explanation(
         position, played, verdict, risk, text, had_safe_cell=bool(analysis.safe), work=work
     )
     if verdict is Verdict.FORCED_GUESS:
-        return _forced_guess(basic, targets, analysis)
+        return basic if promise else _forced_guess(basic, targets, analysis)
     if verdict is Verdict.SAFE:
         return _with_proof(basic, prove_safe(position, targets))
     if verdict is Verdict.BLUNDER:
@@ -76,6 +80,16 @@ def explain(position: Position, move: Move, analysis: Analysis | None = None) ->
         proof = prove_nearest_safe(position, analysis, played)
         return _with_proof(basic, proof, words.nearest_safe(position.grid.point(proof.cell)))
     return basic
+
+
+def _headline(move: Move, verdict: Verdict, risk: float, promise: Start | None) -> Phrase:
+    if promise and verdict is Verdict.FORCED_GUESS:
+        return fair_boards.kept_safe(move)
+    if promise is Start.STRICT and verdict is Verdict.NEEDLESS_GUESS:
+        return fair_boards.certain_to_hit(move)
+    text = words.judged_move(move, verdict, risk)
+    is_tangled = promise and verdict is Verdict.UNKNOWN
+    return paragraph([text, fair_boards.too_tangled_to_move()]) if is_tangled else text
 
 
 def _with_proof(basic: Explanation, proof: Proof, *remarks: Phrase) -> Explanation:
@@ -142,12 +156,16 @@ def _sealed_guess(basic: Explanation, cells: set[int], taken: int) -> Explanatio
 
 
 def explain_moves(
-    layout: Layout, rules: Rules, moves: Sequence[Move], numbers: Collection[int]
+    layout: Layout,
+    rules: Rules,
+    moves: Sequence[Move],
+    numbers: Collection[int],
+    promise: Start | None = None,
 ) -> dict[int, Explanation]:
     """Explanations by move number. The last move always gets one; others, within the budget."""
     explained, steps_left, last = {}, STEPS, max(numbers, default=0)
     for number, move, position in positions_before(layout, rules, moves, numbers):
         if steps_left > 0 or number == last:
-            explained[number] = explain(position, move)
+            explained[number] = explain(position, move, promise=promise)
             steps_left -= explained[number].work
     return explained

@@ -3,6 +3,9 @@
 Three methods are tried in turn. The first draws random layouts until one is solvable, which has no
 bias. The second repairs a layout by moving a mine wherever logic gets stuck, and avoids walling
 mines in with other mines. The third repairs without that care, for the densest boards.
+
+A board's level of logic is decided by how far one clue at a time, and then two, lead from its
+opening. Every method keeps only layouts of the level that was asked for.
 """
 
 from collections.abc import Callable
@@ -10,7 +13,13 @@ from contextlib import suppress
 from random import Random
 
 from games.engine.grid import Grid
-from games.engine.laying import Start, has_room_for_opening, lay_mines, most_mines_with_opening
+from games.engine.laying import (
+    Logic,
+    Start,
+    has_room_for_opening,
+    lay_mines,
+    most_mines_with_opening,
+)
 from games.engine.layout import Layout
 from games.phrases import gettext as _
 from games.solver.bitboard import Bitboard
@@ -28,12 +37,16 @@ _REPAIR_PASSES = 60
 # Repair starts by walling in no mine, and allows up to _MOST_WALLED_IN of them by its last round.
 _SPREADING_ROUNDS = 50_000
 _MOST_WALLED_IN = 0.25
+# On a deep board, pairs of clues stop while one safe cell in this many is still covered.
+_DEEP_ONE_IN = 10
 
 
-def lay(grid: Grid, mine_count: int, first: int, start: Start, random: Random) -> Layout:
-    """A layout for any of the four starts."""
+def lay(
+    grid: Grid, mine_count: int, first: int, start: Start, random: Random, logic: Logic = Logic.ANY
+) -> Layout:
+    """A layout for any start. Only a no-guess one has a level of logic."""
     if start is Start.NO_GUESS:
-        return lay_no_guess(grid, mine_count, first, random)
+        return lay_no_guess(grid, mine_count, first, random, logic)
     return lay_mines(grid, mine_count, first, start, random)
 
 
@@ -45,7 +58,9 @@ def most_no_guess_mines(grid: Grid) -> int:
     return min(most_mines_with_opening(grid), grid.area // 2)
 
 
-def lay_no_guess(grid: Grid, mine_count: int, first: int, random: Random) -> Layout:
+def lay_no_guess(
+    grid: Grid, mine_count: int, first: int, random: Random, logic: Logic = Logic.ANY
+) -> Layout:
     """A layout with an opening at `first` that needs no guess, or else `NoBoardError`."""
     grid.check_mine_count(mine_count)
     if not has_room_for_opening(grid, mine_count, first):
@@ -56,10 +71,19 @@ def lay_no_guess(grid: Grid, mine_count: int, first: int, random: Random) -> Lay
                 cell=grid.point(first),
             )
         )
-    search = _Search(grid, mine_count, first, random)
+    search = _SEARCHES[logic](grid, mine_count, first, random)
     try:
         return search.board.layout(search.fresh() or search.spread() or search.packed())
     except OutOfBudgetError:
+        if logic is not Logic.ANY:
+            raise NoBoardError(
+                _(
+                    "No %(width)s × %(height)s board with this many mines was found at that level "
+                    "of logic. Choose another level, or another number of mines.",
+                    width=grid.width,
+                    height=grid.height,
+                )
+            ) from None
         raise NoBoardError(
             _(
                 "No %(width)s × %(height)s board with this many mines was found that needs no "
@@ -71,19 +95,23 @@ def lay_no_guess(grid: Grid, mine_count: int, first: int, random: Random) -> Lay
 
 
 class _Search:
+    """For a board of any level."""
+
+    fresh_steps = _FRESH_STEPS
+
     def __init__(self, grid: Grid, mine_count: int, first: int, random: Random) -> None:
         self.board = Bitboard(grid)
         self._mine_count = mine_count
         self._random = random
         self._opening = self.board.around(self.board.of([first]))
         self._allowed = self.board.everything ^ self._opening
-        self._budget = Budget(_FRESH_STEPS)
+        self._budget = Budget(self.fresh_steps)
         self._round_price = 2 + grid.area // 1000
 
     def fresh(self) -> int | None:
         """Draw layouts until one is solvable. Returns None if that takes too long.
 
-        Every layout that logic can solve is accepted, so each is equally likely.
+        Every solvable layout of the level is accepted, so each is equally likely.
         """
         if self._mine_count > _FRESH_DENSITY * self.board.grid.area:
             return None
@@ -121,7 +149,9 @@ class _Search:
             mines = self._draw()
             for _pass in range(_REPAIR_PASSES):
                 sweep = self._open(mines)
-                if self._solve(sweep, mines):
+                if not self._is_hard_enough(sweep, mines):
+                    break
+                if self._finishes(sweep, mines):
                     return mines
                 mines = self._move_a_mine(sweep, mines, preferred(mines))
                 while not self._solve(sweep, mines):
@@ -137,23 +167,41 @@ class _Search:
         return sweep
 
     def _solvable(self, mines: int) -> bool:
-        sweep, safe = self._open(mines), self.board.everything ^ mines
+        sweep = self._open(mines)
+        return self._is_hard_enough(sweep, mines) and self._clears(sweep, mines)
+
+    def _is_hard_enough(self, sweep: Sweep, mines: int) -> bool:
+        """Whether easier logic than the level's gets stuck. It moves the sweep on to that point."""
+        return True
+
+    def _clears(self, sweep: Sweep, mines: int) -> bool:
+        """Go on with all the logic that the level allows."""
+        safe = self.board.everything ^ mines
         while not self._solve(sweep, mines):
             if not sweep.use_counting(safe ^ sweep.hidden_safe, self._budget):
                 return False
         return True
 
+    def _finishes(self, sweep: Sweep, mines: int) -> bool:
+        """Go on with the logic that a repair uses. Counting would cost more than it saves."""
+        return self._solve(sweep, mines)
+
     def _solve(self, sweep: Sweep, mines: int) -> bool:
         """Go as far as one or two clues lead, revealing each safe cell once it is known."""
+        safe = self.board.everything ^ mines
+        while not self._solve_by_single_clues(sweep, mines):
+            self._budget.spend(10 * self._round_price)
+            if not sweep.use_two_clues(safe ^ sweep.hidden_safe):
+                return False
+        return True
+
+    def _solve_by_single_clues(self, sweep: Sweep, mines: int) -> bool:
         safe = self.board.everything ^ mines
         # When only mines or only safe cells are left, the total says which.
         while sweep.hidden_safe and sweep.hidden_mines:
             self._budget.spend(self._round_price)
-            clues = safe ^ sweep.hidden_safe
-            if not sweep.use_one_clue(clues):
-                self._budget.spend(10 * self._round_price)
-                if not sweep.use_two_clues(clues):
-                    return False
+            if not sweep.use_one_clue(safe ^ sweep.hidden_safe):
+                return False
         return True
 
     def _move_a_mine(self, sweep: Sweep, mines: int, preferred: int) -> int:
@@ -179,6 +227,44 @@ class _Search:
             sweep.hidden_safe ^= target
             sweep.hidden_mines |= target
         return mines ^ source ^ target
+
+
+class _SimpleSearch(_Search):
+    fresh_steps = _FRESH_STEPS // 10  # one large board in a thousand is simple: repair is quicker
+
+    def _solve(self, sweep: Sweep, mines: int) -> bool:
+        return self._solve_by_single_clues(sweep, mines)
+
+    _clears = _solve
+
+
+class _PatternsSearch(_Search):
+    def _is_hard_enough(self, sweep: Sweep, mines: int) -> bool:
+        return not self._solve_by_single_clues(sweep, mines)
+
+    def _clears(self, sweep: Sweep, mines: int) -> bool:
+        return self._solve(sweep, mines)
+
+
+class _DeepSearch(_Search):
+    def _is_hard_enough(self, sweep: Sweep, mines: int) -> bool:
+        if self._solve(sweep, mines):
+            return False
+        safe = self.board.everything ^ mines
+        is_early = sweep.hidden_safe.bit_count() * _DEEP_ONE_IN >= safe.bit_count()
+        # A repair here would remove the very step that makes the board deep.
+        return is_early and sweep.use_counting(safe ^ sweep.hidden_safe, self._budget)
+
+    def _finishes(self, sweep: Sweep, mines: int) -> bool:
+        return self._clears(sweep, mines)
+
+
+_SEARCHES = {
+    Logic.ANY: _Search,
+    Logic.SIMPLE: _SimpleSearch,
+    Logic.PATTERNS: _PatternsSearch,
+    Logic.DEEP: _DeepSearch,
+}
 
 
 def has_fifty_fifty(board: Bitboard, mines: int) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from games.engine.position import MARKED, Position
 from games.phrases import gettext as _
+from games.phrases import paragraph
 from games.solver.cases import safe_by_cases
 from games.solver.deduction import Deduction
 from games.solver.errors import NothingToRevealError
@@ -13,6 +14,7 @@ from games.solver.patterns import PatternMatch
 from games.solver.probabilities import Analysis, analyse
 from games.solver.proofs import Proof, Step, simplest
 from games.solver.reasons import points
+from games.solver.wording.fair_boards import any_guess, too_tangled_to_move
 from games.solver.wording.hints import advise_guess, unproven_mark, wrong_marks
 
 # Within this many cells of the last move, two clues are preferred to one that is further off.
@@ -33,11 +35,16 @@ class Hint:
         return self.steps[0].kind is not Kind.GUESS
 
 
-def hint(position: Position, analysis: Analysis | None = None, near: int | None = None) -> Hint:
+def hint(
+    position: Position,
+    analysis: Analysis | None = None,
+    near: int | None = None,
+    is_fair: bool = False,
+) -> Hint:
     """Raises `NothingToRevealError` if every covered cell is a mine.
 
     A caller that already has the position's `analysis` can save the work of a second one.
-    Safe cells that are `near` a given cell are preferred.
+    Safe cells that are `near` a given cell are preferred. On a fair board a forced guess is safe.
     """
     if near is not None and (proof := _nearby_proof(position, near)):
         return _safe_cell(position, proof)
@@ -46,7 +53,7 @@ def hint(position: Position, analysis: Analysis | None = None, near: int | None 
     if not last_steps:
         analysis = analysis or analyse(position)
         if not (safe := analysis.safe):
-            return _guess(position, analysis)
+            return _guess(position, analysis, is_fair)
         safe.sort(key=lambda cell: position.cells[cell] == MARKED)
         last_steps = safe_by_cases(deduction, safe)
     return _safe_cell(position, simplest(deduction, last_steps, near))
@@ -68,15 +75,21 @@ def _safe_cell(position: Position, proof: Proof) -> Hint:
     return Hint(cell, 0.0, True, steps, pattern_match=proof.pattern_match)
 
 
-def _guess(position: Position, analysis: Analysis) -> Hint:
+def _guess(position: Position, analysis: Analysis, is_fair: bool) -> Hint:
     if all(risk == 1 for risk in analysis.risk.values()):
         raise NothingToRevealError(
             _("Every covered cell is a mine: all that is left is to mark them.")
         )
-    guess = best_guess(position, analysis)
-    cell = guess.cell
-    steps = [Step(Kind.GUESS, advise_guess(position, analysis, guess))]
+    point, risks = position.grid.point, analysis.risk
+    if is_fair and analysis.complete:
+        doubtful = [cell for cell, risk in risks.items() if risk < 1]
+        cell = min(doubtful, key=lambda cell: (position.cells[cell] == MARKED, risks[cell]))
+        found = Hint(cell, 0.0, True, [Step(Kind.GUESS, any_guess(point(cell)), safe=(cell,))])
+    else:
+        guess = best_guess(position, analysis)
+        cell, text = guess.cell, advise_guess(position, analysis, guess)
+        steps = [Step(Kind.GUESS, paragraph([text, too_tangled_to_move()]) if is_fair else text)]
+        found = Hint(cell, risks[cell], analysis.complete, steps, win_chance=guess.win_chance)
     if position.cells[cell] == MARKED:
-        steps.append(Step(Kind.WRONG_MARK, unproven_mark(position.grid.point(cell))))
-    risk = analysis.risk[cell]
-    return Hint(cell, risk, analysis.complete, steps, win_chance=guess.win_chance)
+        found.steps.append(Step(Kind.WRONG_MARK, unproven_mark(point(cell))))
+    return found

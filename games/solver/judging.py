@@ -1,5 +1,6 @@
 """The verdict on one move, from the risks of the position in which it was made."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from games.engine.position import Position
@@ -54,14 +55,33 @@ def sealed_cells(
 
 
 def _risk_of_any(targets: list[int], first: Analysis, reanalyse: Reanalyse) -> float:
-    """Add up each cell's chance of being the first mine. Raises `OutOfBudgetError` at a bound."""
-    at_risk = [cell for cell in targets if first.risk[cell]]
+    """Raises `OutOfBudgetError` at a bound."""
     risk = 0.0
+    for _cell, own_risk in _risks_in_turn(targets, first, reanalyse):
+        if own_risk == 1:
+            return 1.0
+        risk += (1 - risk) * own_risk
+    return doubtful(risk)
+
+
+def first_mine_chances(
+    targets: list[int], first: Analysis, reanalyse: Reanalyse
+) -> dict[int, float]:
+    """Each target's chance of being the first mine among them. They can all be safe together."""
+    chances, all_safe = {}, 1.0
+    for cell, own_risk in _risks_in_turn(targets, first, reanalyse):
+        chances[cell] = all_safe * own_risk
+        all_safe *= 1 - own_risk
+    return chances
+
+
+def _risks_in_turn(
+    targets: list[int], first: Analysis, reanalyse: Reanalyse
+) -> Iterator[tuple[int, float]]:
+    """Each doubtful target, with its risk if those before it are safe."""
+    at_risk = [cell for cell in targets if first.risk[cell]]
     for place, cell in enumerate(at_risk):
         analysis = reanalyse(at_risk[:place]) if place else first
-        if analysis and analysis.risk[cell] == 1:
-            return 1.0
-        if not (analysis and analysis.complete):
+        if not (analysis and (analysis.complete or analysis.risk[cell] == 1)):
             raise OutOfBudgetError
-        risk += (1 - risk) * analysis.risk[cell]
-    return doubtful(risk)
+        yield cell, analysis.risk[cell]

@@ -48,12 +48,7 @@ def analyse(
 
     `steps` can only tighten the bound on counting. Raises `ContradictionError` if no layout fits.
     """
-    frontier = settle(position, assumed_safe)
-    work = position.grid.area // 4 + 25 * len(frontier.clues)
-    if len(frontier.clues) > _LONG_FRONTIER:
-        frontier = settle_pairs(position.grid, frontier)
-    if not 0 <= frontier.mines_left <= len(frontier.unknown):
-        raise _wrong_total(position)
+    frontier, work = frontier_of(position, assumed_safe)
     parts = components(frontier.clues)
     budget = Budget(min(EXACT_STEPS, steps))
     try:
@@ -68,6 +63,17 @@ def analyse(
     risk.update(dict.fromkeys(frontier.safe, 0.0))
     risk.update(dict.fromkeys(frontier.mines, 1.0))
     return Analysis(risk, complete, work + budget.spent)
+
+
+def frontier_of(position: Position, assumed_safe: Collection[int]) -> tuple[Frontier, int]:
+    """What is left to count once the quick rules have done their part, and the steps they took."""
+    frontier = settle(position, assumed_safe)
+    work = position.grid.area // 4 + 25 * len(frontier.clues)
+    if len(frontier.clues) > _LONG_FRONTIER:
+        frontier = settle_pairs(position.grid, frontier)
+    if not 0 <= frontier.mines_left <= len(frontier.unknown):
+        raise _wrong_total(position)
+    return frontier, work
 
 
 def _exact_risks(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from games.engine.layout import Layout
 from games.engine.minefield import Minefield
-from games.engine.moves import Action, Move
+from games.engine.moves import Move
 from games.engine.position import COVERED, Position
 from games.engine.rules import Rules
 from games.solver.bitboard import Bitboard
@@ -53,13 +53,10 @@ def review(layout: Layout, rules: Rules, moves: Sequence[Move], first_is_safe: b
     for number, move in enumerate(moves, start=1):
         if field.ended:
             break
+        targets = field.aimed_at(move)
         changed = field.apply(move)
-        if not changed or move.action not in (Action.REVEAL, Action.CHORD):
+        if not targets:
             continue
-        # What a flood uncovers beyond the cells that were aimed at was never at risk.
-        index = grid.index(move.point)
-        aimed_at = grid.neighbours(index) if move.action is Action.CHORD else (index,)
-        targets = [cell for cell in aimed_at if cell in changed]
         if reviewed:
             judgement = tracker.judge(targets, fatal=field.lost)
         else:
@@ -79,7 +76,7 @@ class _ProofTracker:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
         self._board = Bitboard(layout.grid)
-        self._mines = self._board.of(layout.mines)
+        self._mines = self._board.of_flags(layout.mined)
         self._sweep = Sweep(self._board, self._mines)
         self._uncovered = 0
         self._cells = COVERED * layout.grid.area
@@ -108,12 +105,9 @@ class _ProofTracker:
         return judge(self.position(), targets, analysis, self._reanalyse)
 
     def _plainly_safe(self, targets: int) -> bool:
-        sweep, clues = self._sweep, self._uncovered & ~self._mines
-        # With no hidden mine left, the total makes every other cell safe.
-        while sweep.hidden_mines and targets & (sweep.hidden_safe | sweep.hidden_mines):
-            if not (sweep.use_one_clue(clues) or self._use_two_clues(clues)):
-                return False
-        return not targets & self._mines
+        clues = self._uncovered & ~self._mines
+        is_settled = self._sweep.settles(targets, clues, self._use_two_clues)
+        return is_settled and not targets & self._mines
 
     def _use_two_clues(self, clues: int) -> bool:
         self._pair_passes_left -= 1

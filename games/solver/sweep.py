@@ -5,6 +5,8 @@ unsettled mine touches it, and all its remaining cells are mines exactly when no
 cell does. Only cells that the visible numbers would also prove are settled.
 """
 
+from collections.abc import Callable
+
 from games.solver.bitboard import Bitboard, places
 from games.solver.budget import Budget
 from games.solver.counting import Tally, components
@@ -30,6 +32,14 @@ class Sweep:
         self.hidden_mines ^= mines
         self.hidden_safe ^= safe
         return bool(mines or safe)
+
+    def settles(self, targets: int, clues: int, use_two_clues: Callable[[int], bool]) -> bool:
+        """Whether these clues settle all the targets, one or two at a time."""
+        # With no hidden mine left, the total makes every other cell safe.
+        while self.hidden_mines and targets & (self.hidden_safe | self.hidden_mines):
+            if not (self.use_one_clue(clues) or use_two_clues(clues)):
+                return False
+        return True
 
     def use_one_clue(self, clues: int) -> bool:
         around = self.board.around

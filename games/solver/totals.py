@@ -27,8 +27,8 @@ def combine_tallies(tallies: list[Tally], unknown: int, mines: int, budget: Budg
             mines -= total
             tally.write_risks({total: 1}, beside_clues)
 
-    running = _running_totals(varying, budget)
-    weights = _interior_weights(running[-1], mines, interior)
+    running = running_totals(varying, budget)
+    weights = interior_weights(running[-1], mines, interior)
     everything = interior_mines = 0
     for total, ways in running.pop().items():
         weight = ways * weights[total]
@@ -51,7 +51,7 @@ def combine_tallies(tallies: list[Tally], unknown: int, mines: int, budget: Budg
     return Risks(beside_clues, ratio(interior_mines, everything * interior) if interior else 1.0)
 
 
-def _running_totals(tallies: list[Tally], budget: Budget) -> list[dict[int, int]]:
+def running_totals(tallies: list[Tally], budget: Budget) -> list[dict[int, int]]:
     """The ways to place each number of mines in the first 0, 1, 2… of the components."""
     running = [{0: 1}]
     # The integers grow with the spread of the totals, and multiplying them costs its square.
@@ -67,7 +67,7 @@ def _running_totals(tallies: list[Tally], budget: Budget) -> list[dict[int, int]
     return running
 
 
-def _interior_weights(totals: Collection[int], mines: int, interior: int) -> dict[int, int]:
+def interior_weights(totals: Collection[int], mines: int, interior: int) -> dict[int, int]:
     """For each total beside the clues, the ways to put the other mines interior, to scale."""
     weights = dict.fromkeys(totals, 0)
     fewest, most = max(mines - max(totals), 0), min(mines - min(totals), interior)

@@ -50,7 +50,7 @@ def test_the_first_reveal_asks_for_mines_and_takes_only_those_laid_for_it():
     for other in (needed._replace(first_cell=0), needed._replace(start="no-guess")):
         assert take_step(UNLAID, UNTOUCHED, batch, NOW, FreshMines(other, LAYOUT)) == needed
     step = take_step(UNLAID, UNTOUCHED, batch, NOW, FreshMines(needed, LAYOUT))
-    assert (step.after.cells, step.fresh_mines.layout) == ("m##121...", LAYOUT)
+    assert (step.after.cells, step.new_layout) == ("m##121...", LAYOUT)
 
 
 def request_for(game, moves, *numbering, **options):

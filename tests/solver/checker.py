@@ -115,7 +115,21 @@ def _split(rules):
 
 
 def clears(layout, first):
-    """Whether logic alone clears a layout. It looks under a cell only after proving it safe."""
+    """Whether logic alone clears a layout."""
+    return not _left_covered(layout, first, [_singles, _subsets, _by_search])
+
+
+def level_of(layout, first):
+    """The level of logic of a layout that needs no guess. None if it is between two levels."""
+    if not _left_covered(layout, first, [_singles]):
+        return "simple"
+    if not (left := _left_covered(layout, first, [_singles, _pairs])):
+        return "patterns"
+    return "deep" if 10 * left >= layout.grid.area - layout.mine_count else None
+
+
+def _left_covered(layout, first, methods):
+    """The safe cells that these methods leave. It looks under a cell only once that is proven."""
     around = neighbourhoods(layout.grid.width, layout.grid.height)
     unknown, mines, numbers = set(range(layout.grid.area)), set(), {}
     safe = {first}
@@ -125,19 +139,43 @@ def clears(layout, first):
             numbers[cell] = sum(layout.mined[other] for other in around[cell])
         unknown -= safe
         left = layout.mine_count - len(mines)
-        if left == len(unknown):
-            return True
+        if left in (0, len(unknown)):
+            return 0
         numbers = {cell: n for cell, n in numbers.items() if not unknown.isdisjoint(around[cell])}
         rules = {(around[c] & unknown, n - len(around[c] & mines)) for c, n in numbers.items()}
-        found, safe = _obvious(rules)
-        if not (found or safe):
-            found, safe = _obvious(_differences(rules))
-        if not (found or safe):
-            safe = _refuted(rules, unknown, left)
-        if not (found or safe):
-            return False
+        for method in methods:
+            found, safe = method(rules, unknown, left)
+            if found or safe:
+                break
+        else:
+            return len(unknown) - left
         mines |= found
         unknown -= found
+
+
+def _singles(rules, _unknown, _left):
+    return _obvious(rules)
+
+
+def _subsets(rules, _unknown, _left):
+    return _obvious(_differences(rules))
+
+
+def _pairs(rules, _unknown, _left):
+    """Try each number of mines in the cells that two constraints share."""
+    certain = []
+    for (one, n), (other, m) in combinations(rules, 2):
+        if shared := one & other:
+            own, theirs = one - shared, other - shared
+            counts = range(len(shared) + 1)
+            fitting = [k for k in counts if 0 <= n - k <= len(own) and 0 <= m - k <= len(theirs)]
+            if len(fitting) == 1:
+                certain += [(shared, fitting[0]), (own, n - fitting[0]), (theirs, m - fitting[0])]
+    return _obvious(certain)
+
+
+def _by_search(rules, unknown, left):
+    return set(), _refuted(rules, unknown, left)
 
 
 def _obvious(rules):

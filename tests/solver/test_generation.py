@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from games.engine.grid import Grid, Point
-from games.engine.laying import Start
+from games.engine.laying import Logic, Start
 from games.engine.layout import Layout
 from games.engine.sizes import PRESETS
 from games.solver import generation
@@ -15,7 +15,7 @@ from games.solver.generation import has_fifty_fifty, lay, lay_no_guess, most_no_
 from games.solver.hints import hint
 from games.solver.inference import Kind
 from tests import boards
-from tests.solver.checker import clears
+from tests.solver.checker import clears, level_of
 from tests.solver.positions import opened, random_layout
 
 
@@ -143,3 +143,37 @@ def test_each_start_keeps_its_promise(start, promises):
     blank = safe and all(layout.number(27) == 0 for layout in layouts)
     solvable = blank and all(clears(layout, 27) for layout in layouts)
     assert safe + blank + solvable == promises
+
+
+LEVELS = pytest.mark.parametrize("logic", [Logic.SIMPLE, Logic.PATTERNS, Logic.DEEP])
+
+
+def assert_level(grid, mine_count, logic, random):
+    first = random.randrange(grid.area)
+    layout = lay_no_guess(grid, mine_count, first, random, logic)
+    assert (layout.mine_count, layout.number(first)) == (mine_count, 0)
+    assert (level_of(layout, first), clears(layout, first)) == (logic, True)
+
+
+@LEVELS
+@pytest.mark.parametrize("size", PRESETS)
+@pytest.mark.parametrize("count", [1, pytest.param(15, marks=pytest.mark.slow)])
+def test_an_independent_solver_confirms_the_level(size, logic, count):
+    random = Random(count)
+    for _ in range(count):
+        assert_level(*PRESETS[size][:2], logic, random)
+
+
+@pytest.mark.slow
+@LEVELS
+@pytest.mark.parametrize(("grid", "mine_count"), [(Grid(8, 8), 24), (Grid(20, 12), 80)])
+def test_a_repaired_board_has_its_level_too(grid, mine_count, logic):
+    random = Random(8)
+    for _ in range(5):
+        assert_level(grid, mine_count, logic, random)
+
+
+def test_a_level_that_cannot_be_found_is_refused_and_never_swapped(monkeypatch):
+    monkeypatch.setattr(generation, "REPAIR_STEPS", 5000)
+    with pytest.raises(NoBoardError, match="at that level of logic"):
+        lay_no_guess(Grid(9, 9), 1, 40, Random(1), Logic.DEEP)
