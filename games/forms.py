@@ -19,7 +19,7 @@ from games.engine.sizes import PRESETS, Bounds
 from games.formats.boards import BoardFile, read_board
 from games.formats.errors import FileTooLargeError, FormatError, ReaderBusyError
 from games.formats.lines import MAX_CHARACTERS
-from games.models import Board, Size
+from games.models import Board, BoardKind, Size
 from games.models.board import LOGIC_CHOICES, START_CHOICES
 from games.models.game import ENDED, MAX_NAME_LENGTH, RULE_CHOICES
 from games.models.participant import MAX_NICKNAME_LENGTH
@@ -34,6 +34,7 @@ SIZE_CHOICES = [(size.value, size.label) for size in Size if size != Size.IMPORT
 _SAMPLE_BOARD = "*..*....\n......*.\n.*......"
 _JOINERS = "\u200c\u200d"  # zero-width, but some scripts and emoji need them
 ANY = ("", _("Any"))
+EVIL_NOTE = _("Always no-guess, with deep logic")
 EVIL_TERMS = {"start": Start.NO_GUESS.value, "logic": Logic.DEEP.value}
 
 
@@ -131,10 +132,10 @@ class NewGameForm(RulesForm):
     logic_options = _options(
         LOGIC_CHOICES,
         {
-            Logic.ANY: _("Logic alone clears the board"),
-            Logic.SIMPLE: _("One number at a time is enough"),
-            Logic.PATTERNS: _("You will need to compare two numbers"),
-            Logic.DEEP: _("You will need three numbers or more at once"),
+            Logic.ANY: _("Logic alone clears it, easy or hard as it comes"),
+            Logic.SIMPLE: _("One number at a time clears it. Unranked"),
+            Logic.PATTERNS: _("You must compare two numbers. Unranked"),
+            Logic.DEEP: _("You must combine three or more numbers. Unranked"),
         },
     )
 
@@ -147,6 +148,7 @@ class NewGameForm(RulesForm):
             size: str(Board(width=grid.width, height=grid.height, mine_count=mine_count))
             for size, (grid, mine_count, _least_bbbv) in PRESETS.items()
         }
+        notes[Size.EVIL] += f" · {EVIL_NOTE}"
         notes[Size.CUSTOM] = _up_to(sizes.CUSTOM_WIDTH, sizes.CUSTOM_HEIGHT)
         notes[Size.SQUARE] = _up_to(sizes.SQUARE_SIDE, sizes.SQUARE_SIDE)
         return _options(Size.choices, notes)
@@ -222,6 +224,18 @@ class NewGameForm(RulesForm):
         if chosen["size"] != Size.EVIL:
             names += ["start", "logic"] if chosen["start"] == Start.NO_GUESS else ["start"]
         return {name: chosen[name] for name in names}
+
+
+def front_start_options(chosen: str) -> list[Option]:
+    """One start for each kind of board. A rarer start shows only while it is the chosen one."""
+    ordinary = chosen if BoardKind.of(chosen) is BoardKind.ORDINARY else Start.OPENING.value
+    note = _("The mines fall at random, so you may have to guess")
+    others = [each for each in NewGameForm.start_options if each.value != ordinary]
+    shown = (Start.FAIR, Start.NO_GUESS, chosen)
+    return [
+        Option(ordinary, BoardKind.ORDINARY.label, note),
+        *(each for each in others if each.value in shown),
+    ]
 
 
 class ImportForm(RulesForm):

@@ -10,7 +10,7 @@ from django.contrib.auth.hashers import make_password
 from django.db import connection
 from django.test import Client
 
-from tests.boards import A, careful_moves, rows, winning_moves
+from tests.boards import A, careful_moves, layout, rows, winning_moves
 
 PASSWORD = "correct horse battery"
 HTMX = {"HX-Request": "true"}
@@ -63,6 +63,17 @@ class Visitor(Client):
     def imported(self, drawing=A, moves="", **fields):
         game = self.begin("/games/import/", text="\n".join(rows(drawing)), **fields)
         return game.play(moves) if moves else game
+
+    def fair(self, drawing, first, start="fair", **fields):
+        """A game on a fair board whose mines lie as drawn, after its first reveal."""
+        from games.engine.grid import Point
+
+        laid = layout(drawing)
+        game = self.new("square", side=8, mines=laid.mine_count, start=start, **fields)
+        board = game.stored.board
+        board.bitmap, board.start_cell = laid.pack(), laid.grid.index(Point(*first))
+        board.save()
+        return game.play("{} {} r".format(*first))
 
     def started(self, size="small", **fields):
         """A new game after its first reveal, on a board hard enough to be ranked."""
@@ -152,8 +163,8 @@ class Seat:
 
     @property
     def mines(self):
-        layout = self.layout
-        return [layout.grid.point(index) for index in layout.mines]
+        laid = self.layout
+        return [laid.grid.point(index) for index in laid.mines]
 
     def seen_by(self, visitor):
         return Seat(visitor, self.url)

@@ -34,6 +34,14 @@ class HeatMap(NamedTuple):
         return f"{band} interior" if index in self.interior else band
 
     @property
+    def has_safe_cell(self) -> bool:
+        return 0 in self.percents.values()
+
+    @property
+    def has_guess(self) -> bool:
+        return any(0 < percent < 100 for percent in self.percents.values())
+
+    @property
     def interior_heat(self) -> str:
         return self.heat(min(self.interior))
 

@@ -6,8 +6,10 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from games.engine.laying import Logic, Start
 from games.engine.rules import RuleSet
 from games.models import Challenge, Game, PlayerStats, Status
+from games.models.board import LOGIC_CHOICES
 from games.models.game import RULE_CHOICES
 from games.modes import mode_of
 
@@ -29,7 +31,17 @@ def rules_label(rules: str, health: int) -> str:
 
 
 def terms(game: Game | Challenge) -> str:
-    return f"{game.board} · {rules_label(game.rules, game.full_health)}"
+    board = game.board
+    parts = [str(board), rules_label(game.rules, game.full_health)]
+    if isinstance(game, Game) and game.is_fair and board.start == Start.STRICT:
+        parts.append(board.get_start_display())
+    if board.logic != Logic.ANY:
+        parts.append(level_label(board.logic))
+    return " · ".join(parts)
+
+
+def level_label(logic: str) -> str:
+    return _("Logic: %(level)s") % {"level": dict(LOGIC_CHOICES)[logic]}
 
 
 def result(game: Game) -> str:

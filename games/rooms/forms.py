@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from games.engine.laying import Start
+from games.engine.laying import FAIR_STARTS, Start
 from games.engine.rules import DEFAULT_HEALTH, Rules, RuleSet
 from games.engine.sizes import Bounds
 from games.forms import NewGameForm, Option
@@ -23,19 +23,17 @@ class RoomForm(NewGameForm):
         widget=forms.TextInput(attrs={"inputmode": "numeric", "size": 5, "autocomplete": "off"}),
     )
 
-    start_options = [
-        option
-        for start in (Start.NO_GUESS, Start.OPENING, Start.SAFE)
-        for option in NewGameForm.start_options
-        if option.value == start
-    ]
-
     def __init__(self, *args: Any, room: Room | None = None, **kwargs: Any) -> None:
         """With `room`, it changes that room's size, rules and time limit."""
         super().__init__(*args, **kwargs)
         self.fields["size"].required = False
         formats = [room.format] if room else FORMATS.values()
         self.kind_options = [Option(each.kind, each.label, each.summary) for each in formats]
+        starts = [Start.NO_GUESS, Start.OPENING, Start.SAFE]
+        if any(each.mode.may_move_mines for each in formats):
+            starts += FAIR_STARTS
+        options = {option.value: option for option in NewGameForm.start_options}
+        self.start_options = [options[start] for start in starts]
         limits = [
             each.default_limit if room else f"{each.label}, {each.default_limit}"
             for each in formats
@@ -63,10 +61,19 @@ class RoomForm(NewGameForm):
         format = FORMATS.get(self.cleaned_data.get("kind", ""))
         return format.default_minutes if format else None
 
+    def clean(self) -> None:
+        super().clean()
+        format = FORMATS.get(self.cleaned_data.get("kind", ""))
+        is_fair = self.cleaned_data.get("start") in FAIR_STARTS
+        if is_fair and format and not format.mode.may_move_mines:
+            message = _("Only co-op can be fair or strict. No-guess keeps luck out of a race.")
+            self.add_error("start", message)
+
     def terms(self) -> dict[str, Any]:
         """The fields of a `Room`."""
         chosen = self.cleaned_data
-        return {name: chosen[name] for name in ("kind", "size", "start", "rules", "minutes")} | {
+        names = ("kind", "size", "start", "logic", "rules", "minutes")
+        return {name: chosen[name] for name in names} | {
             "width": self.grid.width,
             "height": self.grid.height,
             "mine_count": self.mine_count,

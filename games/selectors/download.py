@@ -73,6 +73,7 @@ def _game(game: Game) -> dict[str, Any]:
         "height": board.height,
         "mines": board.mine_count,
         "start": board.start,
+        "logic": board.logic,
         "rules": game.rules,
         "full_health": game.full_health,
         "health": game.health,
@@ -90,6 +91,7 @@ def _game(game: Game) -> dict[str, Any]:
         "challenge": challenge.public_id if challenge else None,
         "deleted": game.is_deleted,
         "bbbv": figures.bbbv if figures else None,
+        "rulings": game.rulings if layout else None,
         "position": write_position(game.position) if access.shows_cells(game) else None,
         "layout": write_layout(layout) if layout else None,
     }

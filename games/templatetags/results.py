@@ -9,8 +9,9 @@ from django.utils.translation import gettext as _
 from games import access
 from games.drawing import overlays, scoreboard, wins, words
 from games.drawing.standing import standing_of
-from games.engine.laying import Start, has_room_for_opening
-from games.models import Game, Size, Status
+from games.engine.laying import OPENING_STARTS, Ruling, has_room_for_opening
+from games.engine.sizes import PRESETS
+from games.models import BoardKind, Game, Size, Status
 from games.modes import mode_of
 from minesweeper_site.accounts.models import User
 
@@ -24,6 +25,7 @@ register.filter(wins.margin)
 register.filter(wins.table_address)
 register.filter(words.duration)
 register.filter(words.headline)
+register.filter(words.level_label)
 register.filter(words.outcome)
 register.filter(words.result)
 register.filter(words.rules_label)
@@ -34,9 +36,10 @@ register.filter(words.win_rate)
 @register.simple_tag
 def usual_leaderboard(choice: dict[str, Any]) -> str:
     """The table for the game that the player last chose, so that their wins are on it."""
-    query = {"size": choice["size"]} if choice["size"] in (Size.MEDIUM, Size.EXPERT) else {}
-    if choice.get("start") == Start.NO_GUESS:
-        query["start"] = choice["start"]
+    size, kind = choice["size"], BoardKind.of(choice.get("start", ""))
+    query = {"size": size} if size in PRESETS and size != Size.SMALL else {}
+    if kind is not BoardKind.ORDINARY and size != Size.EVIL:
+        query["start"] = kind.value
     return reverse("leaderboard", query=query)
 
 
@@ -74,6 +77,11 @@ def efficiency(game: Game) -> str:
 
 
 @register.filter
+def hit_in_tangle(game: Game) -> bool:
+    return any(ruling == Ruling.TANGLED for _number, ruling in game.rulings)
+
+
+@register.filter
 def public_name(user: User | None) -> str:
     if user is None:
         return _("A guest")
@@ -93,7 +101,7 @@ def standing(game: Game) -> dict[str, Any]:
 def _had_no_opening(game: Game) -> bool:
     board = game.board
     return (
-        board.start in (Start.OPENING, Start.NO_GUESS)
+        board.start in OPENING_STARTS
         and game.first_cell is not None
         and game.first_cell == board.start_cell
         and not has_room_for_opening(board.grid, board.mine_count, game.first_cell)

@@ -12,11 +12,12 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from games.days import site_today
 from games.drawing.patches import as_html
-from games.engine.laying import Start
+from games.engine.laying import Logic, Start
 from games.engine.rules import DEFAULT_HEALTH, RuleSet
 from games.engine.sizes import PRESETS
-from games.forms import ImportForm, NewGameForm
+from games.forms import ImportForm, NewGameForm, front_start_options
 from games.models import Board, Size
+from games.models.board import LOGIC_CHOICES, START_CHOICES
 from games.modes import New
 from games.new_games import start_game
 from games.selectors import daily, happening
@@ -35,6 +36,7 @@ DEFAULT_CHOICE = {
     "rules": RuleSet.HEALTH.value,
     "health": DEFAULT_HEALTH,
     "start": Start.NO_GUESS.value,
+    "logic": Logic.ANY.value,
     "width": 20,
     "height": 12,
     "side": 12,
@@ -54,15 +56,16 @@ def home(request: HttpRequest) -> HttpResponse:
     player, choice = player_of(request), _last_choice(request)
     if not (settings.GUESTS_MAY_PLAY or player.user_id):
         return render(request, "games/home_closed.html")
-    if request.GET.get("start") in (Start.OPENING, Start.NO_GUESS):
-        choice["start"] = request.GET["start"]
+    choice |= {
+        name: request.GET[name]
+        for name, known in (("start", START_CHOICES), ("logic", LOGIC_CHOICES))
+        if request.GET.get(name) in dict(known)
+    }
     wanted = (request.GET.get("size"), choice["size"], Size.SMALL)
     size = next(Size(each) for each in wanted if each in PRESETS)
+    grid, mine_count, _least_bbbv = PRESETS[size]
     board = Board(
-        width=PRESETS[size].grid.width,
-        height=PRESETS[size].grid.height,
-        mine_count=PRESETS[size].mine_count,
-        start=choice["start"],
+        width=grid.width, height=grid.height, mine_count=mine_count, start=choice["start"]
     )
     terms = {"size": size, "rules": choice["rules"], "health": choice["health"]}
     terms["public_id"] = _NO_GAME
@@ -73,6 +76,8 @@ def home(request: HttpRequest) -> HttpResponse:
         template="games/home.html",
         is_front=True,
         choice=choice,
+        start_options=front_start_options(choice["start"]),
+        logic_options=NewGameForm.logic_options,
         sizes=list(map(Size, PRESETS)),
         daily=daily.first_attempt_on(site_today(), player),
         streak=daily.streak_of(player),

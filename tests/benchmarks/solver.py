@@ -1,11 +1,25 @@
 """Prints the figures in docs/solver.md and docs/guessing.md. All times are CPU time.
 
-uv run python -m tests.benchmarks.solver [speed] [guesses] [training] [check] [bounds] [bot] [luck]
+uv run python -m tests.benchmarks.solver [PART ...]
 """
 
+# ruff: noqa: E402  # a move's step can be imported only after django.setup()
+
+import os
 import sys
 
-from tests.benchmarks import solver_bot, solver_bounds, solver_speed, solver_training
+import django
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tests.settings")
+django.setup()
+
+from tests.benchmarks import (
+    solver_bot,
+    solver_bounds,
+    solver_fairness,
+    solver_speed,
+    solver_training,
+)
 
 PARTS = {
     "speed": [solver_speed.generation, solver_speed.probabilities, solver_speed.hints_and_reviews],
@@ -21,6 +35,8 @@ PARTS = {
         solver_bounds.largest_reviews,
     ],
     "bot": [solver_bot.no_guess_games, solver_bot.ordinary_games],
+    "fair": [solver_fairness.fair_games, solver_fairness.needless_guesses],
+    "levels": [solver_fairness.levels],
     "luck": [solver_bot.held_wins],
 }
 

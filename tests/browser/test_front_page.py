@@ -61,21 +61,42 @@ def test_nor_does_it_on_a_page_that_was_scrolled(visit):
     expect(phone.page.locator("#clock")).to_be_in_viewport(ratio=1)
 
 
-@pytest.mark.parametrize("no_guess", [True, False])
-def test_a_first_board_is_no_guess_and_the_switch_is_remembered(tab, no_guess):
-    switch = at_front(tab).page.get_by_role("switch", name="No-guess")
-    expect(switch).to_be_checked()
-    switch.set_checked(no_guess)
+def choice(tab, name):
+    return tab.page.get_by_role("radio", name=name, exact=True)
+
+
+@pytest.mark.parametrize(
+    ("kind", "title", "line"),
+    [
+        ("Ordinary", "Medium", "you may have to guess"),
+        ("Fair", "Medium fair", "you are always right"),
+        ("No-guess", "Medium no-guess", "Logic alone clears it"),
+    ],
+)
+def test_a_first_board_is_no_guess_and_one_tap_chooses_a_kind_that_is_remembered(
+    visit, kind, title, line
+):
+    phone = at_front(visit(**SHORT_PHONE))
+    expect(choice(phone, "No-guess")).to_be_checked()
+    choice(phone, kind).tap()
+    expect(phone.page.get_by_text(line)).to_be_visible()
+    expect(choice(phone, "Deep")).to_be_visible(visible=kind == "No-guess")
+    phone.page.reload()
+    phone.choose("Medium")
+    expect(choice(phone, kind)).to_be_checked()
+    phone.cell(4, 4).click()
+    expect(phone.page).to_have_title(f"{title} · Minesweeper")
+    expect(choice(at_front(phone), kind)).to_be_checked()
+
+
+@pytest.mark.parametrize("has_scripts", [True, False])
+def test_one_tap_chooses_a_level_that_is_remembered(visit, has_scripts):
+    tab = visit(java_script_enabled=has_scripts).open("/?size=medium")
+    choice(tab, "Patterns").click()
+    expect(tab.page.get_by_text("compare two numbers")).to_be_visible()
     tab.cell(4, 4).click()
-    begun(tab).shows(4, 4, "0")
-    assert ("no-guess" in tab.page.title()) == no_guess
-    at_front(tab)
-    expect(switch).to_be_checked(checked=no_guess)
-    switch.set_checked(not no_guess)
-    tab.choose("Medium")
-    expect(switch).to_be_checked(checked=not no_guess)
-    tab.cell(16, 16).click()
-    expect(tab.page).to_have_title(f"Medium{' no-guess' * (not no_guess)} · Minesweeper")
+    expect(tab.page.locator("#heading")).to_contain_text("Logic: Patterns")
+    expect(choice(tab.open("/"), "Patterns")).to_be_checked()
 
 
 def test_clicks_made_before_the_opening_arrives_reach_the_one_new_game(far_tab, network):

@@ -5,6 +5,8 @@ import time
 from http.client import HTTPResponse
 
 from games.formats.positions import read_positions
+from tests.boards import layout
+from tests.hosting.databases import connect
 from tests.servers import Caller, Reply
 from tests.solver.checker import settled_cells
 from tests.visitors import HTMX, JSON, PASSWORD
@@ -50,6 +52,25 @@ def score(caller, game):
 
 def send(caller, game, moves, **fields):
     return caller.post(game + "moves/", HTMX, moves=moves, **fields)
+
+
+def lay_by_hand(server, game, drawing):
+    """Replace the mines of a game, which the caller has not revealed anything of."""
+    where = f"WHERE id = (SELECT board_id FROM games_game WHERE public_id = '{game[7:-1]}')"
+    mark = "%s" if "DATABASE_URL" in server.env else "?"
+    with connect(server) as database:
+        database.execute(
+            f"UPDATE games_board SET bitmap = {mark} {where}", [layout(drawing).pack()]
+        )
+
+
+def fair_game(caller, drawing, start="fair"):
+    """On a fair board of 8 × 8 whose mines lie as drawn, after `1 8 r`."""
+    mines = drawing.count("*")
+    game = caller.begin("/games/new/", size="square", side=8, mines=mines, start=start)
+    lay_by_hand(caller.server, game, drawing)
+    assert send(caller, game, "1 8 r").status == 200
+    return game
 
 
 class Marker:

@@ -8,10 +8,10 @@ import pytest
 from games.engine.grid import Grid
 from games.engine.layout import Layout
 from games.services import stats
-from tests.boards import A, winning_moves
+from tests.boards import TWO_GUESSES, TWO_GUESSES_OTHERWISE, A, winning_moves
 from tests.previews.crawler import preview_of
 from tests.views.reading import table_rows, words
-from tests.visitors import HTMX, JSON, cell_states
+from tests.visitors import HTMX, JSON, Visitor, cell_states
 
 
 @pytest.fixture
@@ -127,6 +127,25 @@ def test_games_that_differ_only_in_hidden_mines_give_the_same_replies(time, gues
         return [re.sub(r"[a-zA-Z0-9]{64}", "TOKEN", text) for text in texts], previews
 
     assert replies(A) == replies(A.replace("*..*.*.*", ".**.*.*."))
+
+
+@pytest.mark.parametrize("start", ["fair", "strict"])
+def test_on_fair_boards_too_whether_or_not_the_mines_had_to_move(db, time, start):
+    def replies(drawing):
+        game = Visitor().fair(drawing, (1, 8), start)
+        responses = [game.post("hint/", JSON), game.post("overlay/", HTMX), game.get("risks/")]
+        responses += [game.send("2 1 r", version=3), game.get(), game.get(headers=HTMX)]
+        if start == "strict":
+            responses += [game.send("8 8 r"), game.post("why/", HTMX), game.post("why/", JSON)]
+        responses += [game.post("moves/", JSON, moves="7 8 q", version=each) for each in ("", 0)]
+        responses += map(game.get, ["", "map.txt", "score.json", "print/", "risks/"])
+        assert {response.status_code for response in responses} == {200}
+        texts = [response.text.replace(game.id, "ID") for response in responses]
+        return [re.sub(r"[a-zA-Z0-9]{64}", "TOKEN", text) for text in texts], game.stored.rulings
+
+    one, other = replies(TWO_GUESSES), replies(TWO_GUESSES_OTHERWISE)
+    assert one[0] == other[0]
+    assert one[1] != other[1]
 
 
 def test_a_time_sent_by_the_client_changes_no_result(time, member):

@@ -124,7 +124,7 @@ def test_the_header_leads_to_the_table_for_the_game_that_was_last_chosen(member)
 def test_choosing_a_size_stores_nothing(guest, query, cells, is_no_guess):
     before, page = everything_stored(), guest.text(f"/?{query}")
     assert (len(cell_states(page)), everything_stored()) == (cells, before)
-    assert bool(re.search(r'role="switch"[^>]*checked', page)) == is_no_guess
+    assert bool(re.search(r'value="no-guess"[^>]*checked', page)) == is_no_guess
 
 
 def test_asking_again_with_one_key_gives_the_same_game_to_that_player_alone(guest, member):

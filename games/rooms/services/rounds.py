@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games.engine.grid import Point
-from games.engine.laying import Start
+from games.engine.laying import Logic
 from games.engine.layout import Layout
 from games.engine.replay import after_opening
 from games.models import Game
@@ -77,14 +77,18 @@ def _lay_mines(player: Player, room: Room) -> tuple[Layout, int]:
     first = Point((grid.width + 1) // 2, (grid.height + 1) // 2)  # the page scrolls to the middle
     for _try in range(_TRIES_FOR_A_BOARD):
         try:
-            layout = lay_for(player, grid, room.mine_count, grid.index(first), Start(room.start))
+            layout = lay_for(player, room.board, grid.index(first))
         except NoBoardError:
-            raise ConflictError(
-                _("No board that needs no guess was found. Try again, or choose fewer mines.")
-            ) from None
+            raise ConflictError(_why_no_board(room)) from None
         if not after_opening(layout, grid.index(first)).won:
             break
     return layout, grid.index(first)
+
+
+def _why_no_board(room: Room) -> str:
+    if room.logic == Logic.ANY:
+        return _("No board that needs no guess was found. Try again, or choose fewer mines.")
+    return _("No board of that level of logic was found. Try again, or choose another level.")
 
 
 def blank_game(room: Room, owner: Player) -> Game:

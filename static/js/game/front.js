@@ -17,15 +17,18 @@ export function chosenTerms() {
 export function enterFront(notice) {
   const element = byId("front-notice");
   Object.assign(element, { textContent: notice, hidden: !notice });
-  welcome.querySelector("[role=switch]").addEventListener("change", keepSwitchInLinks);
+  welcome.querySelector(".board-kind").addEventListener("change", keepChoiceInAddresses);
 }
 
-function keepSwitchInLinks({ target }) {
-  for (const link of welcome.querySelectorAll(".segments a")) {
-    const query = new URLSearchParams(link.search);
-    query.set("start", target.checked ? "no-guess" : "opening");
-    link.search = query;
-  }
+// So that the choice lasts through a reload, and through choosing another size.
+function keepChoiceInAddresses({ target }) {
+  const withChoice = (address) => {
+    const url = new URL(address);
+    url.searchParams.set(target.name, target.value);
+    return url;
+  };
+  for (const link of welcome.querySelectorAll(".segments a")) link.href = withChoice(link.href);
+  history.replaceState(history.state, "", withChoice(location.href));
 }
 
 export function leaveFront() {

@@ -10,6 +10,7 @@ from minesweeper_site.hosting.server import DEFAULT_WORKERS, allow_many_sockets
 from tests.benchmarks.load.co_op import co_op
 from tests.benchmarks.load.crashes import crashes
 from tests.benchmarks.load.distance import distance
+from tests.benchmarks.load.fair_moves import fair_moves
 from tests.benchmarks.load.first_visit import first_visit
 from tests.benchmarks.load.greedy import greedy
 from tests.benchmarks.load.growth import growth
@@ -27,6 +28,7 @@ PARTS = {
     for part in (
         throughput,
         move_cost,
+        fair_moves,
         latency,
         slow_disk,
         capacity,

@@ -38,8 +38,11 @@ class Player(Browser):
         return await self.redirect("POST", "/rooms/new/", terms)
 
     async def begin(self, path, **fields):
-        """Start a game, load its page and, as that page does, open a socket and follow the game."""
-        self.url, self.version, self.number = await self.redirect("POST", path, fields), 0, 1
+        await self.open_game(await self.redirect("POST", path, fields))
+
+    async def open_game(self, url):
+        """Load a new game's page and, as that page does, open a socket and follow the game."""
+        self.url, self.version, self.number = url, 0, 1
         self.game = self.url.split("/")[2]
         await self.request("GET", self.url)
         if self.uses_socket:

@@ -58,7 +58,7 @@ async def throughput(stage):
             yield Row(name, f"{rate:,.0f}", f"{rate / rates[1]:.2f}× HTTP", "", True)
 
 
-async def _cpu_ms_for_each(server, actions):
+async def cpu_ms_for_each(server, actions):
     """Each action is repeated without a break, all of them at once."""
 
     async def repeat(action):
@@ -73,7 +73,7 @@ async def _cpu_ms_for_each(server, actions):
 async def _routine_move_ms(players):
     for player in players:
         await player.take_up(skip=1)
-    return await _cpu_ms_for_each(players[0].server, [player.move for player in players])
+    return await cpu_ms_for_each(players[0].server, [player.move for player in players])
 
 
 async def move_cost(stage):
@@ -89,7 +89,7 @@ async def move_cost(stage):
 
     echoes = [partial(echo_once, await Player(echo).open_socket()) for _ in range(SOCKETS)]
     rounds = [
-        [await _cpu_ms_for_each(echo, echoes), *[await _routine_move_ms(each) for each in crowds]]
+        [await cpu_ms_for_each(echo, echoes), *[await _routine_move_ms(each) for each in crowds]]
         for _ in range(9)
     ]
     bare, ours, *other = map(median, zip(*rounds, strict=True))

@@ -12,10 +12,10 @@ from games.live import guards
 from games.live.session import SIGNED_OUT
 from minesweeper_site.common import limits
 from minesweeper_site.hosting.server import LONGEST_MESSAGE_BYTES
-from tests.boards import A
+from tests.boards import TWO_GUESSES, TWO_GUESSES_OTHERWISE, A
 from tests.hosting.databases import connect, query
 from tests.hosting.live.answers import timeless
-from tests.hosting.playing import WIDE, eventually, score, send, signed_up
+from tests.hosting.playing import WIDE, eventually, fair_game, score, send, signed_up
 from tests.servers import ROOT, Caller
 from tests.visitors import PASSWORD
 
@@ -95,6 +95,22 @@ def test_games_that_differ_only_in_hidden_mines_give_the_same_messages(server, q
     heard = everything_heard(A)
     assert heard == everything_heard(A.replace("*..*.*.*", ".**.*.*."))
     assert heard != everything_heard(A.replace("*..*..**", "*...*.**"))  # these ones are in sight
+
+
+@pytest.mark.parametrize("query", ["", "?format=json"])
+@pytest.mark.parametrize("start", ["fair", "strict"])
+def test_so_do_fair_games_whether_or_not_the_mines_had_to_move(server, start, query):
+    def everything_heard(drawing):
+        caller = Caller(server)
+        game, heard = fair_game(caller, drawing, start), []
+        with caller.socket(query=query) as player, caller.socket(query=query) as follower:
+            heard.append(follower.ask(game))
+            for move in ("2 1 r", "1 1 set", *["8 8 r"] * (start == "strict")):
+                heard += [player.ask(game, moves=move), follower.hear()]
+            heard += [player.ask(game, version=version) for version in (None, *range(5))]
+        return [re.sub(rf'{game[7:-1]}|value="\w{{64}}"', "", timeless(each)) for each in heard]
+
+    assert everything_heard(TWO_GUESSES) == everything_heard(TWO_GUESSES_OTHERWISE)
 
 
 def test_todays_daily_keeps_its_mines_from_the_socket_after_a_loss(server):
