@@ -20,6 +20,7 @@ from games.selectors.stamps import Stamp
 from games.services.coaching import hint_for, risks_of
 from games.services.explaining import explained_hit
 from games.services.solver_calls import SOLVER_REFUSALS, release_call
+from games.services.zini import shown_zini
 from games.solver.explanations import Explanation
 from games.solver.hints import Hint
 from minesweeper_site.accounts.context import query_to
@@ -59,6 +60,7 @@ def game_page(
         context["rows"] = board_rows("button", game.board.grid, shown_cells(game), attributes)
     if has_loss_to_explain(game):
         context["loss"] = cache(lambda: _loss_or_nothing(player, game))  # if it is shown
+    context["zini"] = cache(lambda: shown_zini(player, game))  # if it is shown
     context |= {"htmx_config": HTMX_CONFIG, "words": script_words.for_game()}
     context["stamp"] = str(Stamp.of(game))
     if game.pk:  # or it is a blank board, at an address of its own

@@ -37,7 +37,7 @@ KEPT = re.compile(
 # Latin letters tell nothing in Spanish, so there it is these words, or a whole message.
 ENGLISH_WORDS = re.compile(r"\b(the|and|your?|is|are|of|to|with|this|for|game|board|cell)\b", re.I)
 # They answer a GET with a part of a page, or with a file.
-NOT_PAGES = {"call", "export", "loss", "risks", "room_news", "turning_point"}
+NOT_PAGES = {"call", "export", "loss", "risks", "room_news", "turning_point", "zini"}
 SAMPLES = {"ID": random_id(), "DAY": "2031-03-12"}  # for the parts of routes that "1" will not fit
 
 

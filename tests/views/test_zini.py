@@ -54,6 +54,11 @@ def test_the_last_moves_answer_only_says_where_to_fetch_it(guest, monkeypatch):
     assert "hx-get" not in fragment
 
 
+def test_a_whole_page_comes_with_it_and_so_needs_no_javascript(guest):
+    assert f"{FIGURES} Clicks beyond it +5" in words(guest.imported(A).win().page)
+    assert f"{FIGURES} ZiNi is" in words(guest.imported(A, "8 1 r").lose().page)
+
+
 @pytest.mark.parametrize("route", ["replay/", "replay/zini/"])
 def test_a_stranger_sees_it_in_a_public_replay_also_after_voiding(member, guest, route):
     game = member.imported(A, "8 1 r").lose()
