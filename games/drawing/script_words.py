@@ -11,6 +11,8 @@ def for_game() -> dict[str, object]:
         "states": {state.name: state.spoken for state in STATES.values()},
         "cell": _("%(state)s, column %(x)s, row %(y)s"),
         "cellWithRisk": _("%(cell)s, %(risk)s%% risk"),
+        "toMark": _("%(number)s (%(count)s to mark)"),
+        "overMarked": _("%(number)s (too many marks)"),
         "health": _("Health: %(health)s of %(full)s"),
         # In reading order, with the cell itself in the middle.
         "around": [

@@ -14,10 +14,11 @@ from django.views.decorators.http import require_POST, require_safe
 from games.drawing.announcements import announcement
 from games.drawing.changes import Change, answer_to_moves, as_json, new_game_change
 from games.drawing.patches import as_html
-from games.engine.moves import Action
+from games.engine.moves import Action, Move
 from games.engine.position import MARKED, QUESTION, UNREVEALED
 from games.forms import NameForm
 from games.models import Game, Status
+from games.modes import mode_of
 from games.move_fields import batch_of, stamp_in, whole_number
 from games.players import Player
 from games.selectors.games import own_game
@@ -91,11 +92,21 @@ def _gesture(request: HttpRequest, game: Game, index: int) -> Action:
     cell, chosen = game.cells[index], preferences.read(request)
     marking = request.POST.get("mode") == "mark"
     if cell not in UNREVEALED:
+        if chosen.click_marks and _may_mark_around(game, index):
+            return Action.MARK_AROUND
         return Action.CHORD if marking or chosen.click_chords else Action.REVEAL
     # There is nothing to mark on a board with no mines yet, and the ringed cell is there to open.
     if not marking or not game.board.is_laid or (index == game.start_cell and not game.has_started):
         return Action.REVEAL
     return Action.QUESTION if chosen.question_marks and cell in (MARKED, QUESTION) else Action.MARK
+
+
+def _may_mark_around(game: Game, index: int) -> bool:
+    """Whether the game allows that help, and it would mark something. It is tried on a copy."""
+    if game.has_ended or mode_of(game).why_no_help:
+        return False
+    move = Move(game.board.grid.point(index), Action.MARK_AROUND)
+    return bool(game.minefield().apply(move))
 
 
 def _refused(

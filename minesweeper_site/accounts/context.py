@@ -10,6 +10,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 
 from minesweeper_site.accounts import preferences
+from minesweeper_site.accounts.keymap import keymap_with
 from minesweeper_site.accounts.secret_addresses import is_secret, without_secrets
 from minesweeper_site.common import slots
 
@@ -59,8 +60,10 @@ def visitor(request: HttpRequest) -> dict[str, Any]:
         route = request.resolver_match and request.resolver_match.url_name
         return query_to(next_page(request) if route in _ON_THE_WAY else this_page(request))
 
+    chosen: Any = SimpleLazyObject(lambda: preferences.read(request))
     return {
-        "prefs": SimpleLazyObject(lambda: preferences.read(request)),
+        "prefs": chosen,
+        "keymap": lambda: keymap_with(chosen.keys),
         "this_page": lambda: this_page(request),
         "here_query": lambda: query_to(this_page(request)),
         "sign_in_query": sign_in_query,

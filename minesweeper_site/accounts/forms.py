@@ -168,10 +168,30 @@ class PreferencesForm(LanguageForm):
         required=False,
         help_text=_("Once their mines are marked."),
     )
+    count_down = forms.BooleanField(
+        label=_("Numbers count down"),
+        required=False,
+        help_text=_("Each shows its mines still to mark, except during a hint and at the end."),
+    )
+    reveal_on_press = forms.BooleanField(
+        label=_("Reveal on the press"),
+        required=False,
+        help_text=_(
+            "As the mouse button goes down. Chords and touches still wait for the release."
+        ),
+    )
     click_chords = forms.BooleanField(
         label=_("Click to chord"),
         required=False,
         help_text=_("When off, hold a number or use both buttons."),
+    )
+    click_marks = forms.BooleanField(
+        label=_("Click a number to mark its mines"),
+        required=False,
+        help_text=_(
+            "When all that is covered around it must be mines. This counts as help, and makes the "
+            "game unranked. It is off on today's board and in rooms."
+        ),
     )
     question_marks = forms.BooleanField(
         label=_("Question marks"), required=False, help_text=_("Mark twice for one.")
@@ -192,6 +212,7 @@ class PreferencesForm(LanguageForm):
     def groups(self) -> list[list[forms.BoundField]]:
         """The fields for how the site looks, then those for how it plays."""
         looks = ["language", "theme", "skin", "cell_size", "cell_px", "coordinates"]
+        looks += ["dim_numbers", "count_down"]
         return [[self[name] for name in looks], [each for each in self if each.name not in looks]]
 
     def changes(self) -> dict[str, Any]:

@@ -22,12 +22,16 @@ class Preferences:
     cell_px: int = 28  # where the size is "exact"
     focus_mode: bool = False
     dim_numbers: bool = False
+    count_down: bool = False
     click_chords: bool = True
+    click_marks: bool = False
+    reveal_on_press: bool = False
     question_marks: bool = False
     coordinates: bool = True
     sound: bool = False
     hold_ms: int = 350
     mode: str = "reveal"
+    keys: dict[str, list[str]] = field(default_factory=dict)  # by action, where not the defaults
     new_game: dict[str, Any] = field(default_factory=lambda: {"size": "small"})
 
 

@@ -9,7 +9,7 @@ from django.contrib.messages.views import SuccessMessageMixin
 from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 from django.urls import reverse, reverse_lazy
 from django.utils import translation
 from django.utils.decorators import method_decorator
@@ -22,6 +22,8 @@ from django.views.decorators.http import require_POST
 from minesweeper_site.accounts import admission, deletion, forms, preferences, sessions
 from minesweeper_site.accounts.context import next_page
 from minesweeper_site.accounts.decorators import signed_in, to_sign_in
+from minesweeper_site.accounts.key_form import KeysForm
+from minesweeper_site.accounts.keymap import keymap_with
 from minesweeper_site.accounts.lockout import forget_wrong_passwords
 from minesweeper_site.accounts.middleware import language_of
 from minesweeper_site.accounts.models import User
@@ -197,12 +199,16 @@ def delete(request: HttpRequest, user: User) -> HttpResponse:
 
 @never_cache
 def edit_preferences(request: HttpRequest) -> HttpResponse:
-    form = forms.PreferencesForm(posted(request), initial=asdict(preferences.read(request)))
+    chosen = preferences.read(request)
+    form = forms.PreferencesForm(posted(request), initial=asdict(chosen))
+    keys_form = KeysForm(posted(request), keymap_with(chosen.keys))
     onward = next_page(request) or request.path
-    if not form.is_valid():
-        return form_page(request, "accounts/preferences.html", form, next=onward)
+    if not (form.is_valid() and keys_form.is_valid()):
+        context = {"form": form, "keys_form": keys_form, "next": onward}
+        status = 400 if form.is_bound else 200
+        return render(request, "accounts/preferences.html", context, status=status)
     response = redirect(onward)
-    preferences.update(request, response, **form.changes())
+    preferences.update(request, response, **form.changes(), keys=keys_form.rebound())
     if onward == request.path:
         with translation.override(language_of(request)):  # which may just have changed
             messages.success(request, _("Your preferences are saved."))

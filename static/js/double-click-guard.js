@@ -51,6 +51,7 @@ function swallow(event) {
 
 function onPress(event) {
   const { clientX: x, clientY: y, target } = event;
+  keyedAt = 0; // a key that follows this press is no repeat
   isSwallowing = isAccidentalRepeat(event);
   // A pan arrow disappears at the board's edge, so keep dropping the taps that were meant for it.
   if (isSwallowing && last?.wasArrow) last.at = Date.now();

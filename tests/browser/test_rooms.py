@@ -180,7 +180,7 @@ def test_the_list_of_keys_has_those_that_work_in_the_room(tab, kind, own_keys):
     tab.open(room_of(tab, kind=kind) + "board/").page.keyboard.press("?")
     keys = tab.page.locator("#keys[open] dt")
     expect(keys.last).to_be_visible()
-    assert keys.all_inner_texts()[4:] == ["M F", "A", "T", *own_keys, "?"]
+    assert keys.all_inner_texts()[5:] == ["M F", "A", "T", *own_keys, "?"]
 
 
 def test_a_slow_double_click_does_not_unlock_the_room_again(tab):

@@ -3,19 +3,16 @@
 import { drawCell } from "../draw.js";
 import { byId, create, keepChildren } from "../elements.js";
 import { fill, words } from "../words.js";
-import { around, isNumber, isOpenable, isUnrevealed } from "./cells.js";
+import { around, isOpenable, isUnrevealed } from "./cells.js";
+import { followMarks, spoken } from "./numbers.js";
 
-const STATES = words.states; // the screen reader's label for each `data-state`
 const NOTES = { s: "marked", u: "covered", q: "question" };
 const NOTED = "[data-state=marked], [data-state=covered], [data-state=question]";
-const COUNTS_AS_MARK = ["marked", "hit", "wrong"];
-
-export const spoken = (cell) => STATES[cell.dataset.state];
 
 // `label` and `draw` run for every cell of an opening, so they avoid the slower `dataset`.
-function label(cell, state, risk) {
+function label(cell, risk) {
   const [, x, y] = cell.id.split("-");
-  const text = fill(words.cell, { state: STATES[state], x, y });
+  const text = fill(words.cell, { state: spoken(cell), x, y });
   cell.setAttribute("aria-label", risk ? fill(words.cellWithRisk, { cell: text, risk }) : text);
 }
 
@@ -24,13 +21,7 @@ function draw(cell, state) {
   const risk = cell.getAttribute("data-risk");
   const keptRisk = risk && isUnrevealed(cell) ? risk : null;
   if (risk !== keptRisk) for (const name of ["data-risk", "data-heat"]) cell.removeAttribute(name);
-  label(cell, state, keptRisk);
-}
-
-function dimIfSatisfied(cell) {
-  const isMark = (other) => COUNTS_AS_MARK.includes(other?.dataset.state);
-  const number = isNumber(cell) && Number(cell.dataset.state);
-  cell.classList.toggle("satisfied", number > 0 && around(cell).filter(isMark).length === number);
+  label(cell, keptRisk);
 }
 
 // As in games/cells.html.
@@ -43,7 +34,7 @@ function coveredCell(x, y) {
     tabindex: -1,
     value: `${x} ${y}`,
   });
-  label(cell, "covered");
+  label(cell);
   return cell;
 }
 
@@ -60,14 +51,25 @@ export class Board {
   #notedAt = new Map(); // when a partner or another tab last changed each cell's mark
   #pending = [];
   #pressed = [];
-  #redrawn = null; // cells changed since numbers were last dimmed; null if dimming is off
+  #redrawn = null; // cells changed since numbers last followed their marks; null if they never do
+  #numbers; // how numbers follow their marks at present
+  #mayCountDown;
 
-  constructor(element, { dimNumbers, width, height }) {
+  constructor(element, { countDown, dimNumbers, width, height }) {
     if (!element.children.length) resizeCells(element, width, height); // a paused game has no cells
     this.element = element;
     this.width = element.firstElementChild.children.length;
     this.height = element.children.length;
-    if (dimNumbers !== undefined) this.#redrawn = new Set(this.#uncovered);
+    this.#numbers = { dims: dimNumbers !== undefined, countsDown: false };
+    this.#mayCountDown = countDown !== undefined;
+    if (this.#numbers.dims || this.#mayCountDown) this.#redrawn = new Set(this.#uncovered);
+  }
+
+  // Numbers count down only for a player who prefers it, and only while this is on.
+  countDown(isOn) {
+    if (!this.#mayCountDown || isOn === this.#numbers.countsDown) return;
+    this.#numbers.countsDown = isOn;
+    this.#followMarks(this.#uncovered);
   }
 
   get #uncovered() {
@@ -83,6 +85,7 @@ export class Board {
     this.#undoWaiting();
     this.annotate("start", {});
     for (const cell of this.#uncovered) this.#draw(cell, "covered");
+    this.#followRedrawn();
   }
 
   // Records marks made by others. Call it before `patch`, when only our own are on screen already.
@@ -113,25 +116,40 @@ export class Board {
     let extraMarks = 0;
     for (const { cell: id, action } of moves.filter((move) => move.cell)) {
       const cell = byId(id);
-      const before = cell.dataset.state;
-      if (!NOTES[action]) {
+      if (action === "a") {
+        const mines = around(cell).filter((other) => other && isOpenable(other));
+        for (const mine of mines) extraMarks += this.#drawAhead(mine, "marked");
+      } else if (!NOTES[action]) {
         const targets = (action === "c" ? around(cell) : [cell]).filter(Boolean).filter(isOpenable);
         for (const target of targets) target.dataset.pending = "";
         this.#pending.push(...targets);
       } else if (isUnrevealed(cell) && !("pending" in cell.dataset && this.#revealing(moves, id))) {
-        if (!this.#confirmed.has(cell)) this.#confirmed.set(cell, before);
-        this.#draw(cell, action === "q" && before === "question" ? "covered" : NOTES[action]);
-        extraMarks += (cell.dataset.state === "marked") - (before === "marked");
+        const isTakenOff = action === "q" && cell.dataset.state === "question";
+        extraMarks += this.#drawAhead(cell, isTakenOff ? "covered" : NOTES[action]);
       }
     }
-    if (this.#redrawn?.size) this.#dim();
+    this.#followRedrawn();
     return extraMarks;
   }
 
-  #dim() {
-    const nearby = new Set([...this.#redrawn].flatMap(around).filter(Boolean));
+  // Returns by how much that changes the number of marks.
+  #drawAhead(cell, state) {
+    const before = cell.dataset.state;
+    if (!this.#confirmed.has(cell)) this.#confirmed.set(cell, before);
+    this.#draw(cell, state);
+    return (state === "marked") - (before === "marked");
+  }
+
+  #followRedrawn() {
+    if (!this.#redrawn?.size) return;
+    this.#followMarks(new Set([...this.#redrawn].flatMap(around).filter(Boolean)));
     this.#redrawn.clear();
-    for (const cell of nearby) dimIfSatisfied(cell);
+  }
+
+  #followMarks(cells) {
+    for (const cell of cells) {
+      if (followMarks(cell, this.#numbers)) label(cell, cell.getAttribute("data-risk"));
+    }
   }
 
   #revealing(moves, id) {
@@ -159,7 +177,7 @@ export class Board {
       const cell = byId(id);
       if (id in values) cell.dataset[name] = values[id];
       else delete cell.dataset[name];
-      label(cell, cell.dataset.state, cell.dataset.risk);
+      label(cell, cell.dataset.risk);
     }
   }
 }

@@ -3,6 +3,7 @@
 import { byId } from "../elements.js";
 
 export const isNumber = (cell) => cell.dataset.state.length === 1;
+export const numberOf = (cell) => (isNumber(cell) ? Number(cell.dataset.state) : 0);
 export const isOpenable = (cell) => ["covered", "question"].includes(cell.dataset.state);
 export const isUnrevealed = (cell) => isOpenable(cell) || cell.dataset.state === "marked";
 export const pointOf = (cell) => cell.value.split(" ").map(Number);

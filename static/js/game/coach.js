@@ -37,6 +37,7 @@ export class Coach {
   }
 
   followBoard() {
+    this.hints.matchNumbers();
     this.risks.followBoard();
   }
 }

@@ -1,12 +1,22 @@
 // Turns gestures from the mouse, touch and keyboard into moves.
 
-import { around, cellOf, isNumber, isOpenable, isUnrevealed } from "./cells.js";
+import { byId } from "../elements.js";
+import { around, cellOf, isNumber, isOpenable, isUnrevealed, numberOf } from "./cells.js";
 
 const SAME_GESTURE_MS = 60;
 const REACTION_MS = 500; // a gesture that begins this soon after a change was decided before it
 // Each state's next action. Set and clear are used, not a toggle, so two tabs never cancel out.
 const PLAIN_MARKS = { covered: "s", marked: "u", question: "s" };
 const WITH_QUESTION_MARKS = { covered: "s", marked: "q", question: "u" };
+
+// Whether a click on this cell marks its mines: the player wants that, the game allows help, and
+// all that is unrevealed around the number must be mines.
+function marksAround(cell) {
+  if (!byId("aids")?.hasAttribute("data-click-marks")) return false;
+  const mayBeMine = (other) => other && (isUnrevealed(other) || other.dataset.state === "hit");
+  const mines = isNumber(cell) ? around(cell).filter(mayBeMine) : [];
+  return mines.length === numberOf(cell) && mines.some(isOpenable);
+}
 
 export function makeGestures(game, { board, aim }, queue) {
   let playedAt = -Infinity;
@@ -38,7 +48,7 @@ export function makeGestures(game, { board, aim }, queue) {
   const gestures = {
     canPlay: () => ["ready", "playing"].includes(game.dataset.status),
     tapChords: (cell) => isNumber(cell) && "clickChords" in game.dataset,
-    reveal: (cell) => play(cell, "r"),
+    revealsOnPress: "revealOnPress" in byId("field").dataset,
     chord: (cell) => isNumber(cell) && play(cell, "c"),
     // `began` is when the finger or the button came down.
     mark(cell, began = Date.now()) {
@@ -46,10 +56,15 @@ export function makeGestures(game, { board, aim }, queue) {
       const cycle = "questionMarks" in game.dataset ? WITH_QUESTION_MARKS : PLAIN_MARKS;
       if (isUnrevealed(cell)) play(cell, cycle[cell.dataset.state]);
     },
+    // What the key that reveals does.
+    open(cell) {
+      if (marksAround(cell)) play(cell, "a");
+      else play(cell, isNumber(cell) ? "c" : "r");
+    },
     tap(cell, began) {
-      if (gestures.tapChords(cell)) gestures.chord(cell);
+      if (gestures.tapChords(cell) || marksAround(cell)) gestures.open(cell);
       else if (marking() && !beginsGame(cell)) gestures.mark(cell, began);
-      else if (isUnrevealed(cell)) gestures.reveal(cell);
+      else if (isUnrevealed(cell)) play(cell, "r");
     },
     pointAt: (cell) => aim.focus(cell, { showsRing: false }),
   };

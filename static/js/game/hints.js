@@ -96,5 +96,11 @@ export class Hints {
     if (byId("hint").hidden) return;
     byId("hint").hidden = true;
     lightCells();
+    this.matchNumbers();
+  }
+
+  // A hint and a loss's explanation name the true numbers, so the board must show those.
+  matchNumbers() {
+    this.board.countDown(byId("hint").hidden && !ENDED.includes(this.game.dataset.status));
   }
 }

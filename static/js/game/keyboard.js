@@ -1,19 +1,11 @@
 // Playing by keyboard. The board is an ARIA grid with one tab stop; aim.js picks the target cell.
 
 import { fill, words } from "../words.js";
-import { spoken } from "./board.js";
-import { around, cellAt, cellOf, isNumber, pointOf } from "./cells.js";
+import { around, cellAt, cellOf, pointOf } from "./cells.js";
+import { actionOf, isOnBoard, isTyping, pressesButtons } from "./keymap.js";
+import { spoken } from "./numbers.js";
 
 const PAGE_ROWS = 5;
-
-// On a layout without Latin letters, such as Russian, the physical key is used instead.
-export function keyOf({ key = "", code, ctrlKey, metaKey, altKey }) {
-  if (ctrlKey || metaKey || altKey) return "";
-  const isForeignLetter = /^\p{L}$/u.test(key) && !/\p{Script=Latin}/u.test(key);
-  return (isForeignLetter ? code.replace("Key", "") : key).toLowerCase();
-}
-
-export const isTyping = ({ target }) => target.closest("input:not([type=radio]), textarea, dialog");
 
 function describeAround(cell) {
   return around(cell)
@@ -23,25 +15,25 @@ function describeAround(cell) {
     .toLowerCase();
 }
 
-function step(event, [x, y], [width, height]) {
-  const wholeBoard = event.ctrlKey || event.metaKey;
-  if (event.key === "Home") return [1, wholeBoard ? 1 : y];
-  if (event.key === "End") return [width, wholeBoard ? height : y];
-  if (wholeBoard || event.altKey) return undefined;
+function step(action, [x, y], [width, height]) {
   return {
-    ArrowLeft: [x - 1, y],
-    ArrowRight: [x + 1, y],
-    ArrowUp: [x, y - 1],
-    ArrowDown: [x, y + 1],
-    PageUp: [x, Math.max(y - PAGE_ROWS, 1)],
-    PageDown: [x, Math.min(y + PAGE_ROWS, height)],
-  }[event.key];
+    left: [x - 1, y],
+    right: [x + 1, y],
+    up: [x, y - 1],
+    down: [x, y + 1],
+    row_start: [1, y],
+    row_end: [width, y],
+    first_cell: [1, 1],
+    last_cell: [width, height],
+    page_up: [x, Math.max(y - PAGE_ROWS, 1)],
+    page_down: [x, Math.min(y + PAGE_ROWS, height)],
+  }[action];
 }
 
 // The cell that a navigation key leads to, or undefined. On a turned board, keys follow the screen.
-function destination(event, cell, { width, height, isTurned }) {
+function destination(action, cell, { width, height, isTurned }) {
   const asSeen = (pair) => (isTurned ? pair.reverse() : pair);
-  const point = step(event, asSeen(pointOf(cell)), asSeen([width, height]));
+  const point = step(action, asSeen(pointOf(cell)), asSeen([width, height]));
   return point && (cellAt(...asSeen(point)) ?? cell);
 }
 
@@ -52,13 +44,11 @@ export function listenToGridKeys(
   say,
   needsFocus = () => false,
 ) {
-  const open = (cell) => (isNumber(cell) ? gestures.chord(cell) : gestures.reveal(cell));
-  const actions = {
-    enter: open,
-    " ": open,
-    m: gestures.mark,
-    f: gestures.mark,
-    a: (cell) => say(describeAround(cell)),
+  const atCell = {
+    reveal: gestures.open,
+    mark: gestures.mark,
+    chord: gestures.chord,
+    around: (cell) => say(describeAround(cell)),
   };
 
   function ring(cell) {
@@ -68,17 +58,18 @@ export function listenToGridKeys(
 
   document.addEventListener("keydown", (event) => {
     if (isTyping(event) || (needsFocus() && !cellOf(event.target))) return;
-    const isOnBoard = cellOf(event.target) || event.target === document.body;
-    const action = actions[keyOf(event)];
-    const cell = action && aim.cell;
+    // A cell is a button, which these keys would click even if the player has unbound them.
+    if (cellOf(event.target) && pressesButtons(event)) event.preventDefault();
+    const action = actionOf(event);
+    const cell = atCell[action] && aim.cell;
     if (cell) {
       event.preventDefault();
       aim.focus(cell);
-      if (!event.repeat) action(cell);
-    } else if (isOnBoard) {
+      if (!event.repeat) atCell[action](cell);
+    } else if (isOnBoard(event)) {
       const shape = { width: board.width, height: board.height, isTurned: viewport.isTurned };
       // With nothing aimed at, the first key only shows where the next one will act.
-      const next = action ? aim.tabStop : destination(event, aim.tabStop, shape);
+      const next = atCell[action] ? aim.tabStop : destination(action, aim.tabStop, shape);
       if (!next) return;
       event.preventDefault();
       ring(next);

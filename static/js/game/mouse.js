@@ -1,4 +1,5 @@
 // Mouse input, as in desktop Minesweeper: reveal on release, mark on press, chord with both.
+// A preference moves the reveal to the press.
 
 import { around, cellOf, isNumber } from "./cells.js";
 
@@ -9,6 +10,7 @@ export function listenToMouse(board, gestures) {
   // What releasing a button will do: "tap", "number" (a tap that began on one), "chord" or nothing.
   let gesture = null;
   let began;
+  let played = null; // the cell that the left button played as it last went down
 
   function showPress(event) {
     const cell = gesture && cellOf(event.target);
@@ -25,11 +27,17 @@ export function listenToMouse(board, gestures) {
     gestures.pointAt(cell);
     if (!gestures.canPlay()) return;
     const both = event.buttons & LEFT_HELD && event.buttons & RIGHT_HELD;
+    if (event.button === LEFT) played = null;
+    if (both && cell === played) return; // a chord there would be on a number not yet seen
     if (both || event.button === MIDDLE || (event.button === LEFT && event.shiftKey)) {
       gesture = "chord";
     } else if (event.button === RIGHT || event.ctrlKey || event.metaKey) {
       gesture = null;
       gestures.mark(cell);
+    } else if (gestures.revealsOnPress && !isNumber(cell)) {
+      gesture = null;
+      played = cell;
+      gestures.tap(cell);
     } else {
       gesture = isNumber(cell) ? "number" : "tap";
       began = Date.now();

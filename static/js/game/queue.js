@@ -161,7 +161,8 @@ export class MoveQueue {
     // A 404 gets another try: a sign-in in another tab may have overtaken the request.
     const mayPass =
       (event === "paused" && !this.isAhead) || (status === 404 && this.#backoff.failures <= 1);
-    const isFinal = FINAL_REFUSALS.includes(status) || (status === 403 && !this.transport.hasGame);
+    const isForbidden = status === 403 && (event === "no-help" || !this.transport.hasGame);
+    const isFinal = FINAL_REFUSALS.includes(status) || isForbidden;
     const refused = isFinal && !mayPass;
     if (!accepted && !refused) return this.#tryAgainLater(answer);
     if (this.#backoff.failures) this.page.trouble("");

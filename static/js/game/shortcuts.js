@@ -1,7 +1,8 @@
 // Keyboard shortcuts for the page's controls.
 
 import { byId } from "../elements.js";
-import { isTyping, keyOf } from "./keyboard.js";
+import { keyOf } from "../keys.js";
+import { actionOf, isForControl } from "./keymap.js";
 import { closeSheet, openSheet } from "./sheet.js";
 
 const press = (selector) => document.querySelector(selector)?.click();
@@ -18,33 +19,34 @@ function startOver() {
 export function listenToShortcuts(page) {
   const nextGame = () => byId("again")?.requestSubmit();
   const shortcuts = {
-    p: () => press(byId("resume") ? "#resume button" : "#pause-button"),
-    // N is next to M, which marks, so it asks before giving up a game.
-    n: () => (page.isUnderWay() ? byId("leaving")?.showModal() : nextGame()),
-    t() {
+    pause: () => press(byId("resume") ? "#resume button" : "#pause-button"),
+    next_game: nextGame,
+    ask_next_game: () => (page.isUnderWay() ? byId("leaving")?.showModal() : nextGame()),
+    start_over: startOver,
+    hint: () => press("#hint-button"),
+    risks: () => press("#overlay-button"),
+    mode: () => press("#mode input:not(:checked)"),
+    zoom_in: () => press("#zoom-in"),
+    zoom_out: () => press("#zoom-out"),
+    type() {
       openSheet();
       byId("typed")?.focus();
     },
-    "?": () => byId("keys").showModal(),
-  };
-  // These need Shift, because they cost a game or its ranking.
-  const shifted = { r: startOver, h: () => press("#hint-button") };
-  const evenWhileTyping = {
-    f2: nextGame,
-    escape() {
-      const wasTypingMoves = document.activeElement === byId("typed");
-      if (!closeSheet() && !wasTypingMoves) page.closeHint();
-      if (wasTypingMoves) page.backToBoard();
-    },
+    list_keys: () => byId("keys").showModal(),
   };
 
+  function close() {
+    const wasTypingMoves = document.activeElement === byId("typed");
+    if (!closeSheet() && !wasTypingMoves) page.closeHint();
+    if (wasTypingMoves) page.backToBoard();
+  }
+
   document.addEventListener("keydown", (event) => {
-    const key = keyOf(event);
-    if (event.repeat || event.target.closest("dialog") || (key !== "?" && !page.hasGame())) return;
-    const usual = !isTyping(event) && ((event.shiftKey && shifted[key]) || shortcuts[key]);
-    const shortcut = usual || evenWhileTyping[key];
+    const action = !isForControl(event) && actionOf(event);
+    if (event.target.closest("dialog") || (action !== "list_keys" && !page.hasGame())) return;
+    const shortcut = keyOf(event) === "Escape" ? close : shortcuts[action];
     if (!shortcut) return;
     event.preventDefault();
-    shortcut();
+    if (!event.repeat) shortcut();
   });
 }

@@ -106,7 +106,7 @@ export class Transport {
       }
     }
     for (const link of document.querySelectorAll("[data-leads-back]")) {
-      link.setAttribute("href", `${link.pathname}?next=${url}`);
+      link.setAttribute("href", `${link.pathname}?next=${url}${link.hash}`);
     }
     if (!this.hasGame) this.#connect();
     if (this.isLive) this.socket.send({ ...this.#lastKnown, ...(this.hasGame && { leave: old }) });

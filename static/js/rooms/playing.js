@@ -2,9 +2,9 @@
 
 import { byId } from "../elements.js";
 import { cellAt, cellOf } from "../game/cells.js";
-import { keyOf } from "../game/keyboard.js";
+import { actionOf } from "../game/keymap.js";
 import { aim, queue, screen, transport } from "../game/main.js";
-import { listenToPointing, showButtonIfOutOfView, showPointingCursor } from "./pointing.js";
+import { listenToPointing, matchPointButton, showButtonIfOutOfView } from "./pointing.js";
 import { isRunning, Room } from "./room.js";
 
 const game = byId("game");
@@ -40,7 +40,7 @@ function switchToGame(url) {
 // The countdown's text and the board's cursor depend on which buttons the panel has.
 function matchBoardToPanel() {
   countdown.classList.toggle("can-start", Boolean(byId("start-round")));
-  showPointingCursor();
+  matchPointButton();
 }
 
 function changed(state) {
@@ -58,7 +58,7 @@ function changed(state) {
 
 // The countdown's overlay blocks clicks on the board. This blocks keys.
 function blockKeysInCountdown(event) {
-  const plays = cellOf(event.target) && ["enter", " ", "m", "f"].includes(keyOf(event));
+  const plays = cellOf(event.target) && ["reveal", "mark", "chord"].includes(actionOf(event));
   if (!plays || game.dataset.status !== "ready") return;
   event.preventDefault();
   event.stopPropagation();

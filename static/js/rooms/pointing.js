@@ -1,9 +1,9 @@
-// Pointing at a cell for the others: the Point button and then a cell, Alt and a click, or the O key.
+// Pointing at a cell for the others: the Point button and then a cell, Alt and a click, or a key.
 
 import { csrfToken } from "../csrf.js";
 import { byId, focusInPlace } from "../elements.js";
 import { cellOf } from "../game/cells.js";
-import { isTyping, keyOf } from "../game/keyboard.js";
+import { actionOf, isForControl, isTyping, pressesButtons } from "../game/keymap.js";
 import { notify } from "../game/notice.js";
 import { words } from "../words.js";
 import { announce } from "./announcements.js";
@@ -18,8 +18,16 @@ const isUnderWay = () => byId("game").dataset.status === "playing";
 
 let hideTimer = null;
 
-export function showPointingCursor() {
+function showPointingCursor() {
   byId("board").classList.toggle("pointing", isChoosingCell());
+}
+
+// All players get the same panel, so the player's own keys are put on its button here.
+export function matchPointButton() {
+  const { title, keys } = byId("point-keys").dataset;
+  button()?.setAttribute("title", title);
+  button()?.setAttribute("aria-keyshortcuts", keys);
+  showPointingCursor();
 }
 
 function setChoosingCell(isOn) {
@@ -74,10 +82,11 @@ export function listenToPointing(aim, url) {
   }
 
   function onKey(event) {
-    const key = keyOf(event);
-    const chooses = isChoosingCell() && cellOf(event.target) && ["enter", " "].includes(key);
-    if (key === "escape") setChoosingCell(false);
-    if (isTyping(event) || !isUnderWay() || !(key === "o" || chooses) || !aim.cell) return;
+    const action = !isForControl(event) && actionOf(event);
+    const confirms = action === "reveal" || (cellOf(event.target) && pressesButtons(event));
+    const points = action === "point" || (isChoosingCell() && confirms);
+    if (event.key === "Escape") setChoosingCell(false);
+    if (isTyping(event) || !isUnderWay() || !points || !aim.cell) return;
     event.preventDefault();
     event.stopPropagation();
     if (!event.repeat) pointAt(aim.cell);
@@ -85,6 +94,7 @@ export function listenToPointing(aim, url) {
 
   for (const type of ["pointerdown", "mousedown", "click"]) addEventListener(type, onPress, true);
   addEventListener("keydown", onKey, true);
+  matchPointButton();
   document.addEventListener("click", ({ target, detail }) => {
     if (!target.closest("#point") || detail > 1) return;
     setChoosingCell(!isChoosingCell());

@@ -4,8 +4,9 @@
 import { byId } from "../elements.js";
 import { onFileDrop } from "../file-drop.js";
 import { pointOf } from "../game/cells.js";
-import { keyOf, listenToGridKeys } from "../game/keyboard.js";
+import { listenToGridKeys } from "../game/keyboard.js";
 import { say } from "../game/screen.js";
+import { bareKeyOf } from "../keys.js";
 import { recall, remember } from "../storage.js";
 import {
   addressText,
@@ -201,16 +202,13 @@ function arrive(text, isPosted = false) {
 }
 
 listenToStrokes(parts, { draw, lift: setSize });
-listenToGridKeys(
-  parts,
-  { reveal: drawByKey, chord: drawByKey, mark: (cell) => drawByKey(cell, "m") },
-  say,
-);
+listenToGridKeys(parts, { open: drawByKey, mark: (cell) => drawByKey(cell, "m") }, say);
 parts.board.element.addEventListener("keydown", (event) => {
   const sign = OTHER_KEYS[event.key] ?? event.key;
   // Windows reports AltGr, which types # on many layouts, as Ctrl and Alt.
   if (!signs.includes(sign) || (event.ctrlKey && !event.altKey) || event.metaKey) return;
   event.preventDefault();
+  event.stopPropagation(); // the player may have given this key an action in games
   drawByKey(parts.aim.cell ?? event.target, sign);
 });
 
@@ -219,8 +217,7 @@ for (const [id, by] of Object.entries(HISTORY_BUTTONS)) {
 }
 document.addEventListener("keydown", (event) => {
   if (!(event.ctrlKey || event.metaKey) || event.altKey || event.target === typingIn) return;
-  const key = keyOf({ key: event.key, code: event.code });
-  const by = { z: event.shiftKey ? 1 : -1, y: event.ctrlKey ? 1 : 0 }[key];
+  const by = { Z: event.shiftKey ? 1 : -1, Y: event.ctrlKey ? 1 : 0 }[bareKeyOf(event)];
   if (!by) return;
   event.preventDefault();
   go(by);
