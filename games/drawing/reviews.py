@@ -77,8 +77,11 @@ def review_as_json(
     ]
     if not review.loss:
         return {"moves": moves, "loss": ""}
-    excuse = explained[max(explained)].excuse if explained else None
-    return {"moves": moves, "loss": translate(explain_loss(Loss.from_json(review.loss), excuse))}
+    last = explained[max(explained)] if explained else None
+    if last and game.is_fair:  # only the explanation knows what the board promised
+        return {"moves": moves, "loss": translate(last.text)}
+    loss = explain_loss(Loss.from_json(review.loss), last.excuse if last else None)
+    return {"moves": moves, "loss": translate(loss)}
 
 
 def move_text(move: Move) -> str:

@@ -112,4 +112,5 @@ def as_rawvf(game: Game) -> str:
         started_at=mode.started_at,
         was_known=mode.was_board_known,
         was_hinted=game.hinted,
+        was_rescued=bool(game.rescues),
     )

@@ -19,6 +19,7 @@ from tests.benchmarks import (
     solver_fairness,
     solver_speed,
     solver_training,
+    solver_zini,
 )
 
 PARTS = {
@@ -37,6 +38,7 @@ PARTS = {
     "bot": [solver_bot.no_guess_games, solver_bot.ordinary_games],
     "fair": [solver_fairness.fair_games, solver_fairness.needless_guesses],
     "levels": [solver_fairness.levels],
+    "zini": [solver_zini.counting],
     "luck": [solver_bot.held_wins],
 }
 

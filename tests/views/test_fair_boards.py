@@ -72,6 +72,13 @@ def test_what_is_proven_stays_so_and_marks_play_no_part(guest, start):
     assert game.layout == layout(TWO_GUESSES_OTHERWISE)
 
 
+def test_a_strict_loss_is_not_put_down_to_a_risk(guest):
+    review = guest.fair(TWO_GUESSES, (1, 8), "strict", rules="classic").play("8 8 r")
+    review = review.get("review.json").json()
+    assert review["moves"][-1]["ruling"] == "punished"
+    assert "always hits on a strict board. " in review["loss"]
+
+
 def test_a_chord_is_one_guess(guest):
     saved = guest.fair(TWO_GUESSES_OTHERWISE, (1, 8)).play("1 1 m; 1 2 c")
     assert (saved.map[0][1], saved.stored.rescues) == ("3", [3])

@@ -27,6 +27,7 @@ def write_rawvf(
     started_at: datetime | None = None,
     was_known: bool = False,
     was_hinted: bool = False,
+    was_rescued: bool = False,
 ) -> str:
     """Write a game as RAWVF, which has no flag-all rule, so it ends at the last safe cell."""
     timed_moves = list(timed_moves)
@@ -60,17 +61,17 @@ def write_rawvf(
         "Time": _seconds(time_ms),
         "Status": field.ended and ("won" if field.won else "lost"),
         "BBBV": bbbv(layout).total,
-        "Mode": _mode(outlived_a_mine, was_hinted, was_known),
+        "Mode": _mode(was_known, lives=outlived_a_mine, hinted=was_hinted, rescued=was_rescued),
     }
     settings = [f"{key}: {value}" for key, value in header.items() if value]
     rows = grid.rows(layout.mined.translate(_MINE_OR_ZERO).decode())
     return "\n".join([*settings, "Board:", *rows, "Events:", *events, ""])
 
 
-def _mode(had_lives: bool, was_hinted: bool, was_known: bool) -> str:
+def _mode(was_known: bool, **helps: bool) -> str:
     """Some tools will not open a file whose mode is a bare “Cheat”."""
-    if had_lives or was_hinted:
-        return "Cheat (lives)" if had_lives else "Cheat (hinted)"
+    if used := [name for name, was_used in helps.items() if was_used]:
+        return f"Cheat ({used[0]})"
     return "UPK" if was_known else "Classic"
 
 

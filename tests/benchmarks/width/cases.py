@@ -153,6 +153,8 @@ PLAYING = [
         for name, game, moves in [
             ("First reveal", "blank", "4 4 r"),
             ("First reveal, no-guess", "blank_no_guess", "4 4 r"),
+            ("First reveal, Evil", "blank_evil", "4 4 r"),
+            ("A rescue", "must_guess", "{first_rescue[1]}"),
             ("A move", "playing", "{moves_left[0]}"),
             ("A loss", "playing", "{fatal_moves}"),
         ]
@@ -188,6 +190,9 @@ PLAYING = [
 AFTER_A_GAME = [
     get_all("A replay, first view", "/games/{lost}/replay/"),
     get_all("A replay", "/games/{reviewed}/replay/"),
+    get_all("ZiNi", "/games/{lost}/zini/", ways="htmx"),
+    get_all("ZiNi's line", "/games/{lost}/replay/zini/"),
+    get_all("Score of an ended game", "/games/{lost}/score.json", ways="JSON"),
     get_all("Review, first view", "/games/{lost}/review.json", ways="JSON"),
     get_all("Review", "/games/{reviewed}/review.json", ways="JSON"),
     get_all("Explain a loss", "/games/{lost}/loss/", ways="htmx"),
@@ -216,6 +221,10 @@ LISTS = [
     get_all("History as CSV", "/games/history.csv", "regular", ways="file"),
     get("Profile", "/players/{regular.name}/", "regular"),
     get("Leaderboard", "/leaderboard/", "regular"),
+    *(
+        get(f"Leaderboard by {by}", f"/leaderboard/?size=expert&by={by}", "regular")
+        for by in ("efficiency", "mastery", "streak")
+    ),
     get("Most wins", "/leaderboard/wins/", "regular"),
     get("Daily board", "/daily/", "regular"),
     get("An earlier daily board", "/daily/{yesterday}/", "regular"),

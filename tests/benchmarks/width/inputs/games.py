@@ -4,16 +4,20 @@ import re
 from datetime import UTC, datetime, timedelta
 from functools import cache, cached_property
 
+from games.engine.grid import Point
 from games.engine.layout import Layout
 from games.engine.sizes import PRESETS
 from games.formats.moves import read_moves
+from games.solver.probabilities import analyse
 from tests.benchmarks.width.inputs.base import (
     Person,
+    UnexpectedAnswerError,
     per_board,
     per_site,
     require,
 )
 from tests.boards import careful_moves
+from tests.solver.positions import opened
 
 _careful_moves = cache(careful_moves)
 
@@ -84,6 +88,31 @@ class Games:
     def blank_no_guess(self):
         self.site.seed(self.board_seed)
         return self.player.do("/games/new/", **self.size.terms, start="no-guess")
+
+    @cached_property
+    def blank_evil(self):
+        self.site.seed(self.board_seed)
+        return self.player.do("/games/new/", size="evil")
+
+    @per_board
+    def first_rescue(self):
+        """A fair expert game that is played up to a guess, and a guess that would hit there."""
+        grid = PRESETS["expert"].grid
+        for attempt in range(100):
+            terms, seed = {"size": "expert", "start": "fair"}, f"{self.board_seed} {attempt}"
+            game, layout, moves = self.begin(self.author, terms, grid, seed)
+            field = opened(layout, grid.index(Point(4, 4)))
+            for made, move in enumerate(moves):
+                if not (analysis := analyse(field.position)).safe:
+                    self.author.play(game, moves[:made])
+                    mine = next(c for c in layout.mines if analysis.risk[c] < 1)
+                    return game, f"{grid.point(mine)} r"
+                field.apply(*read_moves(move, grid))
+        raise UnexpectedAnswerError("no game needed a guess")
+
+    @cached_property
+    def must_guess(self):
+        return self.copies([self.first_rescue[0]])[0]
 
     @cached_property
     def playing(self):
