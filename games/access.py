@@ -75,6 +75,10 @@ class PausedError(ConflictError):
     event = "paused"
 
 
+class NoHelpError(ForbiddenError):
+    event = "no-help"
+
+
 def require_in_play(status: str) -> None:
     if status in ENDED:
         raise EndedError(_("This game has ended. Start over, or start a new game."))
@@ -88,7 +92,8 @@ def require_moves(mode: Mode) -> None:
 
 
 def require_help(mode: Mode) -> None:
-    _forbid(mode.why_no_help)
+    if reason := mode.why_no_help:
+        raise NoHelpError(reason)
     require_in_play(mode.game.status)
 
 

@@ -183,3 +183,11 @@ def test_counting_down_restyles_few_cells(tab):
     with few_cells_restyled(tab):
         tab.cell(*layout.grid.point(mine)).click(button="right")
         expect(tab.cell(*layout.grid.point(number))).to_have_text(str(layout.number(number) - 1))
+
+
+def test_help_that_is_typed_where_it_is_forbidden_holds_up_no_later_move(tab):
+    tab.begin("/daily/").is_live().expected_failures = ["403"]
+    x, y = number_with_certain_mines(tab)
+    tab.type_move(f"{x} {y} a")
+    expect(tab.page.locator("#notice")).to_have_text("There are no hints on today's board.")
+    assert last_move_after_clicking(tab, (x, y)) == "c"

@@ -60,7 +60,7 @@ def empty_pages(tab):
 )
 def forms(tab):
     tab.expected_failures = ["400"]
-    yield from _look(tab, "/preferences/", "/accounts/login/", "/accounts/reset/")
+    yield from _look(tab, "/preferences/#keys", "/accounts/login/", "/accounts/reset/")
     yield from _look(tab, "/accounts/reset/sent/", "/accounts/reset/MQ/stale/", "/games/new/")
     tab.page.check("[name=size][value=custom]")
     tab.page.fill("#id_width", "99")
