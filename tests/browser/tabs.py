@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 from games.engine.grid import Grid
 from games.engine.layout import Layout
 from tests.boards import A, layout, rows, winning_moves
+from tests.hosting.playing import lay_by_hand
 from tests.visitors import PASSWORD, cell_states
 
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
@@ -101,6 +102,14 @@ class Tab:
 
     def new(self, size="small", moves="", **fields):
         return self.begin("/games/new/", moves, size=size, **fields)
+
+    def fair(self, drawing, moves="", start="fair", **fields):
+        """A fair game of 8 × 8 whose mines lie as drawn, after `1 8 r` and then these moves."""
+        terms = {"size": "square", "side": 8, "mines": drawing.count("*"), "start": start}
+        url = self.post("/games/new/", **terms, **fields)
+        lay_by_hand(self.server, url, drawing)
+        self.post(url + "moves/", moves=f"1 8 r; {moves}")
+        return self.open(url)
 
     def begin(self, path, moves="", **fields):
         url = self.post(path, **fields)

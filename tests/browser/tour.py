@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from minesweeper_site.hosting.error_pages import server_error
 from tests.admin.pages import BOARDS, GAMES, STATISTICS
-from tests.boards import A, T
+from tests.boards import TWO_GUESSES_OTHERWISE, A, T
 from tests.browser.rooms import mines, reach_boards, reveal
 from tests.browser.tabs import A_PLUS, as_chosen
 from tests.replays import files
@@ -107,6 +107,9 @@ def games(tab):
     tab.imported(A, f"{A_PLUS}; 3 4 m; 4 6 m; 3 3 r", rules="classic")
     yield "a lost game"
     yield from _look(tab, tab.url + "replay/", tab.url + "replay/zini/", tab.url + "print/")
+    tab.fair(TWO_GUESSES_OTHERWISE, "2 1 r; 8 8 r", start="strict", rules="classic")
+    yield "a strict loss after a rescue"
+    yield from _look(tab, tab.url + "replay/?move=1&ahead=on", "/", "/?size=evil")
 
 
 def game_states(tab):
@@ -143,6 +146,9 @@ def results(tab):
     tab.begin("/daily/").win()
     yield "a won daily board"
     yield from _look(tab, "/daily/", "/leaderboard/?size=medium", "/leaderboard/wins/")
+    yield from _look(
+        tab, *(f"/leaderboard/?size=medium&by={by}" for by in ("efficiency", "mastery"))
+    )
     tab.new("expert", "9 9 r").post(tab.url + "next/")
     yield from _look(tab, "/games/history/", f"/players/{LONG_NAME}/")
 
