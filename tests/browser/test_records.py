@@ -20,6 +20,18 @@ def test_the_leaderboards_filters_share_one_row(visit, language):
         assert not fit_faults(page)
 
 
+def test_a_phone_reaches_each_leaderboard_from_one_tab(visit):
+    tab = visit(language="es", viewport=NARROWEST).sign_up("ranker")
+    page = tab.new("medium", "8 8 r").win().open("/leaderboard/?size=medium").page
+    for place, by in enumerate(["efficiency", "mastery", "streak"], 1):
+        page.set_viewport_size(NARROWEST)
+        page.locator(".table-tabs summary").click()
+        page.locator(".table-tabs .card a").nth(place).click()
+        expect(page).to_have_url(f"/leaderboard/?size=medium&by={by}")
+        expect(page.locator("#own-line")).to_be_in_viewport()
+        assert faults_on_any_screen(page) == {}
+
+
 def test_a_games_menu_in_history_says_how_it_stands_and_renames_it(visit):
     tab = visit(**SHORT_PHONE)
     tab.imported().win().open("/games/history/")
