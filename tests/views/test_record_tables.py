@@ -10,6 +10,7 @@ from games.models import CleanRecord
 from games.previews.core import ProfilePreviewer
 from games.selectors import tables
 from games.services import results, stats
+from games.solver.probabilities import analyse
 from minesweeper_site.accounts.models import User
 from tests.admin.pages import GAMES, table
 from tests.boards import careful_moves, winning_moves
@@ -58,7 +59,11 @@ def under_way(player, time):
 
 def test_both_fair_starts_share_tables_apart_from_the_others(time, member, guest):
     member.won(time, 30, start="fair")
-    best = member.won(time, 20, start="strict")
+    best = member.started(start="strict")
+    time.passes(seconds=20)
+    while not (stored := best.stored).has_ended:  # with no needless guess, it cannot be lost
+        risk = analyse(stored.position).risk
+        best.play(f"{stored.board.grid.point(min(risk, key=risk.get))} r")
     assert "10.00 s under your old best" in words(best.page)
     assert 'href="/leaderboard/?size=small&amp;start=fair"' in best.page
     for start in ("fair", "strict"):
