@@ -44,11 +44,16 @@ class Bot:
         return cls(1.7 - 1.3 * skill, 0.08 - 0.065 * skill, random.random() < 0.7)
 
     def timed_moves(self, game: Game, now: datetime, random: Random) -> Iterator[TimedMove]:
-        """The rest of a game from `now` on, played on a copy of its board."""
+        """The rest of a game from `now` on, played on a copy of its board.
+
+        On a fair board it stops at a mine, because the site may then move the mines.
+        """
         field = game.minefield(game.board.secret_layout())
         for seconds, move in self._play(field, game.first_cell or 0, random):
             now += timedelta(seconds=seconds)
             yield TimedMove(now, move)
+            if game.is_fair and field.hits > game.hits:
+                return
 
     def _play(self, field: Minefield, cursor: int, random: Random) -> Iterator[tuple[float, Move]]:
         """Play `field` to its end, giving each move with the seconds of thought before it."""

@@ -11,9 +11,9 @@ from games.demo.bot import Bot, in_batches
 from games.demo.clock import clock_at
 from games.demo.training import train
 from games.engine.grid import Grid
-from games.engine.laying import Start
+from games.engine.laying import Logic, Start
 from games.engine.rules import DEFAULT_HEALTH, RuleSet
-from games.engine.sizes import CLASSIC_PRESETS
+from games.engine.sizes import PRESETS
 from games.models import Game, Size
 from games.players import Player
 from games.services import saves
@@ -25,13 +25,18 @@ from games.services.starting import new_game
 from games.services.step import Batch
 
 _BOARDS: dict[str, tuple[Grid, int]] = {
-    **{size: (preset.grid, preset.mine_count) for size, preset in CLASSIC_PRESETS.items()},
+    **{size: (preset.grid, preset.mine_count) for size, preset in PRESETS.items()},
     Size.CUSTOM: (Grid(20, 12), 35),
     Size.SQUARE: (Grid(10, 10), 14),
 }
-_SIZE_WEIGHTS: dict[str, int] = dict(zip(_BOARDS, (48, 30, 14, 4, 4), strict=True))
+_SIZE_WEIGHTS: dict[str, int] = dict(zip(_BOARDS, (48, 30, 12, 2, 4, 4), strict=True))
 _RULE_WEIGHTS: dict[str, int] = {RuleSet.HEALTH: 60, RuleSet.CLASSIC: 30, RuleSet.FLAG_ALL: 10}
-_START_WEIGHTS: dict[str, int] = {Start.OPENING: 62, Start.NO_GUESS: 30, Start.SAFE: 8}
+_START_WEIGHTS: dict[str, int] = {
+    Start.OPENING: 50,
+    Start.NO_GUESS: 28,
+    Start.FAIR: 16,
+    Start.SAFE: 6,
+}
 _SAVE_NAMES = ("Lunch break", "Tricky corner", "For the train", "Nearly there", "One more try")
 _MOVES_IN_A_BATCH = 40
 _MOST_GAMES = 3
@@ -79,12 +84,14 @@ class Visit:
 
     def _begin(self, size: str, start: str, random: Random) -> Game:
         grid, mine_count = _BOARDS[size]
+        start, logic = (Start.NO_GUESS, Logic.DEEP) if size == Size.EVIL else (start, Logic.ANY)
         game = new_game(
             self.player,
             size,
             grid,
             mine_count,
             start=start,
+            logic=logic,
             rules=_pick(_RULE_WEIGHTS, random),
             health=DEFAULT_HEALTH,
             now=self.now,
@@ -99,11 +106,14 @@ class Visit:
         self, game: Game, random: Random, most_moves: int | None = None, is_careful: bool = False
     ) -> None:
         bot = replace(self.bot, slip_chance=0) if is_careful else self.bot
-        moves = islice(bot.timed_moves(game, self.now, random), most_moves)
-        in_time = takewhile(lambda move: move.at < self.until, moves)
-        for sent_at, batch in in_batches(in_time, _MOVES_IN_A_BATCH):
-            make_moves(self.player, game.public_id, batch, sent_at)
-            self.now = sent_at
+        while True:
+            moves = islice(bot.timed_moves(game, self.now, random), most_moves)
+            in_time = list(takewhile(lambda move: move.at < self.until, moves))
+            for sent_at, batch in in_batches(iter(in_time), _MOVES_IN_A_BATCH):
+                game = make_moves(self.player, game.public_id, batch, sent_at).game
+                self.now = sent_at
+            if most_moves or not (game.is_fair and in_time):
+                break
         self.now = min(self.now + timedelta(seconds=random.uniform(3, 30)), self.until)
 
 

@@ -84,6 +84,7 @@ def test_the_demonstration_is_really_played(db, time, capsys):
     assert games.values("counted_on").distinct().count() > 4
     assert games.filter(ranked=True).exists()
     assert games.filter(origin="daily").exists()
+    assert games.filter(board_kind="fair").counted_wins().exists()
     assert games.filter(user=None).exists()
     assert games.exclude(name="").exists()
     assert not games.filter(moderation="held").exists()
