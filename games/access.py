@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from games.days import site_today
 from games.engine.figures import percentage
 from games.engine.layout import Layout
-from games.models import Board, Challenge, Game, GameQuerySet, Span, Status
+from games.models import BestTime, Board, Challenge, Game, GameQuerySet, Span, Status
 from games.models.game import ENDED
 from games.modes import MODES, Mode, games_whose_mode, mode_of
 from games.players import Player
@@ -56,8 +56,8 @@ def may_watch(player: Player, game: Game) -> bool:
 def is_on_leaderboard(game: Game) -> bool:
     if not (game.ranked and game.user and game.user.is_public):
         return False
-    today = site_today()
-    return any(row.since == Span(row.span).first_day(today) for row in game.best_times.all())
+    today, rows = site_today(), BestTime.objects.filter(Q(game=game) | Q(efficient_game=game))
+    return any(row.since == Span(row.span).first_day(today) for row in rows)
 
 
 def may_see_profile(viewer: Player, user: User) -> bool:

@@ -223,8 +223,9 @@ def _latest_results(user_id: int, periods: Periods | None) -> GameQuerySet:
     """With `periods`, only what `access.may_watch` allows a stranger: published, or on a table."""
     games = _games_of(user_id).kept().counted().select_related("board")
     if periods:
-        on_tables = best_times_in(periods).filter(user_id=user_id).values("game")
-        games = games.filter(Q(is_public=True) | Q(pk__in=on_tables))
+        bests = best_times_in(periods).filter(user_id=user_id)
+        on_tables = Q(pk__in=bests.values("game")) | Q(pk__in=bests.values("efficient_game"))
+        games = games.filter(Q(is_public=True) | on_tables)
     return games.order_by("-ended_at", "-pk")
 
 

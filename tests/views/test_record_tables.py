@@ -16,6 +16,7 @@ from tests.admin.pages import GAMES, table
 from tests.boards import careful_moves, winning_moves
 from tests.views.reading import game_ids, ranked_names, table_rows, words
 from tests.views.test_leaderboards import own_line, times
+from tests.views.test_profile import recent
 from tests.visitors import PASSWORD, Visitor
 
 pytestmark = pytest.mark.django_db
@@ -130,6 +131,21 @@ def test_efficiency_is_a_players_best_ranked_win_and_links_to_it(time, member, g
     best.post("delete/")
     assert lines("efficiency") == [f"1 member {figure}"]
     assert best.id not in guest.text("/leaderboard/?by=efficiency") + guest.text("/players/member/")
+
+
+def test_an_efficiency_entry_makes_its_replay_public_for_as_long_as_it_stands(time, member, guest):
+    def is_open(game):
+        is_watchable = game.seen_by(guest).get("replay/").status_code == 200
+        assert is_watchable == (game.id in recent(guest))
+        return is_watchable
+
+    won_wasting(member, time, 300, seconds=20)
+    earlier, _ = won_wasting(member, time, 60)
+    assert is_open(earlier)
+    better, _ = won_wasting(member, time, 0)
+    assert (is_open(earlier), is_open(better)) == (False, True)
+    member.post("/accounts/", {"is_hidden": "on"})
+    assert better.seen_by(guest).get("replay/").status_code == 404
 
 
 def test_efficiency_has_periods_and_no_flag_tables(time, member):
