@@ -10,7 +10,13 @@ from minesweeper_site.hosting import databases
 # A row keeps these for life. After a restore, its id can go to another row, which differs in them.
 _IDENTITY = {"public_id", "code", "date_joined", "created_at", "finished_at", "received_ms"}
 # These tables are derived from others, or hold only short-lived rows.
-_NO_LOSS = {"games.PlayerStats", "games.BestTime", "games.Presence", "accounts.ClaimedGuest"}
+_NO_LOSS = {
+    "games.PlayerStats",
+    "games.BestTime",
+    "games.CleanRecord",
+    "games.Presence",
+    "accounts.ClaimedGuest",
+}
 
 
 def loses_rows(

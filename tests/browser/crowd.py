@@ -12,7 +12,7 @@ from django.utils import timezone
 from games.days import site_today
 from games.engine.position import COVERED
 from games.engine.sizes import PRESETS
-from games.models import BestTime, Game, PlayerStats, StoredMove
+from games.models import BestTime, CleanRecord, Game, PlayerStats, StoredMove
 from games.players import Player
 from games.rooms.forms import RoomForm
 from games.rooms.models import Entry, Round
@@ -104,6 +104,8 @@ def _stretch(tourist):
     counts = ("wins", "losses", "ranked_wins", "streak", "best_streak")
     PlayerStats.objects.update(**dict.fromkeys(counts, COUNT))
     PlayerStats.objects.filter(size="all").update(losses=COUNT // 8)
+    BestTime.objects.update(efficient_ms=F("efficient_ms") + HOURS_MS)
+    CleanRecord.objects.exclude(mastery=0).update(mastery=100, streak=COUNT, best_streak=COUNT)
     Entry.objects.exclude(points=0).update(points=F("points") + 8000)
     Learner.objects.update(rating=2888)
     Attempt.objects.update(rating=F("rating") + 1500, rating_change=-888)
