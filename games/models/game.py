@@ -108,7 +108,6 @@ class Game(models.Model):
     origin = models.CharField(max_length=9)  # selects its `Mode`, in games.modes
     first_attempt = models.BooleanField(default=True)  # the player's first game on these mines
     size = models.CharField(max_length=8, choices=Size)
-    no_guess = models.BooleanField(default=False)  # copied from the board, for the indexes
     # From the board's start. Only the game that a fair board was laid for is fair.
     board_kind = models.CharField(max_length=8, choices=BoardKind, default=BoardKind.ORDINARY)
     rules = models.CharField(max_length=8, choices=RULE_CHOICES)
@@ -195,6 +194,10 @@ class Game(models.Model):
             date = format_date(day, gettext("j F Y"))
             return gettext("Daily board, %(day)s") % {"day": date}
         return board_title(self.size, self.board_kind)
+
+    @property
+    def no_guess(self) -> bool:
+        return self.board_kind == BoardKind.NO_GUESS
 
     @property
     def is_fair(self) -> bool:

@@ -57,7 +57,6 @@ def unsaved_game(
         **player.ownership,
         origin=mode.origin,
         board=board,
-        no_guess=board.start == Start.NO_GUESS,
         board_kind=_kind_of(board, mode),
         rules=rules,
         full_health=Rules.named(rules, health).health,
@@ -152,7 +151,6 @@ def accept_ordinary_board(player: Player, public_id: str) -> Game:
             raise ConflictError(_("Only a no-guess game can change its board, before it begins."))
         if game.size == Size.EVIL:
             raise ConflictError(_("Evil boards are always no-guess."))
-        game.no_guess = False
         game.board_kind = BoardKind.ORDINARY
         game.board.start, game.board.logic = Start.OPENING, Logic.ANY
         game.board.save(update_fields=["start", "logic"])

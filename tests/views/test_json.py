@@ -122,7 +122,7 @@ def test_a_change_to_any_field_of_a_game_reaches_its_page():
     fixed = {"id", "public_id", "board_id", "team_id", "created_at", "size", "rules", "full_health"}
     of_a_result = {"ended_at", "counted_on", "winning_seconds", "bbbv", "solved_bbbv", "ranked"}
     of_a_result |= {"too_lucky", "is_public", "rulings"}
-    not_shown = {"crew", "due_at", "is_deleted", "no_guess"}
+    not_shown = {"crew", "due_at", "is_deleted"}
     groups = [PlayState._fields, PANEL_FIELDS, fixed, of_a_result, not_shown]
     fields = [field.attname for field in Game._meta.concrete_fields]
     assert sorted(name for group in groups for name in group) == sorted(fields)
