@@ -220,6 +220,13 @@ class New(Mode):
     may_move_mines = True
 
     @property
+    def deletion_note(self) -> str:
+        game = self.game
+        if game.user_id and game.past_opening_at and not game.has_ended and game.size in PRESETS:
+            return _("It will count as neither a win nor a loss, but it can end a clean streak.")
+        return super().deletion_note
+
+    @property
     def why_off_table(self) -> str | None:
         game = self.game
         if game.size not in PRESETS:

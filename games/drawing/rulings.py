@@ -4,14 +4,9 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from games.engine.laying import Ruling, Start
+from games.engine.laying import Ruling
 from games.models import Game
 from games.solver.verdicts import Verdict
-
-
-def is_strict(game: Game) -> bool:
-    """A later game on a strict board's mines is an ordinary one."""
-    return game.is_fair and game.board.start == Start.STRICT
 
 
 def ruling_notes(game: Game, judged: list[dict[str, Any]]) -> dict[int, str]:
@@ -19,7 +14,7 @@ def ruling_notes(game: Game, judged: list[dict[str, Any]]) -> dict[int, str]:
     if not game.is_fair:
         return {}
     promised = {(Verdict.FORCED_GUESS, False): _("safe on a fair board")}
-    if is_strict(game):
+    if game.is_strict:
         promised[Verdict.NEEDLESS_GUESS, True] = _("certain to hit on a strict board")
     ruled = {
         Ruling.RESCUED: _("rescued: the mines were moved"),
@@ -33,7 +28,7 @@ def ruling_notes(game: Game, judged: list[dict[str, Any]]) -> dict[int, str]:
 
 def promise_of(game: Game) -> str:
     """A warning for wherever the review gives risks, which take no account of the promise."""
-    if is_strict(game):
+    if game.is_strict:
         return _(
             "These risks go by the numbers alone. On this strict board a forced guess was safe, "
             "and a needless one was certain to hit."

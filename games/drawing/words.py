@@ -6,7 +6,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from games.engine.laying import Logic, Start
+from games.engine.laying import Logic
 from games.engine.rules import RuleSet
 from games.models import Challenge, Game, PlayerStats, Status
 from games.models.board import LOGIC_CHOICES
@@ -33,7 +33,7 @@ def rules_label(rules: str, health: int) -> str:
 def terms(game: Game | Challenge) -> str:
     board = game.board
     parts = [str(board), rules_label(game.rules, game.full_health)]
-    if isinstance(game, Game) and game.is_fair and board.start == Start.STRICT:
+    if isinstance(game, Game) and game.is_strict:
         parts.append(board.get_start_display())
     if board.logic != Logic.ANY:
         parts.append(level_label(board.logic))

@@ -196,13 +196,14 @@ class Game(models.Model):
         return board_title(self.size, self.board_kind)
 
     @property
-    def no_guess(self) -> bool:
-        return self.board_kind == BoardKind.NO_GUESS
-
-    @property
     def is_fair(self) -> bool:
         """Whether the site moves unseen mines to keep a forced guess safe."""
         return self.board_kind == Start.FAIR
+
+    @property
+    def is_strict(self) -> bool:
+        """Whether it also moves them to make a needless guess hit."""
+        return self.is_fair and self.board.start == Start.STRICT
 
     @property
     def rescues(self) -> list[int]:

@@ -78,7 +78,7 @@ def delete(player: Player, public_id: str) -> Game:
     with changing_game(player, public_id) as game:
         access.require_deleting(mode_of(game))
         StoredReview.objects.filter(game=game).delete()
-        game.name, game.cells, game.tabs = "", "", []
+        game.name, game.cells, game.tabs, game.rulings = "", "", [], []
         game.is_deleted, game.is_public = True, False
     (mode := mode_of(game)).after_deleting()
     if mode.is_played_here:

@@ -38,6 +38,7 @@ PAGES = [
     ],
     *[
         "/leaderboard/",
+        *(f"/leaderboard/?by={by}&start=fair" for by in ("efficiency", "mastery", "streak")),
         "/leaderboard/wins/",
         "/daily/",
         "/daily/2031-03-11/",
