@@ -20,7 +20,7 @@ MOST_KEYS = 2  # for one action
 class Action(NamedTuple):
     label: StrOrPromise
     defaults: str = ""  # with spaces between them
-    where: str = "anywhere"  # or only in a game played "alone", or in "co-op"
+    where: str = "anywhere"  # or only in a game played "alone", or in a "shared" one
     group: StrOrPromise = ""  # the list of keys gives a group one line
 
 
@@ -56,7 +56,7 @@ ACTIONS = {
     "start_over": Action(_("Start over on the same mines"), "Shift+R", "alone"),
     "hint": Action(_("Hint, which ends ranking, and then its next step"), "Shift+H", "alone"),
     "risks": Action(_("Risks, which end ranking"), "", "alone"),
-    "point": Action(_("Point at this cell, for the others"), "O", "co-op"),
+    "point": Action(_("Point at this cell, for the others"), "O", "shared"),
     "list_keys": Action(_("List the keys"), "?"),
 }
 

@@ -95,7 +95,7 @@ def test_dates_and_numbers_are_local(time, member, headers, seconds, day):
 
 
 SPOKEN = "alt|aria-label|aria-valuetext|aria-current|placeholder|title|lang|data-said|data-copied"
-SPOKEN += "|data-selected|data-if-away|data-edition|data-live-url"
+SPOKEN += "|data-selected|data-if-away|data-edition|data-live-url|data-note"
 
 
 def markup(html):

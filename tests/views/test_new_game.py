@@ -128,13 +128,13 @@ def test_a_no_guess_board_that_is_not_found_offers_an_ordinary_one(guest, monkey
     assert everything_stored() == before
 
     assert game.then("ordinary/").play("8 8 r").map[7][7] == "."
-    assert not game.stored.no_guess
+    assert game.stored.board_kind == "opening"
 
 
 def test_a_no_guess_game_that_has_begun_keeps_its_board(guest):
     game = guest.new("medium", start="no-guess").play("8 8 r")
     assert game.post("ordinary/").status_code == 409
-    assert game.stored.no_guess
+    assert game.stored.board_kind == "no-guess"
 
 
 def test_a_visit_that_starts_no_game_stores_nothing(guest):
