@@ -44,12 +44,28 @@ class Option(NamedTuple):
     value: str
     label: StrOrPromise
     note: StrOrPromise
+    css_class: str = ""
 
 
 def _options(
     choices: Iterable[tuple[str, StrOrPromise]], notes: Mapping[str, StrOrPromise]
 ) -> list[Option]:
     return [Option(value, label, notes[value]) for value, label in choices if value in notes]
+
+
+LOGIC_OPTIONS = _options(
+    LOGIC_CHOICES,
+    {
+        Logic.ANY: _("Logic alone clears it, easy or hard as it comes"),
+        Logic.SIMPLE: _("One number at a time clears it"),
+        Logic.PATTERNS: _("You must compare two numbers"),
+        Logic.DEEP: _("You must combine three or more numbers"),
+    },
+)
+
+
+def _unranked(note: StrOrPromise) -> StrOrPromise:
+    return lazy(lambda: _("%(note)s. Unranked") % {"note": note}, str)()
 
 
 def _number_field(label: StrOrPromise, help_text: StrOrPromise) -> forms.CharField:
@@ -129,15 +145,10 @@ class NewGameForm(RulesForm):
             Start.RANDOM: _("Even the first cell may be a mine"),
         },
     )
-    logic_options = _options(
-        LOGIC_CHOICES,
-        {
-            Logic.ANY: _("Logic alone clears it, easy or hard as it comes"),
-            Logic.SIMPLE: _("One number at a time clears it. Unranked"),
-            Logic.PATTERNS: _("You must compare two numbers. Unranked"),
-            Logic.DEEP: _("You must combine three or more numbers. Unranked"),
-        },
-    )
+    logic_options = [
+        level if level.value == Logic.ANY else level._replace(note=_unranked(level.note))
+        for level in LOGIC_OPTIONS
+    ]
 
     grid: Grid
     mine_count: int

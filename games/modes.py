@@ -165,6 +165,11 @@ class Mode:
         return (self.game.ended_at or self.now) - timedelta(milliseconds=self.game.elapsed_ms)
 
     @property
+    def cell_to_show(self) -> int | None:
+        """The cell that the game's page brings into view when it is first opened."""
+        return self.game.first_cell if self.game.has_started else self.game.start_cell
+
+    @property
     def was_board_known(self) -> bool:
         return not self.game.first_attempt or self.game.size == Size.IMPORTED
 
@@ -213,6 +218,11 @@ class Mode:
         return None
 
 
+def has_tables(size: str, logic: str) -> bool:
+    """Whether this is a preset as it comes. A chosen level makes one easier or harder."""
+    return size == Size.EVIL or (size in PRESETS and logic == Logic.ANY)
+
+
 class New(Mode):
     """Mines laid for this game alone."""
 
@@ -222,7 +232,8 @@ class New(Mode):
     @property
     def deletion_note(self) -> str:
         game = self.game
-        if game.user_id and game.past_opening_at and not game.has_ended and game.size in PRESETS:
+        is_under_way = game.past_opening_at and not game.has_ended
+        if game.user_id and is_under_way and has_tables(game.size, game.board.logic):
             return _("It will count as neither a win nor a loss, but it can end a clean streak.")
         return super().deletion_note
 
@@ -231,7 +242,7 @@ class New(Mode):
         game = self.game
         if game.size not in PRESETS:
             return _("only small, medium, expert and Evil are ranked.")
-        if game.size != Size.EVIL and game.board.logic != Logic.ANY:
+        if not has_tables(game.size, game.board.logic):
             return _("a level of logic was chosen.")
         if reason := self._why_not_clean():
             return reason
@@ -276,6 +287,10 @@ class Practice(Mode):
     @property
     def why_off_table(self) -> str | None:
         return _("this is practice, which counts in no statistics.")
+
+    @property
+    def cell_to_show(self) -> int | None:
+        return self.game.start_cell
 
     def after_start_over(self) -> type[Mode]:
         return Practice

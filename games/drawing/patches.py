@@ -18,6 +18,7 @@ from games.drawing.changes import Change, Scope
 from games.drawing.markup import cell_id, compact
 from games.drawing.panels import has_loss_to_explain, panel_context
 from games.models import Game, Status
+from games.modes import mode_of
 from games.players import Player
 from games.selectors.stamps import Stamp
 
@@ -70,7 +71,7 @@ def state_attributes(game: Game) -> SafeString:
 
 def identity_attributes(game: Game) -> SafeString:
     """What tells one game from the next, on a page that goes from one to the other in place."""
-    cell = game.first_cell if game.has_started else game.start_cell
+    cell = mode_of(game).cell_to_show
     start = "" if cell is None else cell_id(game.board.grid.point(cell))
     return SafeString(
         f'data-game="{game.public_id}" data-url="{game.get_absolute_url()}" '

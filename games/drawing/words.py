@@ -33,7 +33,8 @@ def rules_label(rules: str, health: int) -> str:
 def terms(game: Game | Challenge) -> str:
     board = game.board
     parts = [str(board), rules_label(game.rules, game.full_health)]
-    if isinstance(game, Game) and game.is_strict:
+    # A solo game's title says that it is fair, but a shared one goes by its room's name.
+    if isinstance(game, Game) and (game.is_strict or (game.is_fair and game.is_shared)):
         parts.append(board.get_start_display())
     if board.logic != Logic.ANY:
         parts.append(level_label(board.logic))

@@ -109,6 +109,10 @@ class Board(models.Model):
         return self.width * self.height - self.mine_count
 
     @property
+    def was_laid_fair(self) -> bool:
+        return self.start in FAIR_STARTS
+
+    @property
     def is_laid(self) -> bool:
         return self.bitmap is not None
 

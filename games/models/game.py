@@ -112,7 +112,8 @@ class Game(models.Model):
     board_kind = models.CharField(max_length=8, choices=BoardKind, default=BoardKind.ORDINARY)
     rules = models.CharField(max_length=8, choices=RULE_CHOICES)
     full_health = models.PositiveSmallIntegerField()
-    start_cell = models.PositiveSmallIntegerField(null=True)  # highlighted before the first reveal
+    # Highlighted before the first reveal. In practice, the cell of the move that was taken back.
+    start_cell = models.PositiveSmallIntegerField(null=True)
 
     # For a team's game: maps each member's `Player.key` to the author number on their moves.
     crew = models.JSONField(null=True)

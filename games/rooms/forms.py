@@ -5,10 +5,10 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from games.engine.laying import FAIR_STARTS, Start
+from games.engine.laying import FAIR_STARTS, Logic, Start
 from games.engine.rules import DEFAULT_HEALTH, Rules, RuleSet
 from games.engine.sizes import Bounds
-from games.forms import NewGameForm, Option
+from games.forms import LOGIC_OPTIONS, NewGameForm, Option
 from games.models import Size
 from games.rooms.models import FORMATS, Room, kind_choices
 
@@ -23,12 +23,22 @@ class RoomForm(NewGameForm):
         widget=forms.TextInput(attrs={"inputmode": "numeric", "size": 5, "autocomplete": "off"}),
     )
 
+    logic_options = LOGIC_OPTIONS
+
     def __init__(self, *args: Any, room: Room | None = None, **kwargs: Any) -> None:
         """With `room`, it changes that room's size, rules and time limit."""
         super().__init__(*args, **kwargs)
         self.fields["size"].required = False
         formats = [room.format] if room else FORMATS.values()
-        self.kind_options = [Option(each.kind, each.label, each.summary) for each in formats]
+        self.kind_options = [
+            Option(
+                each.kind,
+                each.label,
+                each.summary,
+                "" if each.mode.may_move_mines else "fixed-mines",
+            )
+            for each in formats
+        ]
         starts = [Start.NO_GUESS, Start.OPENING, Start.SAFE]
         if any(each.mode.may_move_mines for each in formats):
             starts += FAIR_STARTS
@@ -43,6 +53,8 @@ class RoomForm(NewGameForm):
         }
         if room:
             self.initial = vars(room) | {"mines": room.mine_count, "side": room.width}
+            if room.size == Size.EVIL:  # its level was not the host's choice
+                self.initial["logic"] = Logic.ANY
             has_health = room.rules == RuleSet.HEALTH
             self.initial["health"] = room.full_health if has_health else DEFAULT_HEALTH
             self.fields["kind"].disabled = True

@@ -15,10 +15,8 @@ from django.db.models import F, QuerySet
 from django.db.models.functions import Coalesce
 
 from games.contests import LEADERBOARDS
-from games.engine.laying import Logic
-from games.engine.sizes import PRESETS
-from games.models import MASTERY_ATTEMPTS, CleanRecord, Game, Moderation, Size, Status
-from games.modes import mode_of
+from games.models import MASTERY_ATTEMPTS, CleanRecord, Game, Moderation, Status
+from games.modes import has_tables, mode_of
 from minesweeper_site.common import prepared
 from minesweeper_site.common.compiled import compiled
 
@@ -51,9 +49,8 @@ class Attempt(NamedTuple):
     def counts(self) -> bool:
         """Whether it was on a preset's usual mines, laid for this game alone."""
         mode = mode_of(cast(Game, self))
-        is_usual = self.size == Size.EVIL or self.board__logic == Logic.ANY
         is_fresh = mode.contest is LEADERBOARDS and mode.counts_in_streaks
-        return is_fresh and is_usual and self.size in PRESETS
+        return is_fresh and has_tables(self.size, self.board__logic)
 
     @property
     def began_at(self) -> datetime:

@@ -44,6 +44,7 @@ from games.services.step import (
     PlayState,
     Setup,
     Step,
+    asks_for_help,
     take_step,
 )
 from games.solver.errors import NoBoardError
@@ -181,6 +182,9 @@ def _work_out(game: Game | None, request: MoveRequest) -> MoveResult | Preparati
     if mode.is_due and not request.has_caught_up:
         return partial(_catch_up, request, game)
     batch = request.batch.sent_by(player, game)
+    # Before the step: a refusal that depended on what the moves did would give mines away.
+    if mode.why_no_help and asks_for_help(batch, game.board.grid):
+        access.require_help(mode)
     try:
         prepared_work = request.mines, request.decisions
         step = take_step(Setup.of(game), PlayState.of(game), batch, now, *prepared_work)
@@ -193,8 +197,6 @@ def _work_out(game: Game | None, request: MoveRequest) -> MoveResult | Preparati
     if not step.rows:
         return MoveResult(game, step, game)
     access.require_moves(mode)
-    if step.after.hinted and not game.hinted:
-        access.require_help(mode)
     after = game_after(game, step)
     if step.ending == Status.WON and mode_of(after).is_timed:
         if request.luck is None or request.luck.version != game.version:

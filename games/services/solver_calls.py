@@ -8,6 +8,7 @@ priority, takes the calls of heavy views and all calls on larger boards.
 import copyreg
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from random import SystemRandom
 from typing import Any, TypeVar
@@ -33,7 +34,7 @@ T = TypeVar("T")
 CELLS_IN_ONE_CALL = 30 * 24
 USUAL_MS = 10  # nearly every call on an expert board takes less
 CALLS_FOR_A_FURTHER_MS = 2
-MOVES_IN_A_SECOND = 10_000  # of CPU time
+MOVES_FOR_A_FURTHER_MS = 10
 
 
 class _Solver(ChildProcess):
@@ -74,8 +75,7 @@ def solve(player: Player, grid: Grid, function: Callable[..., T], *arguments: An
     """Call outside any transaction. A large board, or a long search, counts as several calls."""
     limits.SOLVER_CALLS.spend(player.client, _cost(grid))
     answer, seconds = _run(grid, partial(timed, function, *arguments))
-    further_ms = max(int(1000 * seconds) - USUAL_MS, 0)
-    limits.SOLVER_CALLS.add_cost(player.client, CALLS_FOR_A_FURTHER_MS * further_ms)
+    limits.SOLVER_CALLS.add_cost(player.client, CALLS_FOR_A_FURTHER_MS * _further_ms(seconds))
     if isinstance(answer, NoBoardError):
         raise answer
     return answer
@@ -90,6 +90,10 @@ def reserve_call(player: Player, grid: Grid) -> None:
 def release_call(player: Player, grid: Grid) -> None:
     """That page does this first, so that the call is paid for once."""
     limits.SOLVER_CALLS.release(player.client, _cost(grid))
+
+
+def _further_ms(seconds: float) -> int:
+    return max(int(1000 * seconds) - USUAL_MS, 0)
 
 
 def _cost(grid: Grid) -> int:
@@ -120,12 +124,14 @@ def decide_for(
     """Decide a guess on a fair board.
 
     Whether a move comes here depends on the mines, so a refusal of its own would give one away.
-    Its time counts as further moves instead, and it is refused only when any move would be.
+    It is refused only if the next move would be, and a long search counts as further moves.
     """
     limits.BATCHED_MOVES.spend(player.client, 0)
     terms = (layout, cells, targets, is_strict, SystemRandom())
     decision, seconds = solve_for_the_site(timed, decide, *terms)
-    limits.BATCHED_MOVES.spend(player.client, int(MOVES_IN_A_SECOND * seconds))
+    if further_ms := _further_ms(seconds):
+        with suppress(TooManyError):
+            limits.MOVES.spend(player.client, MOVES_FOR_A_FURTHER_MS * further_ms)
     assert isinstance(decision, Decision)
     return decision
 

@@ -179,7 +179,8 @@ def practise_from(player: Player, public_id: str, move_count: int) -> Game:
     earlier = own_game(player, public_id)
     layout = access.require_layout(earlier)
     charge_for_reading(player, earlier)
-    played = list(islice(moves_of(earlier), move_count))
+    moves = moves_of(earlier)
+    played, taken_back = list(islice(moves, move_count)), next(moves, None)
     replay = Replay(layout, earlier.engine_rules, (each.move for each in played))
     field, rows, clicks, ever_marked = replay.field, [], Clicks(), False
     for (number, move, changes, _hit), stored in zip(replay, played, strict=False):
@@ -206,6 +207,8 @@ def practise_from(player: Player, public_id: str, move_count: int) -> Game:
     if field.started:
         state |= {"status": Status.PLAYING, "first_cell": earlier.first_cell}
         state |= {"elapsed_ms": rows[-1].received_ms, "running_since": timezone.now()}
+    if field.started and taken_back:
+        state["start_cell"] = layout.grid.index(taken_back.move.point)
     with transaction.atomic():
         Game.objects.filter(pk=game.pk).update(is_deleted=False, **state)
     game.refresh_from_db()

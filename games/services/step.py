@@ -290,6 +290,10 @@ def read_batch(text: str, grid: Grid) -> Sequence[Move]:
         raise RefusedError(translate(reason_of(error))) from None
 
 
+def asks_for_help(batch: Batch, grid: Grid) -> bool:
+    return any(move.action is Action.MARK_AROUND for move in read_batch(batch.text, grid))
+
+
 def _require_stamp(state: PlayState, batch: Batch) -> None:
     if batch.stamp is None or batch.stamp == Stamp.of(state):
         return

@@ -71,7 +71,7 @@ _BASICS = [
                 "##*.. #*#.. *#x.. ...o. .....",
                 _(
                     "The lit 1 touches only one covered cell, so that cell is its mine. Mark it: "
-                    "hold your finger on it, right-click it, press M, or switch to Mark and tap."
+                    "hold your finger on it, right-click it, or switch to Mark and tap."
                 ),
             ),
             Exercise(

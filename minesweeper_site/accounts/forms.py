@@ -189,8 +189,8 @@ class PreferencesForm(LanguageForm):
         label=_("Click a number to mark its mines"),
         required=False,
         help_text=_(
-            "When all that is covered around it must be mines. This counts as help, and makes the "
-            "game unranked. It is off on today's board and in rooms."
+            "When all that is covered around it must be mines. This counts as a hint, and makes "
+            "the game unranked. It is off on today's board and in rooms."
         ),
     )
     question_marks = forms.BooleanField(

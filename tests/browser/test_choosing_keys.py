@@ -164,3 +164,17 @@ def test_each_player_in_a_room_has_their_own_keys(tab, visit):
     tab.cell(*cell).hover()
     tab.page.keyboard.press("x")
     expect(other.cell(*cell).locator(".pointed")).to_be_visible()
+
+
+def test_a_shortcut_on_space_follows_the_pointer_after_a_click_on_a_button(tab):
+    tab.prefer(key_reveal="Enter", key_next_game="Space").new("medium", "8 8 r")
+    tab.button("Larger cells").click()
+    tab.cell(8, 8).hover()
+    tab.page.keyboard.press("Space")
+    tab.goes_on_in_place().has_status("ready")
+
+
+def test_the_spoken_help_leaves_out_an_action_with_no_key(tab):
+    spoken = tab.prefer(key_left="A", key_around=" ").new().page.locator("#board-help")
+    expect(spoken).to_contain_text("A moves left")
+    expect(spoken).not_to_contain_text("around")

@@ -42,3 +42,25 @@ def test_one_tap_goes_back_one_move_once_however_it_is_tapped(visit):
     phone.shows(7, 1, "covered")
     phone.shows(1, 8, "0")
     expect(phone.page.locator("#standing")).to_contain_text("practice")
+
+
+def test_going_back_one_move_keeps_that_cell_in_view(visit):
+    phone = visit(**SHORT_PHONE).new("expert", "2 2 r", rules="classic")
+    layout = phone.layout
+    x, y = max(map(layout.grid.point, layout.mines))
+    phone.post(phone.url + "moves/", moves=f"{x} {y} r")
+    phone.open(phone.url).choose("Back one move")
+    phone.shows(x, y, "covered")
+    expect(phone.cell(x, y)).to_be_in_viewport(ratio=1)
+
+
+def test_the_form_offers_only_the_starts_and_levels_that_apply(tab):
+    fair, deep = (tab.page.get_by_role("radio", name=name, exact=True) for name in ("Fair", "Deep"))
+    tab.open("/rooms/new/")
+    expect(fair).to_be_hidden()
+    expect(deep).to_be_visible()
+    tab.page.check("[name=kind][value=co-op]")
+    fair.check()
+    expect(deep).to_be_hidden()
+    tab.page.check("[name=size][value=evil]")
+    expect(fair).to_be_hidden()

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from games.engine.grid import Point
+from tests.boards import TWO_GUESSES
 from tests.browser.fingers import Fingers
 from tests.browser.rooms import mines, reach_boards, room_of
 from tests.browser.tabs import A_PLUS, SHORT_PHONE
@@ -64,6 +65,19 @@ def test_a_number_marks_its_mines_when_they_are_certain_and_otherwise_chords(vis
         gesture(tab.cell(*point))
     assert tab.moves_made() == [A_PLUS, "4 4 c", "2 2 a", "2 2 c"]
     tab.shows(3, 3, "marked")
+
+
+def test_a_double_click_on_a_covered_cell_marks_nothing(tab):
+    tab.prefer(click_marks="on").imported(TWO_GUESSES, "1 8 r")
+    tab.page.clock.set_fixed_time(1_900_000_000)
+    tab.cell(8, 1).click()
+    tab.shows(8, 1, "1")
+    tab.cell(8, 1).click()
+    tab.page.clock.set_fixed_time(1_900_000_001)
+    tab.cell(8, 1).click()
+    tab.shows(7, 1, "marked")
+    expect(tab.page.locator("[data-pending]")).to_have_count(0)
+    assert tab.stored_moves == ["1 8 r", "8 1 r", "8 1 c", "8 1 a"]
 
 
 def test_a_chord_with_both_buttons_never_marks(tab):

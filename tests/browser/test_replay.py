@@ -1,12 +1,10 @@
 """The replay's page on a small screen, and ZiNi there and in the result."""
 
-import sqlite3
-from contextlib import closing
-
 import pytest
 from playwright.sync_api import expect
 
-from tests.boards import SEALED_PAIR
+from tests.boards import TWO_GUESSES_OTHERWISE
+from tests.browser.network import BROKEN_REQUESTS
 from tests.browser.tabs import A_PLUS, SHORT_PHONE, WINNING_MOVES
 
 WASTEFUL = f"{A_PLUS}; 1 8 q; 1 8 q; 2 8 q; 3 3 r"
@@ -49,13 +47,13 @@ def test_zini_is_fetched_when_the_details_open_and_again_after_a_failure(visit):
     assert not asked
 
     page.route("**/zini/", lambda route: route.abort(), times=1)
-    page.press("#outcome summary", "Enter")
-    page.locator("#zini").scroll_into_view_if_needed()
-    expect(page.locator("#notice")).to_contain_text("Try again")
+    with page.expect_event("requestfailed"):
+        page.press("#outcome summary", "Enter")
+        page.locator("#zini").scroll_into_view_if_needed()
     for _ in range(2):
         page.press("#outcome summary", "Enter")
         phone.is_drawn().is_drawn()
-    page.locator("#outcome .clicks").scroll_into_view_if_needed()
+    page.locator("#zini").scroll_into_view_if_needed()
     expect(page.locator("#zini dd")).to_have_text(["12", "142%", "+5"])
     assert len(asked) == 2
 
@@ -110,13 +108,22 @@ def test_the_zini_line_steps_without_javascript(visit):
 
 
 def test_the_caption_names_a_rescue_as_it_plays(visit):
-    phone = visit(**SHORT_PHONE).imported(SEALED_PAIR, "1 8 r; 2 1 r").win()
-    with closing(sqlite3.connect(phone.server.folder / "data" / "minesweeper.sqlite3")) as stored:
-        sql = "UPDATE games_game SET board_kind = 'fair', rulings = ? WHERE public_id = ?"
-        stored.execute(sql, ['[[2, "rescued"]]', phone.url.split("/")[2]])
-        stored.commit()
+    phone = visit(**SHORT_PHONE).fair(TWO_GUESSES_OTHERWISE, "2 1 r; 7 1 r", rules="classic")
     phone.page.goto(phone.url + "replay/?move=1")
     phone.page.tap("#forward")
     caption = phone.page.locator("#caption")
     expect(caption).to_contain_text("Forced guess · rescued: the mines were moved")
     assert caption.evaluate("caption => caption.scrollHeight <= caption.clientHeight + 1")
+
+
+def test_zini_that_was_asked_for_offline_comes_by_itself_and_without_a_complaint(tab):
+    tab.expected_failures = BROKEN_REQUESTS
+    tab.imported(moves=A_PLUS, rules="classic").cell(3, 3).click()
+    expect(tab.page.locator(".loss .why")).to_be_attached()
+    tab.page.context.set_offline(True)
+    with tab.page.expect_event("requestfailed", lambda request: request.url.endswith("/zini/")):
+        tab.page.get_by_text("Details").click()
+        tab.page.locator("#zini").scroll_into_view_if_needed()
+    tab.page.context.set_offline(False)
+    expect(tab.page.locator("#zini dd").first).to_have_text("12")
+    expect(tab.page.locator("#notice")).not_to_contain_text("did not reach")

@@ -117,7 +117,7 @@ def test_start_over_practice_and_challenges_keep_the_last_layout_still(guest, me
     assert "".join(game.get("export/").text.split()[-8:])[:2] == "*."
     again = game.then("start-over/").play("1 8 r")
     for other in (again, game.then("practice/", move=1), guest.begin(link)):
-        assert not other.stored.is_fair
+        assert "These mines no longer move" in other.page
         assert "fair" not in other.stored.title
         assert other.play("1 1 r").score["status"] == "lost"
         assert other.layout == last
@@ -166,8 +166,10 @@ def test_a_used_up_limit_refuses_a_mine_just_as_it_does_a_safe_cell(guest, setti
     limits.SOLVER_CALLS.spend("127.0.0.1", limits.SOLVER_CALLS.most)
     assert [game.send("2 1 r").status_code for game in games[:2]] == [200, 200]
     solver_takes(seconds=timedelta(hours=1).total_seconds())
-    games[0].send("7 1 r")
-    limits.BATCHED_MOVES.unpaid["127.0.0.1"] = limits.BATCHED_MOVES.bulk
+    for game in games[:2]:  # the first uses the limit up, and the second finds it so
+        assert game.send("7 1 r").status_code == 200
+    guest.imported(B, ";".join(["1 1 m"] * 500))
+    assert guest.imported(B).send(";".join(["1 1 m"] * 500)).status_code == 429
     assert [game.send("2 1 r").status_code for game in games[2:]] == [429, 429]
 
 
@@ -197,10 +199,15 @@ def test_co_op_is_fair_for_all_its_players(db, time, start):
     party = Party(time, "co-op", size="square", side=12, mines=60, start=start, rules="classic")
     party.joined_by("Ann", "Ben").begin()
     game = party.game("Ben")
+    assert f"{start.title()}: a forced guess is safe" in game.page
+    assert f"Classic · {start.title()}" in game.page
     assert play_by_proofs(game, Random(2)).stored.status == "won"
     assert game.stored.rescues
     assert "The mines moved" in words(party.game("Ann").page)
-    assert sum(cells for _name, cells in party.table("revealed")) > 0
+    link = f"{game.url}replay/?move={game.stored.rescues[0] - 1}&"
+    for visitor, is_member in ((party["Ann"], True), (Visitor(), False)):
+        page = visitor.text(party.url + "rounds/1/")
+        assert (f"move {game.stored.rescues[0]}" in page, link in page) == (True, is_member)
 
 
 @STARTS
@@ -222,3 +229,4 @@ def test_after_a_loss_one_tap_goes_back_one_move_as_practice(member):
     assert game.then("practice/", move=form[1]).id != practice.id
     assert "Back one move" not in practice.win().page
     assert "Back one move" not in member.begin("/daily/").lose().page
+    assert "Back one move" not in member.imported(B, "1 1 r", rules="classic").page

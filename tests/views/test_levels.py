@@ -5,7 +5,7 @@ import re
 import pytest
 
 from games.solver import generation
-from tests.rooms.party import Party
+from tests.rooms.party import Party, reveal
 from tests.solver.checker import level_of
 from tests.views.reading import everything_stored, words
 from tests.visitors import HTMX, JSON, cell_states
@@ -94,3 +94,15 @@ def test_a_room_whose_level_is_not_found_starts_no_round(db, time, monkeypatch):
     refusal = party.post("start/")
     assert (refusal.status_code, "that level of logic" in refusal.text) == (409, True)
     assert not party.stored.rounds.exists()
+
+
+def test_a_room_that_leaves_evil_is_not_left_with_its_level(db, time):
+    party = Party(time, size="evil")
+    page = party.host.text(party.url + "terms/")
+    assert (checked(page), "Unranked" in page) == (["no-guess", "any"], False)
+
+
+@pytest.mark.parametrize(("logic", "warns"), [("any", True), ("simple", False)])
+def test_only_deleting_an_attempt_can_end_a_clean_streak(member, logic, warns):
+    game = reveal(member.started("expert", start="no-guess", logic=logic), 1)
+    assert ("clean streak" in game.get("delete/").text) == warns

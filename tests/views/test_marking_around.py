@@ -2,7 +2,7 @@
 
 from games.engine.moves import Action, Move
 from tests.boards import TWO_GUESSES, picture, play
-from tests.rooms.party import Party
+from tests.rooms.party import Party, single_reveals
 
 
 def test_it_marks_the_cells_that_must_all_be_mines_and_only_those():
@@ -30,6 +30,13 @@ def test_it_is_refused_where_help_is(time, member):
     for game in (member.begin("/daily/"), Party(time).joined_by("Ann").begin().game("Ann")):
         assert game.send(f"{a_full_number(game)} a").status_code == 403
         assert (game.stored.marks, game.stored.hinted) == (0, False)
+
+
+def test_that_refusal_tells_nothing_of_what_the_batch_would_have_done(time, member):
+    for game in (member.begin("/daily/"), Party(time).joined_by("Ann").begin().game("Ann")):
+        for cell in (game.mines[0], single_reveals(game)[0].removesuffix(" r")):
+            assert game.send(f"{cell} r; {cell} a").status_code == 403
+        assert game.stored.move_count == 1
 
 
 def test_other_programs_get_it_as_single_marks(guest):

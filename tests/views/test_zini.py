@@ -178,3 +178,9 @@ def test_only_a_large_board_counts_against_the_solvers_limit(guest, monkeypatch)
     assert (large.score["status"], large.score["zini"]) == ("won", None)
     assert places(guest.text(large.url + "replay/")) == []
     assert small.score["zini"] == 12
+
+
+def test_marks_that_flag_all_asks_for_are_not_called_clicks_beyond_it(guest):
+    game = guest.imported(A, rules="flag-all")
+    game.play(";".join([*(f"{mine} m" for mine in game.mines), *winning_moves(game.layout)]))
+    assert (game.score["status"], "beyond it" in words(game.page)) == ("won", False)

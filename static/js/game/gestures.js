@@ -4,6 +4,7 @@ import { byId } from "../elements.js";
 import { around, cellOf, isNumber, isOpenable, isUnrevealed, numberOf } from "./cells.js";
 
 const SAME_GESTURE_MS = 60;
+const DOUBLE_TAP_MS = 350;
 const REACTION_MS = 500; // a gesture that begins this soon after a change was decided before it
 // Each state's next action. Set and clear are used, not a toggle, so two tabs never cancel out.
 const PLAIN_MARKS = { covered: "s", marked: "u", question: "s" };
@@ -20,6 +21,11 @@ function marksAround(cell) {
 
 export function makeGestures(game, { board, aim }, queue) {
   let playedAt = -Infinity;
+  let lastReveal = {};
+
+  // The second half of a double tap finds a number there, but must not cost the game its ranking.
+  const meansToMark = (cell) =>
+    marksAround(cell) && !(lastReveal.cell === cell && Date.now() - lastReveal.at < DOUBLE_TAP_MS);
 
   const marking = () => document.querySelector("#mode :checked").value === "mark";
 
@@ -42,6 +48,7 @@ export function makeGestures(game, { board, aim }, queue) {
   function play(cell, action) {
     playedAt = performance.now();
     if (!gestures.canPlay() || isRepeat(cell, action)) return;
+    if (action === "r") lastReveal = { cell, at: Date.now() };
     queue.add({ text: `${cell.value} ${action}`, cell: cell.id, action });
   }
 
@@ -58,11 +65,11 @@ export function makeGestures(game, { board, aim }, queue) {
     },
     // What the key that reveals does.
     open(cell) {
-      if (marksAround(cell)) play(cell, "a");
+      if (meansToMark(cell)) play(cell, "a");
       else play(cell, isNumber(cell) ? "c" : "r");
     },
     tap(cell, began) {
-      if (gestures.tapChords(cell) || marksAround(cell)) gestures.open(cell);
+      if (gestures.tapChords(cell) || meansToMark(cell)) gestures.open(cell);
       else if (marking() && !beginsGame(cell)) gestures.mark(cell, began);
       else if (isUnrevealed(cell)) play(cell, "r");
     },

@@ -160,6 +160,7 @@ listenToGridKeys(parts, gestures, say, isAtFront);
 listenToShortcuts({
   hasGame: () => !isAtFront(),
   isUnderWay: () => ["playing", "paused"].includes(game.dataset.status) || queue.isRevealing,
+  aimsAtCell: () => Boolean(aim.cell),
   backToBoard,
   closeHint: () => coach.hints.clear(),
 });

@@ -63,6 +63,7 @@ export function listenToReplies(screen, { queue, transport, showWaitingMoves }) 
     if (detail.successful || target.id === "sender" || target.id === "mode") return;
     // A result can do without its reason.
     if (target.matches(".loss")) return target.setAttribute("hidden", "");
+    if (target.id === "zini") return; // it asks again by itself
     if (target.id === "risk-fetcher") return detail.xhr.status === 409 && queue.resync();
     const explained = detail.xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
     notify("refusal", explained ? detail.xhr.responseText : words.notSent);

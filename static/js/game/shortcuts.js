@@ -2,7 +2,7 @@
 
 import { byId } from "../elements.js";
 import { keyOf } from "../keys.js";
-import { actionOf, isForControl } from "./keymap.js";
+import { actionOf, isForControl, isTyping } from "./keymap.js";
 import { closeSheet, openSheet } from "./sheet.js";
 
 const press = (selector) => document.querySelector(selector)?.click();
@@ -15,7 +15,7 @@ function startOver() {
   question.firstElementChild.focus();
 }
 
-// `page` has hasGame(), isUnderWay(), backToBoard() and closeHint().
+// `page` has hasGame(), isUnderWay(), aimsAtCell(), backToBoard() and closeHint().
 export function listenToShortcuts(page) {
   const nextGame = () => byId("again")?.requestSubmit();
   const shortcuts = {
@@ -42,7 +42,9 @@ export function listenToShortcuts(page) {
   }
 
   document.addEventListener("keydown", (event) => {
-    const action = !isForControl(event) && actionOf(event);
+    // A button keeps the focus after a click, but keys follow the pointer back to the board.
+    const isForBoard = !isForControl(event) || (page.aimsAtCell() && !isTyping(event));
+    const action = isForBoard && actionOf(event);
     if (event.target.closest("dialog") || (action !== "list_keys" && !page.hasGame())) return;
     const shortcut = keyOf(event) === "Escape" ? close : shortcuts[action];
     if (!shortcut) return;
