@@ -31,6 +31,8 @@ class KeysField(forms.CharField):
 class KeysForm(forms.Form):
     """An action whose field is not sent keeps its keys. `reset_keys` restores all the defaults."""
 
+    most_keys, with_control = MOST_KEYS, " ".join(keys.WITH_CONTROL)
+
     def __init__(self, sent: QueryDict | None, current: Keymap) -> None:
         self.current = current
         if sent is not None and "reset_keys" in sent:
@@ -64,10 +66,8 @@ class KeysForm(forms.Form):
     def words(self) -> dict[str, object]:
         """What js/choosing-keys.js needs."""
         return {
-            "mostKeys": MOST_KEYS,
             "names": keys.NAMES,
             "modifiers": keys.MODIFIERS,
-            "withControl": keys.WITH_CONTROL,
             "unusable": keys.UNUSABLE,
             "browsersOwn": keys.BROWSERS_OWN,
             "taken": _TAKEN,

@@ -29,7 +29,10 @@ NAMES: dict[str, StrOrPromise] = {
     "Insert": pgettext_lazy("key", "Insert"),
     **{key: key for key in _FUNCTION_KEYS},
 }
-MODIFIERS: dict[str, StrOrPromise] = {"Shift": pgettext_lazy("key", "Shift"), "Control": "Ctrl"}
+MODIFIERS: dict[str, StrOrPromise] = {
+    "Shift": pgettext_lazy("key", "Shift"),
+    "Control": pgettext_lazy("key", "Ctrl"),
+}
 WITH_CONTROL = ["Control+Home", "Control+End"]  # any other could be one of the browser's shortcuts
 UNUSABLE = _(
     "%(key)s cannot be used. Choose a letter, a digit, a sign, or a key such as Space or F2."

@@ -8,6 +8,8 @@ import { fill, words } from "./words.js";
 const MODIFIER = /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|NumLock)$/;
 
 const section = byId("keys");
+const mostKeys = Number(section.dataset.mostKeys);
+const withControl = section.dataset.withControl.split(" ");
 const fields = [...section.querySelectorAll("[data-default]")];
 const message = byId("key-message");
 let waiting = null; // the button that waits for a key, with its field and its place in it
@@ -39,7 +41,7 @@ function slot(field, place) {
 }
 
 function draw(field) {
-  const count = Math.min(keysIn(field).length + 1, words.mostKeys);
+  const count = Math.min(keysIn(field).length + 1, mostKeys);
   slotsOf(field).replaceChildren(...Array.from({ length: count }, (_, n) => slot(field, n)));
 }
 
@@ -98,7 +100,7 @@ function offerToTake(field, place, key, owner) {
 
 function whyUnusable(event) {
   const [key, bare] = [keyOf(event), bareKeyOf(event)];
-  if (/^(Control|Alt)\+/.test(key) && !words.withControl.includes(key)) return words.browsersOwn;
+  if (/^(Control|Alt)\+/.test(key) && !withControl.includes(key)) return words.browsersOwn;
   return isCharacter(bare) || bare in words.names ? "" : fill(words.unusable, { key: bare });
 }
 

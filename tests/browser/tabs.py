@@ -230,7 +230,11 @@ class Tab:
     @property
     def moves_in_all_games(self):
         """How many clicks the guest who plays this game has made, in this game or any other."""
-        return sum(n for (n,) in self._query("own.clicks", "games_game own USING (guest_key)"))
+        copied = (
+            "SELECT count(*) FROM games_move WHERE game_id = own.id AND version = 0"  # practice
+        )
+        made = self._query(f"own.clicks - ({copied})", "games_game own USING (guest_key)")
+        return sum(n for (n,) in made)
 
     @property
     def games_on_this_board(self):

@@ -116,7 +116,7 @@ def test_preferences_change_the_game_and_lead_back_to_it(tab):
     assert tab.page.evaluate("self.heard") is None
     tab.follow(tab.page.get_by_role("link", name="Preferences").click)
     for label in ("Dark", "Small", "Sound", "Coordinates"):
-        tab.page.get_by_label(label).click()
+        tab.page.get_by_label(label, exact=True).click()
     tab.choose("Save preferences")
     assert tab.cell(1, 1).bounding_box()["width"] == 24
     assert style(tab.page.locator("html"), "colorScheme") == "dark"
