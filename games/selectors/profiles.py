@@ -163,7 +163,7 @@ def _best_times_ever(user_id: int) -> QuerySet[BestTime]:
     return times.select_related(*games).only(*of_row, *of_games).order_by("no_flag")
 
 
-def _table_order(row: BestTime | CleanRecord | WinGroup) -> tuple[int, int]:
+def _table_order(row: BestTime | CleanRecord) -> tuple[int, int]:
     return list(PRESETS).index(row.size), BoardKind.values.index(row.board_kind)
 
 
@@ -194,7 +194,8 @@ def bests_before_chart(groups: list[WinGroup], size: str) -> Performance | None:
 def bests_of(user: User, groups: list[WinGroup]) -> list[Bests]:
     bests = []
     for time in sorted(_best_times_ever(user.pk), key=_table_order):
-        same = [each for each in groups if _table_order(each) == _table_order(time)]
+        table = time.size, time.board_kind
+        same = [each for each in groups if (each.size, each.board_kind) == table]
         best = _best_of([each for each in same if not (each.ever_marked and time.no_flag)])
         bests.append(Bests(time, best.bbbv_per_second or None))
     return bests
