@@ -184,3 +184,8 @@ def test_a_game_played_here_exports_as_the_same_game(time, guest, member, ending
 
 def test_todays_daily_board_is_not_exported(guest):
     assert guest.begin("/daily/").lose().get("export/?format=rawvf").status_code == 403
+
+
+def test_a_loss_offers_to_go_back_one_move_unless_it_was_the_first(guest):
+    assert "Back one move" in upload(guest, typed("8 1 r; 1 8 r")).page
+    assert "Back one move" not in upload(guest, typed("3 3 r")).page
