@@ -513,6 +513,9 @@ def test_the_drawing_outlasts_other_pages_other_links_and_other_tabs(analyst):
     other = Analyst(analyst.tab.beside())
     other.sees(SMALL)
     other.paste(TALL.text)
+    other.sees(TALL)
+    for each in (analyst, other):  # so that the sign-up overtakes no request
+        each.is_analysed()
     other.tab.sign_up("Olga")
     analyst.press("Cover all cells")
     analyst.is_analysed()

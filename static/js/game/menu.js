@@ -1,7 +1,7 @@
 // Handles the game page's forms and links. Each waits until the pending moves are confirmed. Forms
 // are sent with fetch, so one that cannot reach the server leaves the game on the screen.
 
-import { csrfToken } from "../csrf.js";
+import { post } from "../csrf.js";
 import { byId } from "../elements.js";
 import { words } from "../words.js";
 
@@ -100,7 +100,7 @@ export class Menu {
 
   async #post(form, chosen) {
     const body = new URLSearchParams(new FormData(form));
-    body.set("csrfmiddlewaretoken", csrfToken() || body.get("csrfmiddlewaretoken"));
+    body.delete("csrfmiddlewaretoken");
     body.set("stamp", this.queue.transport.stamp);
     if (IN_PLACE.includes(form.id)) body.set("in_place", "on");
     const { signal } = chosen.stop;
@@ -108,7 +108,7 @@ export class Menu {
     let reason = words.notSent;
     try {
       const headers = { "HX-Request": "true" };
-      const reply = await fetch(current(form).action, { method: "POST", body, headers, signal });
+      const reply = await post(current(form).action, { body, headers, signal });
       const next = reply.headers.get("HX-Redirect");
       if (next) {
         clearTimeout(chosen.timer);

@@ -1,6 +1,6 @@
 // Pointing at a cell for the others: the Point button and then a cell, Alt and a click, or a key.
 
-import { csrfToken } from "../csrf.js";
+import { post } from "../csrf.js";
 import { byId, focusInPlace } from "../elements.js";
 import { cellOf } from "../game/cells.js";
 import { actionOf, isForControl, isTyping, pressesButtons } from "../game/keymap.js";
@@ -64,9 +64,8 @@ export function listenToPointing(aim, url) {
   async function pointAt(cell) {
     last = { cell, at: performance.now() };
     setChoosingCell(false);
-    const headers = { "X-CSRFToken": csrfToken() };
     const body = new URLSearchParams({ cell: cell.value });
-    const reply = await fetch(url, { method: "POST", headers, body }).catch(() => {});
+    const reply = await post(url, { body }).catch(() => {});
     notify("refusal", reply?.ok ? "" : words.notSent);
   }
 

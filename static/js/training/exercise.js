@@ -28,14 +28,15 @@ export function followCoach() {
 
 // Posts the board's form with these extra fields. Resolves to whether the panel was replaced.
 export async function ask(more) {
-  const [form, before] = [byId("play"), byId("coach")];
+  const [form, before, token] = [byId("play"), byId("coach"), csrfToken()];
   // Read the form here, because htmx would add the focused cell as if it had been clicked.
   const fields = Object.fromEntries(new FormData(form));
-  const values = { ...fields, csrfmiddlewaretoken: csrfToken(), ...more };
+  const values = { ...fields, csrfmiddlewaretoken: token, ...more };
   const request = { source: exercise, target: before, swap: "outerHTML settle:0", values };
   notify("refusal", "");
   await htmx.ajax("POST", form.getAttribute("action"), request).catch(() => {});
-  return byId("coach") !== before;
+  // A sign-in in another tab may have overtaken the request, and outdated its token.
+  return byId("coach") !== before || (token !== csrfToken() && ask(more));
 }
 
 document.addEventListener("htmx:afterRequest", ({ detail: { successful, xhr } }) => {

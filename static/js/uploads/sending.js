@@ -1,7 +1,7 @@
 // Sends files a few at a time, and retries after a lost connection or a busy server. Sending one
 // twice is harmless, because the server recognises a replay that it already has.
 
-import { csrfToken } from "../csrf.js";
+import { post } from "../csrf.js";
 import { words } from "../words.js";
 
 const FILES_AT_A_TIME = 10;
@@ -70,10 +70,10 @@ async function send(form, batch) {
   // Files are named by number, because the server drops one whose name it cannot use.
   for (const [place, { content }] of batch.entries()) body.append("file", content, `${place}`);
   body.append("skip", batch[0].skip);
-  const headers = { Accept: "application/json", "X-CSRFToken": csrfToken() };
+  const headers = { Accept: "application/json" };
   try {
     const signal = AbortSignal.timeout(ANSWER_WITHIN_MS);
-    const reply = await fetch(form.action, { method: "POST", body, headers, signal });
+    const reply = await post(form.action, { body, headers, signal });
     if (reply.ok) return (await reply.json()).results;
     const { error } = await reply.json().catch(() => ({}));
     if (!WORTH_RETRYING.includes(reply.status)) return forAll(error ?? words.failed);

@@ -1,6 +1,6 @@
 // What the analysis board asks of the server: to read a text or a file, and to analyse a position.
 
-import { csrfToken } from "../../csrf.js";
+import { post } from "../../csrf.js";
 import { byId } from "../../elements.js";
 import { lightCells } from "../../game/highlights.js";
 import { drawRisks } from "../../game/risks.js";
@@ -23,9 +23,8 @@ function formOf({ text, file }) {
 export async function read(incoming) {
   const unsent = { fault: words.notSent, isUnsent: true };
   try {
-    const response = await fetch(byId("play").getAttribute("action"), {
-      method: "POST",
-      headers: { Accept: "application/json", "X-CSRFToken": csrfToken() },
+    const response = await post(byId("play").getAttribute("action"), {
+      headers: { Accept: "application/json" },
       body: formOf(incoming),
       signal: AbortSignal.timeout(LONGEST_WAIT_MS),
     });
