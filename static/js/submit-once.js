@@ -8,7 +8,8 @@ let sent = null;
 // Listens on the window, to run after any script that sends the form itself.
 addEventListener("submit", (event) => {
   const form = event.target;
-  if (event.defaultPrevented || form.getAttribute("method") !== "post") return;
+  const method = event.submitter?.formMethod || form.getAttribute("method");
+  if (event.defaultPrevented || method !== "post") return;
   // Forms are compared by action, because a live panel can replace one with an identical copy.
   const address = form.getAttribute("action");
   const isAccidentalRepeat =

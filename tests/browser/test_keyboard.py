@@ -1,8 +1,12 @@
 """Playing by keys alone, and what a screen reader is told."""
 
+from itertools import product
+
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.tabs import A_PLUS, WINNING_CELLS, WINNING_MOVES
+from tests.visitors import cell_states
 
 
 def test_a_game_is_won_by_keyboard(tab):
@@ -132,3 +136,23 @@ def test_enter_follows_a_link_that_got_the_focus_after_the_mouse_came_to_a_cell(
     tab.page.locator(".brand").focus()
     tab.follow(lambda: tab.page.keyboard.press("Enter"))
     assert tab.open(game).stored_moves == [A_PLUS]
+
+
+@pytest.mark.parametrize(
+    ("where", "with_scripts"),
+    [*product(["game", "front page", "lesson"], [True, False]), ("puzzle", True)],
+)
+def test_enter_on_a_switch_plays_no_cell(visit, where, with_scripts):
+    tab = visit(java_script_enabled=with_scripts)
+    if where == "game":
+        tab.imported()
+    else:
+        tab.open({"front page": "/", "lesson": "/learn/numbers/", "puzzle": "/puzzles/"}[where])
+    page, sent = tab.page, []
+    page.on("request", lambda each: each.method == "POST" and sent.append(each.post_data))
+    before = cell_states(page.content())
+    switch = page.locator("input[form=play]:checked:visible").first
+    switch.press("Enter")
+    expect(switch).to_be_focused()
+    page.wait_for_timeout(400)
+    assert (sent, cell_states(page.content())) == ([], before)

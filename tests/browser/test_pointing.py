@@ -91,3 +91,12 @@ def test_a_reloaded_board_can_point_as_soon_as_it_can_play(tab, visit):
     tab.page.reload()
     expect(host.cell(x, y).locator(".pointed")).to_be_visible()
     assert len(tab.stored_moves) == 1
+
+
+def test_a_point_that_is_refused_gives_the_reason(tab, visit):
+    start_co_op(tab, visit())
+    mine, *_ = mines(tab)
+    tab.expected_failures = ["403"]
+    tab.page.route("**/point/", lambda route: route.continue_(headers={"X-CSRFToken": "stale"}))
+    tab.cell(*mine).click(modifiers=["Alt"])
+    expect(tab.page.locator("#notice")).to_contain_text("reload the page and try again")

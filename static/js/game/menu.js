@@ -4,6 +4,7 @@
 import { post } from "../csrf.js";
 import { byId } from "../elements.js";
 import { words } from "../words.js";
+import { reasonOf } from "./notice.js";
 
 const UNNOTICED_MS = 600;
 const LONGEST_REQUEST_MS = 8000;
@@ -64,7 +65,8 @@ export class Menu {
     const { target: form, submitter } = event;
     if (!form.closest("#game") || form.closest("#welcome")) return;
     const isSwapped = form.hasAttribute("hx-post");
-    if (form.method === "dialog" || (isSwapped && !this.queue.busy)) return;
+    const method = submitter?.formMethod || form.method;
+    if (method === "dialog" || (isSwapped && !this.queue.busy)) return;
     event.preventDefault();
     event.stopPropagation();
     if (form.id in this.page.ownForms) return this.page.ownForms[form.id]();
@@ -122,7 +124,7 @@ export class Menu {
         this.#finish();
         return this.queue.transport.swapIn(patch);
       }
-      if (reply.headers.get("Content-Type")?.startsWith("text/plain")) reason = await reply.text();
+      reason = (await reasonOf(reply)) ?? reason;
     } catch {}
     if (this.#chosen === chosen) {
       this.#finish();

@@ -17,3 +17,8 @@ export function notify(source, text) {
   const offer = byId("ordinary");
   if (offer && !messages.refusal) offer.hidden = true;
 }
+
+// The server's own words for a refusal, if there was a reply and it has any.
+export function reasonOf(reply) {
+  return reply?.headers.get("Content-Type")?.startsWith("text/plain") ? reply.text() : null;
+}

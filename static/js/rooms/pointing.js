@@ -4,7 +4,7 @@ import { post } from "../csrf.js";
 import { byId, focusInPlace } from "../elements.js";
 import { cellOf } from "../game/cells.js";
 import { actionOf, isForControl, isTyping, pressesButtons } from "../game/keymap.js";
-import { notify } from "../game/notice.js";
+import { notify, reasonOf } from "../game/notice.js";
 import { words } from "../words.js";
 import { announce } from "./announcements.js";
 
@@ -66,7 +66,7 @@ export function listenToPointing(aim, url) {
     setChoosingCell(false);
     const body = new URLSearchParams({ cell: cell.value });
     const reply = await post(url, { body }).catch(() => {});
-    notify("refusal", reply?.ok ? "" : words.notSent);
+    notify("refusal", reply?.ok ? "" : ((await reasonOf(reply)) ?? words.notSent));
   }
 
   // A press that points is stopped here, so that the game does not play it.
