@@ -54,6 +54,16 @@ def test_going_back_one_move_keeps_that_cell_in_view(visit):
     expect(phone.cell(x, y)).to_be_in_viewport(ratio=1)
 
 
+def test_going_back_one_move_shows_the_cells_around_that_one(visit):
+    phone = visit(**SHORT_PHONE).new("expert", "2 2 r", rules="classic")
+    layout = phone.layout
+    x, y = max(each for each in map(layout.grid.point, layout.mines) if each.x <= 25)
+    phone.post(phone.url + "moves/", moves=f"{x} {y} r")
+    phone.open(phone.url).choose("Back one move")
+    for beside in (x - 4, x + 4):
+        expect(phone.cell(beside, y)).to_be_in_viewport(ratio=1)
+
+
 def test_the_form_offers_only_the_starts_and_levels_that_apply(tab):
     fair, deep = (tab.page.get_by_role("radio", name=name, exact=True) for name in ("Fair", "Deep"))
     tab.open("/rooms/new/")

@@ -70,7 +70,7 @@ export function returnToPlace(game, board, viewport, { takesFocus = true } = {})
   const cell = start || byId(place?.cell) || cellAt(1, 1);
   const aim = new Aim(board, cell, { showsRing: !cameByPointer && !hasNoKeys, takesFocus });
   if (place) viewport.pan = place.pan;
-  if (start) viewport.keepInView(start);
+  if (start) viewport.centre(start);
   addEventListener("pagehide", () => {
     remember(key, { game: game.dataset.game, cell: aim.tabStop.id, pan: viewport.pan });
   });

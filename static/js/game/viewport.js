@@ -59,6 +59,11 @@ export class Viewport {
     this.#knownPan = `${this.pan}`;
   }
 
+  centre(cell) {
+    bringIntoView(this.pane, [cell], Infinity);
+    this.#knownPan = `${this.pan}`;
+  }
+
   // Pans only if the cells are not in sight. Of several groups, it takes the first that can fit.
   show(...groups) {
     const cells = groups.find((group) => group.length && fitsInView(this.pane, group));
