@@ -60,6 +60,7 @@ def test_three_players_and_a_screen_play_two_races_and_co_op(own_site, visit):
     ann.choose("Start")
     reach_boards(ann, bo, cy)
     assert ann.layout == bo.layout == cy.layout
+    reveal(ann, safe_cells(ann)[:1])  # or the race would wait only 30 seconds for her
     reveal(cy, safe_cells(cy)[:2])
     cy.page.reload()
     cy.is_live().equals_server()
@@ -258,11 +259,17 @@ def test_a_keyboard_alone_races_and_hears_little(tab, visit):
         const said = document.getElementById("room-announcer");
         new MutationObserver(() => heard.push(said.textContent)).observe(said, {childList: true});
     }""")
-    reveal(rival, safe_cells(rival))
-    expect(said).to_have_text("Ann has cleared the board.")
-    for cell in mines(tab)[:3]:
+
+    def hit(cell):
         tab.cell(*cell).focus()
         tab.page.keyboard.press("Enter")
+        tab.shows(*cell, "hit")
+
+    first, second, third, *_ = mines(tab)
+    hit(first)  # with no move, the race would wait only 30 seconds
+    reveal(rival, safe_cells(rival))
+    expect(said).to_have_text("Ann has cleared the board.")
+    hit(second), hit(third)
     expect(said).to_have_text("Round 1 is over. Place 2 of 2 · 0% · Lost · 3 mines hit · 1 point")
     assert len(tab.page.evaluate("heard")) == 2
 
